@@ -16,9 +16,9 @@ from benchmarks.harness import Case
 from reproduce.datasets.co2 import read_release
 from reproduce.findings.gp import PUBLISHED_HYPERPARAMETERS
 from shiftcert import gp
-from shiftcert.gp.decision import Decision
-from shiftcert.gp.kernels import named_factors
-from shiftcert.gp.warping import WarpObjective
+from shiftcert.gp.kernels.vocabulary import named_factors
+from shiftcert.gp.search.decision import Decision
+from shiftcert.gp.search.over_warps import WarpObjective
 
 KERNEL = "se + se*periodic(1) + rq + se"
 THRESHOLD_PPM = 415

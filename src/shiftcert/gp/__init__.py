@@ -16,19 +16,19 @@ except ModuleNotFoundError as error:
     ) from error
 
 from shiftcert.gp.auditing import audit
-from shiftcert.gp.cholesky import solve
-from shiftcert.gp.conversion import as_process
-from shiftcert.gp.distances import DISTANCE_TITLES, DISTANCES, DistancesFrom
-from shiftcert.gp.fitting import condition, fit
 from shiftcert.gp.inputs import MAX_POINTS
-from shiftcert.gp.kernel_text import parse_kernel
-from shiftcert.gp.kernels import gram
-from shiftcert.gp.process import GaussianProcess
+from shiftcert.gp.kernels.text import parse_kernel
+from shiftcert.gp.kernels.vocabulary import gram
+from shiftcert.gp.kernels.warped import Warp
+from shiftcert.gp.model.cholesky import solve
+from shiftcert.gp.model.conversion import as_process
+from shiftcert.gp.model.distances import DISTANCE_TITLES, DISTANCES, DistancesFrom
+from shiftcert.gp.model.fitting import condition, fit
+from shiftcert.gp.model.process import GaussianProcess
+from shiftcert.gp.model.uncertainty import Uncertainty, hyperparameter_uncertainty
 from shiftcert.gp.result import Audit
-from shiftcert.gp.spectral import Spectral
-from shiftcert.gp.uncertainty import Uncertainty, hyperparameter_uncertainty
-from shiftcert.gp.warp import Warp
-from shiftcert.gp.warping import Warping
+from shiftcert.gp.search.over_spectra import Spectral
+from shiftcert.gp.search.over_warps import Warping
 
 __all__ = [
     "DISTANCES",

@@ -6,16 +6,16 @@ from typing import Any
 import torch
 
 from shiftcert.errors import InputError
-from shiftcert.gp.conversion import as_process
-from shiftcert.gp.decision import Alternative, Decision, Statistic
-from shiftcert.gp.distances import DISTANCES, DistancesFrom
 from shiftcert.gp.inputs import check_choice, check_count
-from shiftcert.gp.kernels import gram
-from shiftcert.gp.process import GaussianProcess
+from shiftcert.gp.kernels.vocabulary import gram
+from shiftcert.gp.model.conversion import as_process
+from shiftcert.gp.model.distances import DISTANCES, DistancesFrom
+from shiftcert.gp.model.process import GaussianProcess
+from shiftcert.gp.model.uncertainty import METHODS, Uncertainty, hyperparameter_uncertainty
 from shiftcert.gp.result import Audit
-from shiftcert.gp.spectral import Spectral
-from shiftcert.gp.uncertainty import METHODS, Uncertainty, hyperparameter_uncertainty
-from shiftcert.gp.warping import Warping
+from shiftcert.gp.search.decision import Alternative, Decision, Statistic
+from shiftcert.gp.search.over_spectra import Spectral
+from shiftcert.gp.search.over_warps import Warping
 
 # A loss of log marginal likelihood that is a Bayes factor of about 150.
 _POOR_FIT = 5.0

@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from shiftcert.gp.decision import CUSTOM_STATISTIC
-from shiftcert.gp.distances import DISTANCE_TITLES
+from shiftcert.gp.model.distances import DISTANCE_TITLES
 from shiftcert.gp.result import Audit, format_number
+from shiftcert.gp.search.decision import CUSTOM_STATISTIC
 
 Picture = dict[str, NDArray[np.float64]]
 

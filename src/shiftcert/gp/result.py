@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shiftcert.gp.distances import DISTANCE_TITLES
 from shiftcert.gp.inputs import as_points
-from shiftcert.gp.kernels import gram
-from shiftcert.gp.picture import picture_of
-from shiftcert.gp.process import GaussianProcess
-from shiftcert.gp.uncertainty import Uncertainty
+from shiftcert.gp.kernels.vocabulary import gram
+from shiftcert.gp.model.distances import DISTANCE_TITLES
+from shiftcert.gp.model.process import GaussianProcess
+from shiftcert.gp.model.uncertainty import Uncertainty
+from shiftcert.gp.search.picture import picture_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,7 +4,7 @@ import torch
 
 from shiftcert import gp
 from shiftcert.errors import InputError
-from shiftcert.gp.cholesky import factorise
+from shiftcert.gp.model.cholesky import factorise
 
 
 @pytest.mark.parametrize("batch", [(), (2,)])

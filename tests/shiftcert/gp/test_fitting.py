@@ -9,7 +9,7 @@ from sklearn.gaussian_process.kernels import RBF, WhiteKernel
 
 from shiftcert import gp
 from shiftcert.errors import InputError
-from shiftcert.gp.likelihood import MarginalLikelihood
+from shiftcert.gp.model.likelihood import MarginalLikelihood
 
 
 def test_synthetic_fit_matches_the_reference(reference, synthetic):

@@ -6,12 +6,12 @@ import torch
 
 from reproduce.datasets.co2 import PAPER_RELEASE, read_scripps
 from shiftcert import gp
-from shiftcert.gp.decision import Decision
-from shiftcert.gp.kernels import named_factors
-from shiftcert.gp.likelihood import MarginalLikelihood
-from shiftcert.gp.uncertainty import curvature
-from shiftcert.gp.warp import WarpedKernel
-from shiftcert.gp.warping import WarpObjective
+from shiftcert.gp.kernels.vocabulary import named_factors
+from shiftcert.gp.kernels.warped import WarpedKernel
+from shiftcert.gp.model.likelihood import MarginalLikelihood
+from shiftcert.gp.model.uncertainty import curvature
+from shiftcert.gp.search.decision import Decision
+from shiftcert.gp.search.over_warps import WarpObjective
 
 KERNEL = "se + se*periodic(1) + rq + se"
 THETA = [

@@ -7,10 +7,10 @@ from scipy.integrate import quad
 
 from shiftcert import gp
 from shiftcert.errors import InputError
-from shiftcert.gp.decision import Decision
-from shiftcert.gp.spectral import SpectralObjective
-from shiftcert.gp.spectral_kernel import Bands, SpectralKernel, automatic_nodes
-from shiftcert.gp.spectrum import spectrum_of
+from shiftcert.gp.kernels.reshaped import Bands, SpectralKernel, automatic_nodes
+from shiftcert.gp.kernels.spectrum import spectrum_of
+from shiftcert.gp.search.decision import Decision
+from shiftcert.gp.search.over_spectra import SpectralObjective
 
 PAPER_NODES = np.linspace(0, 3.5, 100)
 MATERN_POINTS = torch.linspace(0, 24, 97, dtype=torch.float64)[:, None]

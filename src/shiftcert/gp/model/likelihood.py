@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from torch import Tensor
 
-from shiftcert.gp.cholesky import add_diagonal, factorise
-from shiftcert.gp.hyperparameters import hyperparameters_of
-from shiftcert.gp.kernels import gram, is_stationary
-from shiftcert.gp.process import GaussianProcess, log_density
+from shiftcert.gp.kernels.hyperparameters import hyperparameters_of
+from shiftcert.gp.kernels.vocabulary import gram, is_stationary
+from shiftcert.gp.model.cholesky import add_diagonal, factorise
+from shiftcert.gp.model.process import GaussianProcess, log_density
 
 Vector = NDArray[np.float64]
 

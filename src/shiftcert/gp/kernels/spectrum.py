@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from scipy import special, stats
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels import MATERN_SMOOTHNESS, parts
+from shiftcert.gp.kernels.vocabulary import MATERN_SMOOTHNESS, parts
 
 Array = NDArray[np.float64]
 

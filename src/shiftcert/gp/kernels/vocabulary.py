@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.nngp import NNGPKernel
+from shiftcert.gp.kernels.nngp import NNGPKernel
 
 
 class _ExactDistances:

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from scipy.signal import lombscargle
 from torch import Tensor
 
-from shiftcert.gp.hyperparameters import Hyperparameter, hyperparameters_of
-from shiftcert.gp.kernels import active_columns, parts, variances
-from shiftcert.gp.process import GaussianProcess
+from shiftcert.gp.kernels.hyperparameters import Hyperparameter, hyperparameters_of
+from shiftcert.gp.kernels.vocabulary import active_columns, parts, variances
+from shiftcert.gp.model.process import GaussianProcess
 
 _TYPICAL = {"alpha": 1.0, "weight_variance": 1.5, "bias_variance": 0.1, "lengthscale": 1.0}
 

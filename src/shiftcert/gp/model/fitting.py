@@ -10,14 +10,14 @@ from gpytorch.kernels import Kernel
 from numpy.typing import ArrayLike
 
 from shiftcert.errors import InputError
-from shiftcert.gp.from_gpytorch import convert_kernel
-from shiftcert.gp.hyperparameters import assign, hyperparameters_of
 from shiftcert.gp.inputs import as_observations, check_count
-from shiftcert.gp.kernel_text import parse_kernel
-from shiftcert.gp.kernels import active_columns, named_factors
-from shiftcert.gp.likelihood import MarginalLikelihood
-from shiftcert.gp.process import GaussianProcess, as_noise
-from shiftcert.gp.starting_values import StartingValues
+from shiftcert.gp.kernels.hyperparameters import assign, hyperparameters_of
+from shiftcert.gp.kernels.text import parse_kernel
+from shiftcert.gp.kernels.vocabulary import active_columns, named_factors
+from shiftcert.gp.model.from_gpytorch import convert_kernel
+from shiftcert.gp.model.likelihood import MarginalLikelihood
+from shiftcert.gp.model.process import GaussianProcess, as_noise
+from shiftcert.gp.model.starting_values import StartingValues
 
 Values = Mapping[str, ArrayLike]
 

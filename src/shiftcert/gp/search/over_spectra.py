@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.decision import GOAL, Alternative, Decision, least_share
 from shiftcert.gp.inputs import as_points, check_choice, check_count
-from shiftcert.gp.kernels import gram, is_stationary
-from shiftcert.gp.spectral_kernel import Bands, SpectralKernel, automatic_nodes
+from shiftcert.gp.kernels.reshaped import Bands, SpectralKernel, automatic_nodes
+from shiftcert.gp.kernels.vocabulary import gram, is_stationary
+from shiftcert.gp.search.decision import GOAL, Alternative, Decision, least_share
 
 MAX_POINTS = 1500
 _MAX_NODES = 1000

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.conversion import as_process
-from shiftcert.gp.distances import DISTANCES, DistancesFrom
 from shiftcert.gp.inputs import check_choice, check_count
-from shiftcert.gp.likelihood import MarginalLikelihood, Vector
-from shiftcert.gp.process import GaussianProcess
+from shiftcert.gp.model.conversion import as_process
+from shiftcert.gp.model.distances import DISTANCES, DistancesFrom
+from shiftcert.gp.model.likelihood import MarginalLikelihood, Vector
+from shiftcert.gp.model.process import GaussianProcess
 
 METHODS = ("laplace", "bootstrap", "jittered-bootstrap", "parametric", "grid")
 

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.cholesky import add_diagonal, factorise
 from shiftcert.gp.inputs import MAX_POINTS, as_points, check_count
-from shiftcert.gp.kernels import gram
-from shiftcert.gp.process import GaussianProcess
-from shiftcert.gp.warp import WarpedKernel, column_scales
+from shiftcert.gp.kernels.vocabulary import gram
+from shiftcert.gp.kernels.warped import WarpedKernel, column_scales
+from shiftcert.gp.model.cholesky import add_diagonal, factorise
+from shiftcert.gp.model.process import GaussianProcess
 
 Array = NDArray[np.float64]
 

@@ -5,10 +5,10 @@ from typing import Any
 from gpytorch.models import ExactGP
 
 from shiftcert.errors import InputError
-from shiftcert.gp.from_gpytorch import read_gpytorch
-from shiftcert.gp.from_sklearn import read_sklearn
-from shiftcert.gp.kernels import gram
-from shiftcert.gp.process import GaussianProcess
+from shiftcert.gp.kernels.vocabulary import gram
+from shiftcert.gp.model.from_gpytorch import read_gpytorch
+from shiftcert.gp.model.from_sklearn import read_sklearn
+from shiftcert.gp.model.process import GaussianProcess
 
 _CHECKED_POINTS = 200
 # Relative to the largest variance. GPyTorch's own distances are good to about 1e-7.

@@ -14,10 +14,10 @@ from scipy.optimize import brentq
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.cholesky import add_diagonal, solve
-from shiftcert.gp.custom_statistic import differentiable
 from shiftcert.gp.inputs import as_points, check_choice
-from shiftcert.gp.process import GaussianProcess
+from shiftcert.gp.model.cholesky import add_diagonal, solve
+from shiftcert.gp.model.process import GaussianProcess
+from shiftcert.gp.search.custom_statistic import differentiable
 
 Statistic = str | Callable[[Any, Any], Any]
 

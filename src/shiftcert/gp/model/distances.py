@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.cholesky import factorise
+from shiftcert.gp.model.cholesky import factorise
 
 DISTANCE_TITLES = {
     "wasserstein": "2-Wasserstein distance",

@@ -14,10 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.cholesky import add_diagonal, factorise
-from shiftcert.gp.hyperparameters import assign, hyperparameters_of
 from shiftcert.gp.inputs import as_points
-from shiftcert.gp.kernels import describe, gram, variances
+from shiftcert.gp.kernels.hyperparameters import assign, hyperparameters_of
+from shiftcert.gp.kernels.vocabulary import describe, gram, variances
+from shiftcert.gp.model.cholesky import add_diagonal, factorise
 
 
 @dataclass(frozen=True, eq=False, repr=False)

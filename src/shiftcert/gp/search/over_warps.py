@@ -11,10 +11,10 @@ from gpytorch.kernels import Kernel
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.decision import GOAL, SMOOTHING, Alternative, Decision, least_share
 from shiftcert.gp.inputs import as_points, check_choice, check_count
-from shiftcert.gp.kernels import combine, gram, named_factors
-from shiftcert.gp.warp import Warp, WarpedKernel
+from shiftcert.gp.kernels.vocabulary import combine, gram, named_factors
+from shiftcert.gp.kernels.warped import Warp, WarpedKernel
+from shiftcert.gp.search.decision import GOAL, SMOOTHING, Alternative, Decision, least_share
 
 _GRID_POINTS = 600
 # Both solvers see a smoothed statistic, so they aim past the goal and then draw back.

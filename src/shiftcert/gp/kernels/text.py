@@ -14,7 +14,7 @@ from typing import NoReturn
 from gpytorch.kernels import AdditiveKernel, Kernel, ProductKernel
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels import KINDS, make_factor, with_amplitude
+from shiftcert.gp.kernels.vocabulary import KINDS, make_factor, with_amplitude
 
 MAX_LENGTH = 1000
 MAX_NESTING = 20

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels import named_factors, parts, store, walk
+from shiftcert.gp.kernels.vocabulary import named_factors, parts, store, walk
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from torch import Tensor
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import as_observations
-from shiftcert.gp.kernels import KINDS, MATERN_SMOOTHNESS, make_factor, with_amplitude
-from shiftcert.gp.process import GaussianProcess
+from shiftcert.gp.kernels.vocabulary import KINDS, MATERN_SMOOTHNESS, make_factor, with_amplitude
+from shiftcert.gp.model.process import GaussianProcess
 
 _KIND_OF = {
     kernels.RBFKernel: "se",

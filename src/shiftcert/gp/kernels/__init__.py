@@ -1,0 +1,1 @@
+"""Covariance functions: their vocabulary, their text, and their warped and reshaped forms."""

@@ -1,0 +1,1 @@
+"""The audit's searches for a kernel that carries a decision across its threshold."""
