@@ -14,7 +14,7 @@ import torch
 
 from benchmarks.harness import Case
 from reproduce.datasets.co2 import read_release
-from reproduce.findings.gp import PUBLISHED_HYPERPARAMETERS
+from reproduce.findings.stephenson import PUBLISHED_HYPERPARAMETERS
 from shiftcert import gp
 from shiftcert.gp.kernels.vocabulary import named_factors
 from shiftcert.gp.search.decision import Decision

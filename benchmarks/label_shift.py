@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.harness import Case
-from reproduce.experiments.label_distributions import sample_label_shifts
+from reproduce.experiments.weber.label_distributions import sample_label_shifts
 
 DRAWS = 100_000
 

@@ -65,7 +65,7 @@ def test_leaving_off_conda_reruns_nothing(built):
 
 
 def test_editing_a_figure_reruns_that_figure_only(built):
-    built.append("src/reproduce/figures/fig04_coloured_mnist.py", "EDITED = True")
+    built.append("src/reproduce/figures/weber/fig04_coloured_mnist.py", "EDITED = True")
     assert built.jobs() == {"plot_fig04"}
     assert built.jobs("-n", "fig04") == set()
 

@@ -10,7 +10,7 @@ EXPERIMENTS = SETTINGS["experiments"]
 rule certify_model:
     input:
         predictions=f"{DATA}/predictions/{{model}}.npz",
-        code=code("reproduce.experiments.certify_model", env="analysis"),
+        code=code("reproduce.experiments.weber.certify_model", env="analysis"),
     output:
         certificates=f"{RESULTS}/certificates/{{model}}.json",
     log:
@@ -24,14 +24,14 @@ rule certify_model:
     params:
         confidence=SETTINGS["confidence"],
     shell:
-        "python -m reproduce.experiments.certify_model --predictions {input.predictions:q}"
+        "python -m reproduce.experiments.weber.certify_model --predictions {input.predictions:q}"
         " --confidence {params.confidence} --certificates {output.certificates:q} --log {log:q}"
 
 
 rule measure_slack:
     input:
         predictions=collect(f"{DATA}/predictions/{{model}}.npz", model=models_in("fig01")),
-        code=code("reproduce.experiments.measure_slack", env="analysis"),
+        code=code("reproduce.experiments.weber.measure_slack", env="analysis"),
     output:
         tables=collect(f"{RESULTS}/slack/{{model}}.parquet", model=models_in("fig01")),
     log:
@@ -46,14 +46,14 @@ rule measure_slack:
         confidence=SETTINGS["confidence"],
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.measure_slack --predictions {input.predictions:q}"
+        "python -m reproduce.experiments.weber.measure_slack --predictions {input.predictions:q}"
         " --settings {params.settings:q} --confidence {params.confidence} --seed {params.seed}"
         " --tables {output.tables:q} --log {log:q}"
 
 
 rule measure_coverage:
     input:
-        code=code("reproduce.experiments.measure_coverage", env="analysis"),
+        code=code("reproduce.experiments.weber.measure_coverage", env="analysis"),
     output:
         coverage=f"{RESULTS}/coverage.json",
     log:
@@ -68,7 +68,7 @@ rule measure_coverage:
         confidence=SETTINGS["confidence"],
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.measure_coverage --trials {params.trials}"
+        "python -m reproduce.experiments.weber.measure_coverage --trials {params.trials}"
         " --confidence {params.confidence} --seed {params.seed}"
         " --coverage {output.coverage:q} --log {log:q}"
 
@@ -84,7 +84,7 @@ rule judge_certificate_claims:
         wasserstein=f"{RESULTS}/wasserstein/bounds.json",
         wasserstein_check=f"{RESULTS}/checks/wasserstein.json",
         coverage=rules.measure_coverage.output.coverage,
-        code=code("reproduce.findings.certificates", env="analysis"),
+        code=code("reproduce.findings.weber", env="analysis"),
     output:
         findings=f"{RESULTS}/findings/certificates.json",
     log:
@@ -98,7 +98,7 @@ rule judge_certificate_claims:
     params:
         panels=as_json(PANELS),
     shell:
-        "python -m reproduce.findings.certificates --panels {params.panels:q}"
+        "python -m reproduce.findings.weber --panels {params.panels:q}"
         " --certificates {input.certificates:q} --label-shift-checks {input.label_shift_checks:q}"
         " --mixtures {input.mixtures:q} --wasserstein {input.wasserstein:q}"
         " --coverage {input.coverage:q} --findings {output.findings:q} --log {log:q}"

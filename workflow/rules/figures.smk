@@ -43,7 +43,7 @@ for module, label in FIGURE_LABELS.items():
                 results=files["results"],
                 points=files.get("points", []),
                 checks=files.get("checks", []),
-                code=code(f"reproduce.figures.{module}", env="analysis"),
+                code=code(f"reproduce.figures.weber.{module}", env="analysis"),
             output:
                 pdf=paths[0],
                 png=report(
@@ -66,7 +66,7 @@ for module, label in FIGURE_LABELS.items():
                 caveats=caption_caveats(titles),
                 scale_note=EXPERIMENTS["scale_note"],
             shell:
-                "python -m reproduce.figures.{params.module} --titles {params.titles:q}"
+                "python -m reproduce.figures.weber.{params.module} --titles {params.titles:q}"
                 " --results {input.results:q} --points {input.points:q}"
                 " --scale-note {params.scale_note:q}"
                 " --pdf {output.pdf:q} --png {output.png:q} --log {log:q}"

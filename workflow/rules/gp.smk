@@ -48,7 +48,7 @@ rule prepare_heart_rate:
 
 rule audit_synthetic:
     input:
-        code=code("reproduce.experiments.gp_synthetic", env="torch"),
+        code=code("reproduce.experiments.stephenson.synthetic", env="torch"),
     output:
         f"{GP_RESULTS}/synthetic.json",
     log:
@@ -63,14 +63,14 @@ rule audit_synthetic:
         settings=as_json(GP["synthetic"]),
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.gp_synthetic --settings {params.settings:q}"
+        "python -m reproduce.experiments.stephenson.synthetic --settings {params.settings:q}"
         " --seed {params.seed} --results {output:q} --log {log:q}"
 
 
 rule audit_heart_rate:
     input:
         patients=rules.prepare_heart_rate.output,
-        code=code("reproduce.experiments.gp_heart_rate", env="torch"),
+        code=code("reproduce.experiments.stephenson.heart_rate", env="torch"),
     output:
         f"{GP_RESULTS}/heart_rate.json",
     log:
@@ -85,14 +85,14 @@ rule audit_heart_rate:
         settings=as_json(GP["heart_rate"]),
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.gp_heart_rate --patients {input.patients:q}"
+        "python -m reproduce.experiments.stephenson.heart_rate --patients {input.patients:q}"
         " --settings {params.settings:q} --seed {params.seed} --results {output:q} --log {log:q}"
 
 
 rule audit_co2:
     input:
         record=rules.prepare_co2.output,
-        code=code("reproduce.experiments.gp_co2", env="torch"),
+        code=code("reproduce.experiments.stephenson.co2", env="torch"),
     output:
         f"{GP_RESULTS}/{{experiment}}.json",
     log:
@@ -109,7 +109,7 @@ rule audit_co2:
         settings=as_json(GP["co2"]),
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.gp_co2 --record {input.record:q}"
+        "python -m reproduce.experiments.stephenson.co2 --record {input.record:q}"
         " --prior {wildcards.experiment} --settings {params.settings:q} --seed {params.seed}"
         " --results {output:q} --log {log:q}"
 

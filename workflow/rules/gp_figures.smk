@@ -40,7 +40,7 @@ for experiment, (title, data) in GP_EXPERIMENTS.items():
                 f"plot_gp_{experiment}"
             input:
                 results=GP_AUDITS[-1],
-                code=code(f"reproduce.figures.gp_{data}", env="analysis"),
+                code=code(f"reproduce.figures.stephenson.{data}", env="analysis"),
             output:
                 pdf=[f"{FIGURES}/{name}.pdf" for name in plots],
                 png=[
@@ -65,14 +65,14 @@ for experiment, (title, data) in GP_EXPERIMENTS.items():
                 data=data,
                 notes=list(filter(None, notes)),
             shell:
-                "python -m reproduce.figures.gp_{params.data} --results {input.results:q}"
+                "python -m reproduce.figures.stephenson.{params.data} --results {input.results:q}"
                 " --pdf {output.pdf:q} --png {output.png:q} --notes {params.notes:q} --log {log:q}"
 
 
 rule assess_gp_claims:
     input:
         results=GP_AUDITS,
-        code=code("reproduce.findings.gp", env="analysis"),
+        code=code("reproduce.findings.stephenson", env="analysis"),
     output:
         f"{DATA}/results/findings/gp.json",
     log:
@@ -85,5 +85,5 @@ rule assess_gp_claims:
         mem_mb=500,
         runtime=5,
     shell:
-        "python -m reproduce.findings.gp --results {input.results:q} --findings {output:q}"
+        "python -m reproduce.findings.stephenson --results {input.results:q} --findings {output:q}"
         " --log {log:q}"

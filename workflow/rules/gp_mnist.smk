@@ -11,7 +11,7 @@ rule flip_mnist:
     input:
         train=f"{DATA}/datasets/mnist/train.parquet",
         test=f"{DATA}/datasets/mnist/test.parquet",
-        code=code("reproduce.experiments.gp_mnist_flips", env="torch"),
+        code=code("reproduce.experiments.stephenson.mnist_flips", env="torch"),
     output:
         f"{GP_RESULTS}/mnist_flips/{{start}}-{{stop}}.json",
     log:
@@ -29,7 +29,7 @@ rule flip_mnist:
         digits=GP_DIGITS,
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.gp_mnist_flips --train {input.train:q}"
+        "python -m reproduce.experiments.stephenson.mnist_flips --train {input.train:q}"
         " --test {input.test:q} --digits {params.digits:q} --start {wildcards.start}"
         " --stop {wildcards.stop} --seed {params.seed} --results {output:q} --log {log:q}"
 
@@ -38,7 +38,7 @@ rule sweep_mnist_grid:
     input:
         train=f"{DATA}/datasets/mnist/train.parquet",
         test=f"{DATA}/datasets/mnist/test.parquet",
-        code=code("reproduce.experiments.gp_mnist_grid", env="torch"),
+        code=code("reproduce.experiments.stephenson.mnist_grid", env="torch"),
     output:
         f"{GP_RESULTS}/mnist_grid/{{start}}-{{stop}}.json",
     log:
@@ -57,7 +57,7 @@ rule sweep_mnist_grid:
         side=GP_MNIST["grid_side"],
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.gp_mnist_grid --train {input.train:q}"
+        "python -m reproduce.experiments.stephenson.mnist_grid --train {input.train:q}"
         " --test {input.test:q} --digits {params.digits:q} --side {params.side}"
         " --start {wildcards.start} --stop {wildcards.stop} --seed {params.seed}"
         " --results {output:q} --log {log:q}"
@@ -69,7 +69,7 @@ rule judge_mnist:
         grid=mnist_batches(
             "mnist_grid", GP_MNIST["grid_side"] ** 2, GP_MNIST["grid_points_per_job"]
         ),
-        code=code("reproduce.experiments.gp_mnist_verdicts", env="analysis"),
+        code=code("reproduce.experiments.stephenson.mnist_verdicts", env="analysis"),
     output:
         f"{GP_RESULTS}/mnist.json",
     log:
@@ -82,5 +82,5 @@ rule judge_mnist:
         mem_mb=1000,
         runtime=5,
     shell:
-        "python -m reproduce.experiments.gp_mnist_verdicts --flips {input.flips:q}"
+        "python -m reproduce.experiments.stephenson.mnist_verdicts --flips {input.flips:q}"
         " --grid {input.grid:q} --results {output:q} --log {log:q}"

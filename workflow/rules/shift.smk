@@ -4,7 +4,7 @@
 rule sample_label_shifts:
     input:
         predictions=f"{DATA}/predictions/{{model}}.npz",
-        code=code("reproduce.experiments.sample_label_shifts", env="analysis"),
+        code=code("reproduce.experiments.weber.sample_label_shifts", env="analysis"),
     output:
         shifts=f"{RESULTS}/label_shifts/{{model}}.parquet",
     log:
@@ -19,7 +19,7 @@ rule sample_label_shifts:
         draws=EXPERIMENTS["label_shifts"],
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.sample_label_shifts --predictions {input.predictions:q}"
+        "python -m reproduce.experiments.weber.sample_label_shifts --predictions {input.predictions:q}"
         " --draws {params.draws} --seed {params.seed} --shifts {output.shifts:q} --log {log:q}"
 
 
@@ -27,7 +27,7 @@ rule sweep_mixtures:
     input:
         predictions=f"{DATA}/predictions/{{model}}.npz",
         flipped=f"{DATA}/predictions/{{model}}.flipped.npz",
-        code=code("reproduce.experiments.sweep_mixtures", env="analysis"),
+        code=code("reproduce.experiments.weber.sweep_mixtures", env="analysis"),
     output:
         shifts=f"{RESULTS}/mixtures/{{model}}.parquet",
     log:
@@ -39,7 +39,7 @@ rule sweep_mixtures:
         mem_mb=1000,
         runtime=5,
     shell:
-        "python -m reproduce.experiments.sweep_mixtures --predictions {input.predictions:q}"
+        "python -m reproduce.experiments.weber.sweep_mixtures --predictions {input.predictions:q}"
         " --flipped {input.flipped:q} --shifts {output.shifts:q} --log {log:q}"
 
 
@@ -47,7 +47,7 @@ rule check_shifts:
     input:
         predictions=f"{DATA}/predictions/{{model}}.npz",
         shifts=f"{RESULTS}/{{experiment}}/{{model}}.parquet",
-        code=code("reproduce.experiments.check_shifts", env="analysis"),
+        code=code("reproduce.experiments.weber.check_shifts", env="analysis"),
     output:
         check=f"{RESULTS}/checks/{{experiment}}/{{model}}.json",
     log:
@@ -63,7 +63,7 @@ rule check_shifts:
     params:
         confidence=SETTINGS["confidence"],
     shell:
-        "python -m reproduce.experiments.check_shifts --predictions {input.predictions:q}"
+        "python -m reproduce.experiments.weber.check_shifts --predictions {input.predictions:q}"
         " --shifts {input.shifts:q} --confidence {params.confidence}"
         " --check {output.check:q} --log {log:q}"
 
@@ -72,7 +72,7 @@ rule measure_radii:
     input:
         predictions=collect(f"{DATA}/predictions/{{model}}.npz", model=MIXTURE_MODELS),
         flipped=collect(f"{DATA}/predictions/{{model}}.flipped.npz", model=MIXTURE_MODELS),
-        code=code("reproduce.experiments.measure_radii", env="analysis"),
+        code=code("reproduce.experiments.weber.measure_radii", env="analysis"),
     output:
         radii=f"{RESULTS}/measured_radii.json",
     log:
@@ -87,7 +87,7 @@ rule measure_radii:
         confidence=SETTINGS["confidence"],
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.measure_radii --predictions {input.predictions:q}"
+        "python -m reproduce.experiments.weber.measure_radii --predictions {input.predictions:q}"
         " --flipped {input.flipped:q} --settings {params.settings:q}"
         " --confidence {params.confidence} --seed {params.seed}"
         " --radii {output.radii:q} --log {log:q}"

@@ -5,7 +5,7 @@ WASSERSTEIN = EXPERIMENTS["wasserstein"]
 
 rule train_elu_networks:
     input:
-        code=code("reproduce.experiments.train_elu_networks", env="torch"),
+        code=code("reproduce.experiments.weber.train_elu_networks", env="torch"),
     output:
         weights=f"{DATA}/models/elu_networks.safetensors",
     log:
@@ -20,7 +20,7 @@ rule train_elu_networks:
         training=as_json(WASSERSTEIN["training"]),
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.train_elu_networks --networks {params.networks:q}"
+        "python -m reproduce.experiments.weber.train_elu_networks --networks {params.networks:q}"
         " --training {params.training:q} --seed {params.seed}"
         " --weights {output.weights:q} --log {log:q}"
 
@@ -28,7 +28,7 @@ rule train_elu_networks:
 rule predict_elu_networks:
     input:
         weights=rules.train_elu_networks.output.weights,
-        code=code("reproduce.experiments.predict_elu_networks", env="torch"),
+        code=code("reproduce.experiments.weber.predict_elu_networks", env="torch"),
     output:
         measurements=f"{RESULTS}/wasserstein/networks.json",
     log:
@@ -43,7 +43,7 @@ rule predict_elu_networks:
         points=WASSERSTEIN["test_points"],
         seed=SETTINGS["seed"],
     shell:
-        "python -m reproduce.experiments.predict_elu_networks --weights {input.weights:q}"
+        "python -m reproduce.experiments.weber.predict_elu_networks --weights {input.weights:q}"
         " --networks {params.networks:q} --points {params.points} --seed {params.seed}"
         " --measurements {output.measurements:q} --log {log:q}"
 
@@ -51,7 +51,7 @@ rule predict_elu_networks:
 rule certify_elu_networks:
     input:
         measurements=rules.predict_elu_networks.output.measurements,
-        code=code("reproduce.experiments.certify_elu_networks", env="analysis"),
+        code=code("reproduce.experiments.weber.certify_elu_networks", env="analysis"),
     output:
         bounds=f"{RESULTS}/wasserstein/bounds.json",
     log:
@@ -65,7 +65,7 @@ rule certify_elu_networks:
     params:
         confidence=SETTINGS["confidence"],
     shell:
-        "python -m reproduce.experiments.certify_elu_networks"
+        "python -m reproduce.experiments.weber.certify_elu_networks"
         " --measurements {input.measurements:q} --confidence {params.confidence}"
         " --bounds {output.bounds:q} --log {log:q}"
 
@@ -73,7 +73,7 @@ rule certify_elu_networks:
 rule check_translations:
     input:
         bounds=rules.certify_elu_networks.output.bounds,
-        code=code("reproduce.experiments.check_translations", env="analysis"),
+        code=code("reproduce.experiments.weber.check_translations", env="analysis"),
     output:
         check=f"{RESULTS}/checks/wasserstein.json",
     log:
@@ -85,5 +85,5 @@ rule check_translations:
         mem_mb=500,
         runtime=5,
     shell:
-        "python -m reproduce.experiments.check_translations --bounds {input.bounds:q}"
+        "python -m reproduce.experiments.weber.check_translations --bounds {input.bounds:q}"
         " --check {output.check:q} --log {log:q}"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from reproduce.experiments import evaluations
+from reproduce.experiments.weber import evaluations
 from reproduce.job import JobError
 from reproduce.models import import_predictions
 from shiftcert import evaluate, readers

@@ -1,0 +1,73 @@
+"""Audit an alarm on a forecast heart rate (Stephenson et al. 2022, Appendix C)."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reproduce.experiments.stephenson.cases import Array, picture_of, verdict_of
+from reproduce.files import read_json, write_json
+from reproduce.job import progress, run
+from shiftcert import gp
+
+KERNEL = "matern52 + se"
+ALARM_BPM = 130
+HOURS_AHEAD = 1.5
+QUANTILE = 0.95
+
+
+def audit_patient(
+    patient: dict[str, Any], settings: dict[str, Any], seed: int, *, pictured: bool
+) -> dict[str, Any]:
+    """Fit the standardised log rates, and report in beats per minute."""
+    hours, log_bpm = np.array(patient["hours"]), np.log(patient["bpm"])
+    centre, spread = log_bpm.mean(), log_bpm.std()
+
+    def to_bpm(standardised: Array) -> Array:
+        return np.exp(centre + spread * standardised)
+
+    audit = gp.audit(
+        gp.fit(hours, (log_bpm - centre) / spread, KERNEL, seed=seed),
+        at=[hours[-1] + HOURS_AHEAD],
+        threshold=(np.log(ALARM_BPM) - centre) / spread,
+        statistic="quantile",
+        q=QUANTILE,
+        perturbation=gp.Spectral(restarts=settings["restarts"]),
+        uncertainty=settings["resampling"],
+        samples=settings["samples"],
+        seed=seed,
+    )
+    case = {
+        "patient": patient["name"],
+        "simulated": patient["simulated"],
+        "trend": patient["trend"],
+        "last_bpm": patient["bpm"][-1],
+    }
+    if not pictured:
+        return case | verdict_of(audit, to_bpm)
+    grid = np.linspace(hours[0], hours[-1] + 2 * HOURS_AHEAD, 250)
+    return case | picture_of(audit, grid, seed, to_bpm)
+
+
+def pictured_patients(patients: list[dict[str, Any]]) -> set[str]:
+    """The first rising and the first falling patient, or else the first of all.
+
+    The choice sees the records only, so it cannot favour a verdict.
+    """
+    first = {patient["trend"]: patient["name"] for patient in reversed(patients)}
+    return {first[trend] for trend in ("rising", "falling") if trend in first} or {first["other"]}
+
+
+def main(*, patients: Path, settings: dict[str, Any], seed: int, results: Path) -> None:
+    """Audit every patient."""
+    records = read_json(patients)
+    pictured = pictured_patients(records)
+    cases = [
+        audit_patient(patient, settings, seed, pictured=patient["name"] in pictured)
+        for patient in progress(records, "Patients")
+    ]
+    write_json(results, {"hours_ahead": HOURS_AHEAD, "cases": cases})
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,73 @@
+"""How often the printed bounds and the corrected ones miss a known truth."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import special, stats
+
+from reproduce.experiments.weber.evaluations import METHODS
+from reproduce.experiments.weber.printed_bounds import auc_counting_pairs, printed_corollary
+from reproduce.files import write_json
+from reproduce.job import progress, run
+from shiftcert import certify, certify_losses
+
+
+def main(*, trials: int, confidence: float, seed: int, coverage: Path) -> None:
+    result = {
+        "confidence": confidence,
+        "error": error_miss_rates(confidence),
+        "auc": auc_misses(confidence, trials, np.random.default_rng(seed)),
+    }
+    write_json(coverage, result)
+
+
+def error_miss_rates(
+    confidence: float, error: float = 0.1, n: int = 1000, radius: float = 0.02
+) -> dict[str, Any]:
+    """Exact chances that an upper bound is below the worst error within the radius."""
+    worst = np.sin(np.arcsin(np.sqrt(error)) + np.arccos(1 - radius**2)) ** 2
+    rates = dict.fromkeys(("printed", *METHODS), 0.0)
+    # Each bound is at least the sample's error, so larger counts cannot miss.
+    for errors in range(int(worst * n) + 1):
+        losses = (np.arange(n) < errors).astype(float)
+        bounds = {
+            method: certify_losses(losses, binary=True, confidence=confidence, method=method).upper(
+                radius
+            )
+            for method in METHODS
+        }
+        bounds["printed"] = printed_corollary(
+            errors / n, losses.var(ddof=1), n, radius, 1 - confidence
+        )
+        chance = stats.binom.pmf(errors, n, error)
+        for name, bound in bounds.items():
+            rates[name] += chance * (bound < worst)
+    return {"error": error, "n": n, "radius": radius, "miss_rates": rates}
+
+
+def auc_misses(
+    confidence: float, trials: int, rng: np.random.Generator, per_class: int = 1000
+) -> dict[str, Any]:
+    """Trials in which a lower bound at radius 0 is above the AUC of unit Gaussians one apart."""
+    truth = special.ndtr(1 / np.sqrt(2))
+    labels = np.repeat([0, 1], per_class)
+    misses = dict.fromkeys(("printed", *METHODS), 0)
+    for _ in progress(range(trials), "Simulating the AUC bounds"):
+        scores = labels + rng.standard_normal(len(labels))
+        for method in METHODS:
+            certificate = certify(
+                labels, scores=scores, metric="auc", confidence=confidence, method=method
+            )
+            misses[method] += int(certificate.lower(0) > truth)
+        printed = auc_counting_pairs(certificate.estimate, per_class, per_class, 1 - confidence)
+        misses["printed"] += int(printed > truth)
+    # The chance of so many misses, were the bound to miss exactly as often as it may.
+    p_values = {
+        name: stats.binom.sf(count - 1, trials, 1 - confidence) for name, count in misses.items()
+    }
+    return {"per_class": per_class, "trials": trials, "misses": misses, "p_values": p_values}
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,93 @@
+"""The Mauna Loa forecast under a fitted kernel and under its warped alternative."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from reproduce.figures.stephenson import panels
+from reproduce.figures.style import INK, new_figure, save
+from reproduce.files import read_json
+from reproduce.job import run
+
+PPM = "CO₂ (ppm)"
+HELD_OUT_STYLE: dict[str, Any] = {"marker": "o", "linestyle": "", "color": INK, "mfc": "none"}
+
+
+def audit_figure(case: panels.Case) -> Figure:
+    """The forecast and its last year, above the prior draws, the warp and the histogram."""
+    figure, axes = new_figure(3, 2, height=6.2, height_ratios=[1.6, 1.1, 1], width_ratios=[1.7, 1])
+    (forecast, year), (draws, seasons), (warp, test) = axes
+    start, end = case["observed"]["x"][0], case["year"] + 1
+
+    _draw_forecast(forecast, case, since=case["train_before"] - 6, markersize=1.6)
+    forecast.set_title(f"{case['kernel']} kernel: {panels.describe_verdict(case)}", weight="bold")
+    _draw_forecast(year, case, since=case["year"], markersize=3.5)
+    year.set_xticks(case["year"] + np.arange(0.5, 12, 3) / 12, ["Jan", "Apr", "Jul", "Oct"])
+    year.set(xlabel=case["year"], title=f"Peak {case['baseline']:.1f} → {case['value']:.1f} ppm")
+
+    for panel, since in ((draws, start), (seasons, end - 4)):
+        panels.draw_prior_draws(panel, case, dashes=["-"])
+        _show_years(panel, since, end)
+        panel.set(xlabel="Year", ylabel=PPM)
+    seasons.set(title="Their last four years", xticks=range(end - 4, end + 1))
+
+    warp.axhline(0, color=panels.ORIGINAL, linewidth=1.1)
+    warp.plot(case["warp"]["x"], case["warp"]["displacement"], color=panels.ALTERNATIVE)
+    warp.set(title="The warp of time", xlabel="Year", ylabel="g(t) − t (years)", xlim=(start, end))
+    panels.draw_test(test, case)
+
+    data = [
+        Line2D([], [], marker=".", linestyle="", color=INK, markersize=4, label="Training months"),
+        Line2D([], [], markersize=3.5, mew=0.5, label="Held-out months", **HELD_OUT_STYLE),
+    ]
+    original, alternative, threshold = panels.kernel_handles()
+    handles = [original, alternative, *data, *panels.histogram_handles(), threshold]
+    panels.add_legend(figure, handles, columns=4)
+    figure.align_ylabels()
+    return figure
+
+
+def _draw_forecast(axes: Axes, case: panels.Case, *, since: float, markersize: float) -> None:
+    panels.draw_posteriors(axes, case)
+    held_out = case["held_out"]
+    axes.plot(held_out["x"], held_out["y"], markersize=markersize, mew=0.4, **HELD_OUT_STYLE)
+    axes.axhline(case["threshold"], **panels.THRESHOLD_STYLE)
+    axes.set(xlabel="Year", ylabel=PPM)
+    _show_years(axes, since, case["year"] + 1)
+
+
+def _show_years(axes: Axes, start: float, end: float) -> None:
+    """Zoom in on some years, with a vertical range that fits what is drawn in them."""
+    points = np.concatenate(
+        [np.asarray(line.get_xydata()) for line in axes.lines]
+        + [np.asarray(band.get_paths()[0].vertices) for band in axes.collections]
+    )
+    # A horizontal rule keeps its x in axes units, from 0 to 1.
+    shown = points[((start <= points[:, 0]) & (points[:, 0] <= end)) | (points[:, 0] <= 1), 1]
+    margin = 0.05 * np.ptp(shown)
+    axes.set(xlim=(start, end), ylim=(shown.min() - margin, shown.max() + margin))
+    axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
+
+
+def main(*, results: Path, pdf: list[Path], png: list[Path], notes: list[str]) -> None:
+    """Draw the audit and its six histograms, in that order."""
+    case = read_json(results)
+    setting = (
+        f"Mauna Loa ({case['source']}), trained on the {len(case['observed']['x'])} months before "
+        f"{case['train_before']}. Does the posterior mean reach {case['threshold']:g} ppm in "
+        f"{case['year']}? Other hyperparameters: {case['resampling']}."
+    )
+    figures = [
+        (audit_figure(case), f"{setting} Bands hold 90%. {panels.READ_THE_DRAWS}"),
+        (panels.distances_figure({f"CO₂, {case['kernel']} kernel": case}), setting),
+    ]
+    for (figure, note), pdf_path, png_path in zip(figures, pdf, png, strict=True):
+        save(figure, pdf=pdf_path, png=png_path, notes=[note, *notes])
+
+
+if __name__ == "__main__":
+    run(main)

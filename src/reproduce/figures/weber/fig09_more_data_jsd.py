@@ -1,0 +1,15 @@
+"""Figure 9: the JSD loss under label shift, on further data sets."""
+
+from matplotlib.figure import Figure
+
+from reproduce.figures.weber.label_shifts import NOTE, draw_label_shifts
+from reproduce.figures.weber.panels import Panel, panel_job
+from reproduce.job import run
+
+
+def draw(panels: list[Panel]) -> Figure:
+    return draw_label_shifts(panels, "jsd")
+
+
+if __name__ == "__main__":
+    run(panel_job(draw, NOTE))

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, Matern
+
+from reproduce.datasets import co2, heart_rate
+from reproduce.experiments.stephenson import co2 as gp_co2
+from reproduce.experiments.stephenson import heart_rate as gp_heart_rate
+from reproduce.experiments.stephenson import synthetic as gp_synthetic
+from reproduce.job import JobError
+
+QUICK = {"restarts": 1, "resampling": "laplace", "samples": 20}
+MAUNA_LOA = QUICK | {"train_before": 2004, "year": 2019, "threshold": 415, "fit_restarts": 1}
+
+
+def test_the_synthetic_data_are_those_of_an_independent_prototype():
+    x, y = gp_synthetic.simulate(0)
+    assert x[[0, 24, 28]] == pytest.approx([3.1848084366072715, 3.0769255574062693, 3.1])
+    assert y[[0, 28]] == pytest.approx([3.2999495161376418, 3.9040143099318687])
+
+
+def test_synthetic_thresholds_are_counted_in_scikit_learns_deviations():
+    """The fit is the independent prototype's: amplitude 3.343, lengthscale 3.586, noise 1.079."""
+    x, y = gp_synthetic.simulate(0)
+    oracle = GaussianProcessRegressor(3.34335**2 * RBF(3.58602), alpha=1.07881**2, optimizer=None)
+    means, deviations = oracle.fit(x[:, None], y).predict([[x.max() + 0.5], [3.05]], True)
+    cases = list(gp_synthetic.audit_data_set(0, QUICK | {"shifts": [-1, 1]}, pictured=True))
+    expected = (means[:, None] + deviations[:, None] * [-1, 1]).ravel()
+    assert [case["threshold"] for case in cases] == pytest.approx(expected, abs=2e-3)
+    assert ["posteriors" in case for case in cases] == [False, True, False, True]
+
+
+def test_heart_rates_are_reported_in_beats_per_minute():
+    """scikit-learn, given the fitted hyperparameters, is the oracle."""
+    patient = heart_rate.simulate_patients(0)[0]
+    record = vars(patient) | {"trend": patient.trend}
+    case = gp_heart_rate.audit_patient(record, QUICK, seed=0, pictured=True)
+    fitted = case["hyperparameters"]
+    kernel = fitted["matern52.amplitude"] ** 2 * Matern(fitted["matern52.lengthscale"], nu=2.5)
+    kernel += fitted["se.amplitude"] ** 2 * RBF(fitted["se.lengthscale"])
+    oracle = GaussianProcessRegressor(
+        kernel, alpha=fitted["noise"] ** 2, normalize_y=True, optimizer=None
+    ).fit(np.c_[patient.hours], np.log(patient.bpm))
+    (mean,), (deviation,) = oracle.predict([[33.5]], return_std=True)
+    assert case["baseline"] == pytest.approx(np.exp(mean + 1.644854 * deviation), rel=1e-4)
+    assert case["threshold"] == pytest.approx(130)
+    assert case["observed"]["y"] == pytest.approx(patient.bpm)
+
+
+@pytest.mark.parametrize(
+    ("trends", "pictured"),
+    [
+        (["other", "falling", "rising", "rising", "falling"], {1, 2}),
+        (["other", "rising"], {1}),
+        (["other", "other"], {0}),
+    ],
+)
+def test_the_first_patient_of_each_trend_is_pictured(trends, pictured):
+    patients = [{"name": name, "trend": trend} for name, trend in enumerate(trends)]
+    assert gp_heart_rate.pictured_patients(patients) == pictured
+
+
+def test_mauna_loa_reaches_415_ppm_with_the_papers_hyperparameters(mirror):
+    """The paper's Appendix D prints the hyperparameters; the posterior is redone in NumPy."""
+    record = co2.read_release(mirror / "co2")
+    years, ppm = np.array(record.years), np.array(record.ppm)
+    prior = gp_co2.PRIORS["co2"]
+    audit = gp_co2.audit_forecast(years, ppm, prior, MAUNA_LOA, seed=0)
+    published = [68.58, 69.09, 2.55, 87.60, 1.44, 0.66, 1.18, 0.74, 0.18, 0.13, 0.19]
+    fitted = audit.model.hyperparameters
+    assert [fitted[name] for name in prior.start] == pytest.approx(published, rel=0.05)
+
+    x, y = years[years < 2004], ppm[years < 2004]
+    weights = np.linalg.solve(audit.kernel(x, x) + np.diag(audit.noise), y - y.mean())
+    forecast = y.mean() + audit.kernel(2019 + np.arange(0.5, 12) / 12, x) @ weights
+    assert 415 - 1e-6 <= forecast.max() < 415.5
+    assert audit.verdict == "non-robust"
+
+
+def test_too_short_a_record_is_refused():
+    years = 2003 + np.arange(36) / 12
+    with pytest.raises(JobError, match="only 12 months were measured before 2004"):
+        gp_co2.audit_forecast(years, years - 1630, gp_co2.PRIORS["co2"], MAUNA_LOA, seed=0)

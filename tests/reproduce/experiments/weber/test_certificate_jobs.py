@@ -1,0 +1,157 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import jensenshannon
+from sklearn.metrics import roc_auc_score
+
+from reproduce.experiments.weber import (
+    certify_model,
+    measure_slack,
+    sample_label_shifts,
+    sweep_mixtures,
+)
+from reproduce.experiments.weber.certify_elu_networks import bounds_of
+from reproduce.experiments.weber.measure_coverage import auc_misses, error_miss_rates
+from reproduce.experiments.weber.measure_radii import gaussian_samples, measure, mixture_samples
+from reproduce.files import read_json, read_table
+from reproduce.job import JobError
+from shiftcert import Predictions
+
+# 706 errors in 10,000, as in the reference values of an independent solver.
+LABELS = np.arange(10_000) % 2
+PREDICTED = np.where(np.arange(10_000) < 706, 1 - LABELS, LABELS)
+
+
+def save(path, labels=LABELS, classes=("cat", "dog"), **outputs):
+    np.savez(path, labels=labels, classes=classes, **outputs)
+    return path
+
+
+def certified(tmp_path, **arrays):
+    output = tmp_path / "model.json"
+    path = save(tmp_path / "model.npz", **arrays)
+    certify_model.main(predictions=path, confidence=0.99, certificates=output)
+    return read_json(output)
+
+
+def test_hard_predictions_give_the_reference_bounds_and_say_what_is_missing(tmp_path):
+    result = certified(tmp_path, predictions=PREDICTED)
+    assert (result["n"], result["accuracy"]) == (10_000, pytest.approx(0.9294))
+    bounds, at = result["metrics"]["error"]["bounds"], result["radii"].index(0.1)
+    assert bounds["gramian"]["upper"][at] == pytest.approx(0.183874724, abs=1e-8)
+    assert bounds["sharp"]["upper"][at] == pytest.approx(0.16799, abs=1e-6)
+    assert bounds["label"]["upper"][at] < 0.1
+    assert set(result["unavailable"]) == {"jsd", "auc"}
+    assert "not predicted classes" in result["unavailable"]["jsd"]
+
+
+def test_the_uniform_guess_is_what_scipy_scores_it(tmp_path):
+    labels = np.arange(100) % 10
+    result = certified(tmp_path, labels=labels, classes=range(10), logits=np.eye(10)[labels])
+    guesses = {name: found["uniform_guess"] for name, found in result["metrics"].items()}
+    divergence = jensenshannon(np.full(10, 0.1), np.eye(10)[0], base=2) ** 2
+    assert guesses == pytest.approx({"error": 0.9, "jsd": divergence})
+
+
+def test_raw_scores_give_only_the_auc(tmp_path):
+    scores = LABELS + 3 * np.random.default_rng(0).standard_normal(len(LABELS))
+    result = certified(tmp_path, scores=scores)
+    assert result["metrics"]["auc"]["estimate"] == pytest.approx(roc_auc_score(LABELS, scores))
+    assert result["metrics"]["auc"]["uniform_guess"] == roc_auc_score(LABELS, 0 * scores)
+    assert set(result["unavailable"]) == {"error", "jsd"}
+    assert result["accuracy"] is None
+
+
+def test_labels_are_names_even_when_the_classes_are_numbers(tmp_path):
+    names = np.array(["1", "0"])
+    result = certified(tmp_path, labels=names[LABELS], logits=np.eye(2)[PREDICTED], classes=names)
+    assert result["accuracy"] == pytest.approx(0.9294)
+
+
+def test_rows_of_one_class_have_no_auc_and_no_label_shift(tmp_path):
+    result = certified(tmp_path, labels=np.ones(9, int), probs=np.full((9, 2), 0.5))
+    assert result["unavailable"] == {"auc": "the AUC needs rows of both classes"}
+    with pytest.raises(JobError, match=r"model\.npz: .*at least two classes"):
+        sample_label_shifts.main(
+            predictions=tmp_path / "model.npz", draws=9, seed=0, shifts=tmp_path / "s.parquet"
+        )
+
+
+def test_mixtures_match_scikit_learn_on_weighted_rows(tmp_path):
+    labels, rng = LABELS[:200], np.random.default_rng(0)
+    logits = [sign * np.eye(2)[labels] + rng.standard_normal((200, 2)) for sign in (2, -1)]
+    first, second = (save(tmp_path / f"{i}.npz", labels, logits=logits[i]) for i in range(2))
+    sweep_mixtures.main(predictions=first, flipped=second, shifts=tmp_path / "s.parquet")
+    table = read_table(tmp_path / "s.parquet")
+
+    np.testing.assert_allclose(table["radius"], np.linspace(0, 1, 41), atol=1e-12)
+    truth, scores = np.tile(labels, 2), np.diff(np.vstack(logits)).ravel()
+    for weight, auc, error in zip(table["weight"], table["auc"], table["error"], strict=True):
+        rows = np.repeat([weight, 1 - weight], 200)
+        assert auc == pytest.approx(roc_auc_score(truth, scores, sample_weight=rows))
+        assert error == pytest.approx(np.average((scores > 0) != truth, weights=rows))
+
+
+def test_wasserstein_bounds_use_their_own_radii():
+    network = {"losses": [0.1] * 5000, "translations": [0, 2], "mean_surrogate": 0.11}
+    bounds = bounds_of(network | {"lipschitz": 0.3, "smoothness": 1.5}, 0.99)
+    hoeffding = 0.02145966  # √(ln 100 / 10,000)
+    assert bounds["cranko"] == pytest.approx(np.array([0.1, 0.7]) + hoeffding)
+    assert bounds["cranko_as_released"] == pytest.approx(np.array([0.1, 1.3]) + hoeffding)
+    assert bounds["sinha"] == pytest.approx(np.array([0.11, 6.11]) + hoeffding)
+    # Moving a share 1 − exp(−‖δ‖²/4) of the mass to a loss of 1 has this Hellinger radius.
+    assert 1 - 0.9 * np.exp(-1) < bounds["sharp"][1] < bounds["gramian"][1] < 0.75
+
+
+def test_slack_falls_as_the_root_of_n_and_is_blank_for_a_missing_metric(tmp_path):
+    measure_slack.main(
+        predictions=[save(tmp_path / "model.npz", predictions=PREDICTED)],
+        settings={"radius": 0.0, "sizes": [40_000, 400], "repeats": 3},
+        confidence=0.99,
+        seed=0,
+        tables=[tmp_path / "slack.parquet"],
+    )
+    table = read_table(tmp_path / "slack.parquet")
+    error = table["metric"] == "error"
+    gramian, sharp = (table["median"][error & (table["method"] == m)] for m in ("gramian", "sharp"))
+    # At radius 0 the Gramian slack is Hoeffding's term.
+    assert gramian == pytest.approx(np.sqrt(np.log(200) / (2 * np.array([400, 40_000]))))
+    assert np.all((sharp > 0) & (sharp < gramian))
+    assert np.isnan(table["median"][~error]).all()
+
+
+def test_coverage_tells_the_printed_bounds_from_the_corrected_ones():
+    # An independent simulation found 28% of 4,000 trials, and 44% of 1,000.
+    rates = error_miss_rates(0.99)["miss_rates"]
+    assert rates["printed"] == pytest.approx(0.28, abs=0.02)
+    assert max(rates["gramian"], rates["sharp"]) <= 0.01
+    auc = auc_misses(0.99, 200, np.random.default_rng(0))
+    assert auc["misses"]["printed"] / 200 == pytest.approx(0.44, abs=0.1)
+    assert auc["p_values"]["printed"] < 1e-4 < min(auc["p_values"][m] for m in ("gramian", "sharp"))
+
+
+def test_gaussian_samples_have_the_stated_radius():
+    source, target = gaussian_samples(100_000, 0.343, np.random.default_rng(0))
+    # By Eq. 52, means that are 1 apart have this radius.
+    assert np.linalg.norm(target.mean(axis=0) - source.mean(axis=0)) == pytest.approx(1, abs=0.02)
+
+
+def test_mixture_samples_share_no_digit_and_have_the_stated_radius():
+    rows = np.arange(20_001.0)
+    original, flipped = (
+        Predictions(rows % 2, logits=np.column_stack([rows, np.full_like(rows, mark)]))
+        for mark in (0, 1)
+    )
+    source, target = mixture_samples(
+        original, flipped, 0.5, np.random.default_rng(0), labelled=True
+    )
+    assert not np.intersect1d(source.outputs[:, 0], target.outputs[:, 0]).size
+    assert np.array_equal(target.labels, target.outputs[:, 0] % 2)
+    assert not source.outputs[:, 1].any()
+    # Eq. 79: H² = 1 − √γ, so γ = 0.75².
+    assert target.outputs[:, 1].mean() == pytest.approx(1 - 0.75**2, abs=0.02)
+
+
+def test_the_measured_radius_is_below_the_true_one():
+    curve = measure(lambda radius, rng: gaussian_samples(1000, radius, rng), [0, 0.6], 2, 0.99, 0)
+    assert curve["most"][0] == 0
+    assert 0.4 < curve["least"][1] < curve["most"][1] <= 0.6
