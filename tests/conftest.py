@@ -1,4 +1,6 @@
+import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,3 +17,14 @@ def mirror():
     if not folder:
         pytest.skip("needs real data: set SHIFTCERT_DATA_MIRROR")
     return Path(folder)
+
+
+@pytest.fixture
+def job_command(tmp_path):
+    """The command by which the workflow would call a module's `main` with these arguments."""
+
+    def command(module, /, **arguments):
+        log = tmp_path / "job.log"
+        return [sys.executable, "-m", module, log, json.dumps(arguments, default=str), "{}"]
+
+    return command

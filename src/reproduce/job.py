@@ -1,9 +1,7 @@
-"""Run a module's ``main`` as a workflow job: flags, a log file, a progress bar, plain errors."""
+"""Run a module's ``main`` as a workflow job: arguments, a log, a progress bar, plain errors."""
 
 from __future__ import annotations
 
-import argparse
-import inspect
 import json
 import os
 import sys
@@ -11,7 +9,7 @@ import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, TextIO, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TextIO, TypeVar, get_args, get_type_hints
 
 T = TypeVar("T")
 
@@ -23,19 +21,17 @@ class JobError(Exception):
 
 
 def run(main: Callable[..., None]) -> None:
-    """Call ``main`` with one flag per keyword, sending all that it prints to ``--log``."""
-    arguments = vars(_parser(main).parse_args())
-    log = arguments.pop("log")
-    if log:
-        _redirect_output(log)
+    """Call ``main`` as ``planning.calls.JOB`` asks, sending all that it prints to the log."""
+    log, settings, offered = sys.argv[1:]
+    _redirect_output(Path(log))
     try:
-        main(**arguments)
+        main(**_arguments(main, json.loads(settings), json.loads(offered)))
     except JobError as error:
         print(f"Error: {error}", file=sys.stderr)
-        _fail(f"Error: {error}", log)
+        _fail(f"Error: {error}")
     except Exception as error:
         traceback.print_exc()
-        _fail(f"{type(error).__name__}: {error} (traceback in {log})", log)
+        _fail(f"{type(error).__name__}: {error} (traceback in {log})")
 
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
@@ -50,9 +46,8 @@ def warn(message: str) -> None:
     print(message, file=_terminal, flush=True)
 
 
-def _fail(message: str, log: Path | None) -> None:
-    if log:
-        warn(message)
+def _fail(message: str) -> None:
+    warn(message)
     sys.exit(1)
 
 
@@ -67,26 +62,20 @@ def _redirect_output(log: Path) -> None:
     sys.stdout = sys.stderr
 
 
-def _parser(main: Callable[..., None]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=main.__doc__, allow_abbrev=False)
-    parser.add_argument("--log", type=Path)
+def _arguments(
+    main: Callable[..., None], settings: dict[str, Any], offered: dict[str, Any]
+) -> dict[str, Any]:
     hints = get_type_hints(main)
-    for name, parameter in inspect.signature(main).parameters.items():
-        parser.add_argument(
-            f"--{name.replace('_', '-')}",
-            required=parameter.default is parameter.empty,
-            default=parameter.default,
-            **_flag_options(hints[name]),
-        )
-    return parser
+    wanted = {name: value for name, value in offered.items() if name in hints}
+    return {name: _typed(value, hints.get(name)) for name, value in (wanted | settings).items()}
 
 
-def _flag_options(hint: Any) -> dict[str, Any]:
-    """Scalars and lists of scalars are plain words; ``X | None`` may be bare; the rest is JSON."""
-    scalars = (Path, str, int, float)
-    if isinstance(hint, UnionType):
-        (inner,) = set(get_args(hint)) - {NoneType}
-        return {"nargs": "?"} | _flag_options(inner)
-    if get_origin(hint) is list and get_args(hint)[0] in scalars:
-        return {"type": get_args(hint)[0], "nargs": "*"}
-    return {"type": hint if hint in scalars else json.loads}
+def _typed(value: Any, hint: Any) -> Any:
+    """Files and wildcards arrive as text; Snakemake writes "no file" as an empty list."""
+    if isinstance(hint, UnionType) and NoneType in get_args(hint):
+        return None if value in (None, []) else _typed(value, get_args(hint)[0])
+    if hint == list[Path]:
+        return [Path(item) for item in (value if isinstance(value, list) else [value])]
+    if hint is Path and isinstance(value, list):
+        (value,) = value
+    return hint(value) if hint in (Path, int, float) else value

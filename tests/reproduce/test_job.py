@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -20,28 +21,35 @@ run(main)
 
 @pytest.fixture
 def job(tmp_path):
-    def call(*flags):
+    def call(limit, **settings):
         log = tmp_path / "job.log"
-        flags = ["--out-files", "a", "b c", "--options", '{"a": [1]}', "--log", log, *flags]
-        done = subprocess.run([sys.executable, "-c", JOB, *flags], capture_output=True, text=True)
+        offered = {"out_files": ["a", "b c"], "limit": limit, "unused": "check.json"}
+        words = [log, json.dumps({"options": {"a": [1]}} | settings), json.dumps(offered)]
+        done = subprocess.run([sys.executable, "-c", JOB, *words], capture_output=True, text=True)
         return done, log.read_text()
 
     return call
 
 
-def test_flags_are_typed_and_output_goes_to_the_log(job):
-    done, log = job("--limit")
+def test_arguments_are_typed_and_output_goes_to_the_log(job):
+    done, log = job([])
     assert (done.returncode, done.stdout, done.stderr, log) == (0, "", "", "b c [1] None\n")
 
 
+def test_a_setting_that_main_does_not_take_is_not_dropped(job):
+    done, _ = job([], sede=1)
+    assert done.returncode == 1
+    assert "'sede'" in done.stderr
+
+
 def test_an_error_that_the_user_can_mend_is_one_line(job):
-    done, log = job("--limit", "0")
+    done, log = job("0")
     assert (done.returncode, done.stderr) == (1, "Error: the limit is too low\n")
     assert "Traceback" not in log
 
 
 def test_a_bug_leaves_its_traceback_in_the_log_only(job):
-    done, log = job("--limit", "1")
+    done, log = job("1")
     assert done.returncode == 1
     assert "Traceback" in log
     assert done.stderr.startswith("KeyError: 'bug' (traceback in")

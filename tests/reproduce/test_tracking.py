@@ -1,22 +1,28 @@
 import json
 import os
 import subprocess
-import sys
 
 import numpy as np
+import pytest
 from matplotlib.image import imsave
 from wandb.proto.wandb_internal_pb2 import Record
 
 from reproduce.files import read_json, write_json
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = {"scale": "demo", "seed": 3, "wandb": "offline", "wandb_project": "test"}
 
 
-def track(folder, *flags, settings=SETTINGS):
-    command = [sys.executable, "-m", "reproduce.tracking", "--settings", json.dumps(settings)]
-    command += ["--name", "run", "--receipt", folder / "receipt.json", "--log", folder / "log"]
-    private = {f"WANDB_{kind}_DIR": str(folder) for kind in ("CONFIG", "CACHE", "DATA")}
-    return subprocess.run([*command, *flags], env=os.environ | private, capture_output=True)
+@pytest.fixture
+def track(tmp_path, job_command):
+    def call(**arguments):
+        usual = {"settings": SETTINGS, "name": "run", "receipt": tmp_path / "receipt.json"}
+        command = job_command("reproduce.tracking", **usual | arguments)
+        private = {f"WANDB_{kind}_DIR": str(tmp_path) for kind in ("CONFIG", "CACHE", "DATA")}
+        return subprocess.run(command, env=os.environ | private, capture_output=True)
+
+    return call
 
 
 def records(path):
@@ -34,14 +40,14 @@ def records(path):
             pending = b""
 
 
-def test_an_offline_run_holds_the_curves_the_certificates_and_the_figures(tmp_path):
+def test_an_offline_run_holds_the_curves_the_certificates_and_the_figures(tmp_path, track):
     history, result, figure = tmp_path / "history.json", tmp_path / "net.json", tmp_path / "fig.png"
     write_json(history, [{"epoch": 1, "loss": 0.75}, {"epoch": 2, "loss": 0.5}])
     error = {"estimate": 0.1, "bounds": {"sharp": {"lower": [0.08, 0], "upper": [0.12, 0.7]}}}
     write_json(result, {"radii": [0, 0.5], "metrics": {"error": error}})
     imsave(figure, np.eye(4))
 
-    track(tmp_path, "--history", history, "--certificates", result, "--figures", figure)
+    track(history=history, certificates=[result], figures=[figure])
 
     assert read_json(tmp_path / "receipt.json")["logged"]
     (stored,) = tmp_path.glob("wandb/offline-run-*/*.wandb")
@@ -60,8 +66,8 @@ def test_an_offline_run_holds_the_curves_the_certificates_and_the_figures(tmp_pa
     assert list(stored.parent.rglob("*.png"))
 
 
-def test_a_failure_of_wandb_is_reported_and_fails_nothing(tmp_path):
-    done = track(tmp_path, settings=SETTINGS | {"wandb_project": "wandb/refuses:this"})
+def test_a_failure_of_wandb_is_reported_and_fails_nothing(tmp_path, track):
+    done = track(settings=SETTINGS | {"wandb_project": "wandb/refuses:this"})
     assert done.returncode == 0
     assert b"wandb did not log run" in done.stderr
     assert not read_json(tmp_path / "receipt.json")["logged"]

@@ -17,15 +17,11 @@ rule certify_model:
         f"{DATA}/logs/certify_model/{{model}}.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+        environment
     params:
-        confidence=SETTINGS["confidence"],
+        **arguments(confidence=SETTINGS["confidence"]),
     shell:
-        "python -m reproduce.experiments.weber.certify_model --predictions {input.predictions:q}"
-        " --confidence {params.confidence} --certificates {output.certificates:q} --log {log:q}"
+        JOB
 
 
 rule measure_slack:
@@ -37,18 +33,16 @@ rule measure_slack:
     log:
         f"{DATA}/logs/measure_slack/all.log",
     conda:
-        "../../envs/analysis.yaml"
+        environment
     resources:
         mem_mb=2000,
         runtime=15,
     params:
-        settings=as_json(EXPERIMENTS["slack"]),
-        confidence=SETTINGS["confidence"],
-        seed=SETTINGS["seed"],
+        **arguments(
+            settings=EXPERIMENTS["slack"], confidence=SETTINGS["confidence"], seed=SETTINGS["seed"]
+        ),
     shell:
-        "python -m reproduce.experiments.weber.measure_slack --predictions {input.predictions:q}"
-        " --settings {params.settings:q} --confidence {params.confidence} --seed {params.seed}"
-        " --tables {output.tables:q} --log {log:q}"
+        JOB
 
 
 rule measure_coverage:
@@ -59,18 +53,18 @@ rule measure_coverage:
     log:
         f"{DATA}/logs/measure_coverage/all.log",
     conda:
-        "../../envs/analysis.yaml"
+        environment
     resources:
         mem_mb=1000,
         runtime=15,
     params:
-        trials=EXPERIMENTS["coverage"]["trials"],
-        confidence=SETTINGS["confidence"],
-        seed=SETTINGS["seed"],
+        **arguments(
+            trials=EXPERIMENTS["coverage"]["trials"],
+            confidence=SETTINGS["confidence"],
+            seed=SETTINGS["seed"],
+        ),
     shell:
-        "python -m reproduce.experiments.weber.measure_coverage --trials {params.trials}"
-        " --confidence {params.confidence} --seed {params.seed}"
-        " --coverage {output.coverage:q} --log {log:q}"
+        JOB
 
 
 rule judge_certificate_claims:
@@ -91,14 +85,8 @@ rule judge_certificate_claims:
         f"{DATA}/logs/judge_certificate_claims/all.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=500,
-        runtime=5,
+        environment
     params:
-        panels=as_json(PANELS),
+        **arguments(panels=PANELS),
     shell:
-        "python -m reproduce.findings.weber --panels {params.panels:q}"
-        " --certificates {input.certificates:q} --label-shift-checks {input.label_shift_checks:q}"
-        " --mixtures {input.mixtures:q} --wasserstein {input.wasserstein:q}"
-        " --coverage {input.coverage:q} --findings {output.findings:q} --log {log:q}"
+        JOB

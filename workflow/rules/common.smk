@@ -1,6 +1,5 @@
 # The settings and the few names that every rule file uses.
 
-import json
 import os
 import sys
 from pathlib import Path
@@ -10,7 +9,8 @@ ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "src"))
 
 from reproduce.planning import settings
-from reproduce.planning.stamps import CodeStamps
+from reproduce.planning.calls import JOB, arguments
+from reproduce.planning.stamps import CodeStamps, stamped
 
 try:
     settings.check_flags(workflow.config_settings.config)
@@ -25,6 +25,6 @@ PANELS = settings.panels(SETTINGS)
 code = CodeStamps(ROOT / "src", ROOT / "envs", Path("data/.stamps"))
 
 
-def as_json(value):
-    """Settings as one word for a job's flag; quote it with {params.name:q}."""
-    return json.dumps(value, sort_keys=True)
+def environment(wildcards, input):
+    """The conda environment that a rule's `code` input names."""
+    return str(ROOT / "envs" / f"{stamped(input.code).env}.yaml")

@@ -28,7 +28,7 @@ raw = lambda source: f"{RAW}/{source}"
 # Only a change in which files are wanted fetches again; new addresses or download code do not.
 rule fetch_source:
     output:
-        directory(raw("{source}")),
+        output=directory(raw("{source}")),
     log:
         f"{DATA}/logs/fetch_source/{{source}}.log",
     wildcard_constraints:
@@ -37,19 +37,16 @@ rule fetch_source:
     localrule: True
     conda:
         "../../envs/data.yaml"
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=60,
     params:
-        table=SOURCES_TABLE,
-        given=lambda wildcards: str(SOURCES[wildcards.source].given(SETTINGS) or "") or [],
-        wanted=lambda wildcards: as_json(
-            [SOURCES[wildcards.source].files, SOURCES[wildcards.source].members]
+        **arguments(
+            "reproduce.fetching.fetch",
+            table=SOURCES_TABLE,
+            given=lambda wildcards: str(SOURCES[wildcards.source].given(SETTINGS) or "") or [],
         ),
+        files=lambda wildcards: SOURCES[wildcards.source].files,
+        members=lambda wildcards: SOURCES[wildcards.source].members,
     shell:
-        "python -m reproduce.fetching.fetch --table {params.table:q} --source {wildcards.source}"
-        " --given {params.given:q} --output {output:q} --log {log:q}"
+        JOB
 
 
 # Ahead of training, so that bad or partial data stops the run at its start.
@@ -58,7 +55,7 @@ rule prepare_split:
         sources=lambda wildcards: [raw(name) for name in DATASETS[wildcards.dataset]["sources"]],
         code=lambda wildcards: READER_CODE[wildcards.dataset],
     output:
-        f"{DATA}/datasets/{{dataset}}/{{split}}.parquet",
+        output=f"{DATA}/datasets/{{dataset}}/{{split}}.parquet",
     log:
         f"{DATA}/logs/prepare_split/{{dataset}}.{{split}}.log",
     wildcard_constraints:
@@ -66,18 +63,17 @@ rule prepare_split:
         split="train|test|flipped",
     priority: 10
     conda:
-        "../../envs/data.yaml"
-    threads: 1
+        environment
     resources:
         mem_mb=lambda wildcards, attempt: 3000 * attempt,
         runtime=60,
     params:
-        reader=lambda wildcards: DATASETS[wildcards.dataset]["reader"],
-        splits=lambda wildcards: DATASETS[wildcards.dataset]["splits"],
-        rows=lambda wildcards: as_json(DATASETS[wildcards.dataset]["rows"]),
-        options=lambda wildcards: as_json(DATASETS[wildcards.dataset].get("options", {})),
-        seed=SETTINGS["seed"],
+        **arguments(
+            reader=lambda wildcards: DATASETS[wildcards.dataset]["reader"],
+            splits=lambda wildcards: DATASETS[wildcards.dataset]["splits"],
+            rows=lambda wildcards: DATASETS[wildcards.dataset]["rows"],
+            options=lambda wildcards: DATASETS[wildcards.dataset].get("options", {}),
+            seed=SETTINGS["seed"],
+        ),
     shell:
-        "python -m reproduce.datasets.prepare --reader {params.reader} --split {wildcards.split}"
-        " --splits {params.splits} --sources {input.sources:q} --rows {params.rows:q}"
-        " --options {params.options:q} --seed {params.seed} --output {output:q} --log {log:q}"
+        JOB

@@ -56,17 +56,10 @@ for module, label in FIGURE_LABELS.items():
                 f"{DATA}/logs/plot_{figure}/all.log",
             localrule: True
             conda:
-                "../../envs/analysis.yaml"
-            resources:
-                mem_mb=1000,
-                runtime=5,
+                environment
             params:
-                module=module,
-                titles=as_json(titles),
+                **arguments(titles=titles, scale_note=EXPERIMENTS["scale_note"]),
                 caveats=caption_caveats(titles),
                 scale_note=EXPERIMENTS["scale_note"],
             shell:
-                "python -m reproduce.figures.weber.{params.module} --titles {params.titles:q}"
-                " --results {input.results:q} --points {input.points:q}"
-                " --scale-note {params.scale_note:q}"
-                " --pdf {output.pdf:q} --png {output.png:q} --log {log:q}"
+                JOB

@@ -9,19 +9,16 @@ rule prepare_co2:
         folder=raw("co2") if GP["co2"]["record"] == "scripps" else [],
         code=code("reproduce.datasets.co2", env="data"),
     output:
-        f"{DATA}/datasets/co2.json",
+        record=f"{DATA}/datasets/co2.json",
     log:
         f"{DATA}/logs/prepare_co2/all.log",
     localrule: True
     conda:
-        "../../envs/data.yaml"
-    threads: 1
-    resources:
-        mem_mb=500,
-        runtime=5,
+        environment
+    params:
+        **arguments(),
     shell:
-        "python -m reproduce.datasets.co2 --folder {input.folder:q} --record {output:q}"
-        " --log {log:q}"
+        JOB
 
 
 rule prepare_heart_rate:
@@ -29,42 +26,34 @@ rule prepare_heart_rate:
         folder=raw("heart_rate") if GP["heart_rate"]["patients"] == "physionet" else [],
         code=code("reproduce.datasets.heart_rate", env="data"),
     output:
-        f"{DATA}/datasets/heart_rate.json",
+        patients=f"{DATA}/datasets/heart_rate.json",
     log:
         f"{DATA}/logs/prepare_heart_rate/all.log",
     localrule: True
     conda:
-        "../../envs/data.yaml"
-    threads: 1
-    resources:
-        mem_mb=500,
-        runtime=5,
+        environment
     params:
-        seed=SETTINGS["seed"],
+        **arguments(seed=SETTINGS["seed"]),
     shell:
-        "python -m reproduce.datasets.heart_rate --folder {input.folder:q} --seed {params.seed}"
-        " --patients {output:q} --log {log:q}"
+        JOB
 
 
 rule audit_synthetic:
     input:
         code=code("reproduce.experiments.stephenson.synthetic", env="torch"),
     output:
-        f"{GP_RESULTS}/synthetic.json",
+        results=f"{GP_RESULTS}/synthetic.json",
     log:
         f"{DATA}/logs/audit_synthetic/all.log",
     conda:
-        "../../envs/torch.yaml"
-    threads: 1
+        environment
     resources:
         mem_mb=2000,
         runtime=60,
     params:
-        settings=as_json(GP["synthetic"]),
-        seed=SETTINGS["seed"],
+        **arguments(settings=GP["synthetic"], seed=SETTINGS["seed"]),
     shell:
-        "python -m reproduce.experiments.stephenson.synthetic --settings {params.settings:q}"
-        " --seed {params.seed} --results {output:q} --log {log:q}"
+        JOB
 
 
 rule audit_heart_rate:
@@ -72,21 +61,18 @@ rule audit_heart_rate:
         patients=rules.prepare_heart_rate.output,
         code=code("reproduce.experiments.stephenson.heart_rate", env="torch"),
     output:
-        f"{GP_RESULTS}/heart_rate.json",
+        results=f"{GP_RESULTS}/heart_rate.json",
     log:
         f"{DATA}/logs/audit_heart_rate/all.log",
     conda:
-        "../../envs/torch.yaml"
-    threads: 1
+        environment
     resources:
         mem_mb=2000,
         runtime=120,
     params:
-        settings=as_json(GP["heart_rate"]),
-        seed=SETTINGS["seed"],
+        **arguments(settings=GP["heart_rate"], seed=SETTINGS["seed"]),
     shell:
-        "python -m reproduce.experiments.stephenson.heart_rate --patients {input.patients:q}"
-        " --settings {params.settings:q} --seed {params.seed} --results {output:q} --log {log:q}"
+        JOB
 
 
 rule audit_co2:
@@ -94,24 +80,20 @@ rule audit_co2:
         record=rules.prepare_co2.output,
         code=code("reproduce.experiments.stephenson.co2", env="torch"),
     output:
-        f"{GP_RESULTS}/{{experiment}}.json",
+        results=f"{GP_RESULTS}/{{prior}}.json",
     log:
-        f"{DATA}/logs/audit_co2/{{experiment}}.log",
+        f"{DATA}/logs/audit_co2/{{prior}}.log",
     wildcard_constraints:
-        experiment="co2|co2_automatic",
+        prior="co2|co2_automatic",
     conda:
-        "../../envs/torch.yaml"
-    threads: 1
+        environment
     resources:
         mem_mb=2000,
         runtime=60,
     params:
-        settings=as_json(GP["co2"]),
-        seed=SETTINGS["seed"],
+        **arguments(settings=GP["co2"], seed=SETTINGS["seed"]),
     shell:
-        "python -m reproduce.experiments.stephenson.co2 --record {input.record:q}"
-        " --prior {wildcards.experiment} --settings {params.settings:q} --seed {params.seed}"
-        " --results {output:q} --log {log:q}"
+        JOB
 
 
 include: "gp_mnist.smk"

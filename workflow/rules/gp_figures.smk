@@ -56,17 +56,11 @@ for experiment, (title, data) in GP_EXPERIMENTS.items():
                 f"{DATA}/logs/plot_gp_{experiment}/all.log",
             localrule: True
             conda:
-                "../../envs/analysis.yaml"
-            threads: 1
-            resources:
-                mem_mb=1000,
-                runtime=5,
+                environment
             params:
-                data=data,
-                notes=list(filter(None, notes)),
+                **arguments(notes=list(filter(None, notes))),
             shell:
-                "python -m reproduce.figures.stephenson.{params.data} --results {input.results:q}"
-                " --pdf {output.pdf:q} --png {output.png:q} --notes {params.notes:q} --log {log:q}"
+                JOB
 
 
 rule assess_gp_claims:
@@ -74,16 +68,13 @@ rule assess_gp_claims:
         results=GP_AUDITS,
         code=code("reproduce.findings.stephenson", env="analysis"),
     output:
-        f"{DATA}/results/findings/gp.json",
+        findings=f"{DATA}/results/findings/gp.json",
     log:
         f"{DATA}/logs/assess_gp_claims/all.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=500,
-        runtime=5,
+        environment
+    params:
+        **arguments(),
     shell:
-        "python -m reproduce.findings.stephenson --results {input.results:q} --findings {output:q}"
-        " --log {log:q}"
+        JOB

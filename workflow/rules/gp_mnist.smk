@@ -1,7 +1,7 @@
 # The MNIST audit of Stephenson et al. 2022: batches of flips, batches of the grid, verdicts.
 
 GP_MNIST = GP["mnist"]
-GP_DIGITS = as_json({key: GP_MNIST[key] for key in ("train_images", "test_images")})
+GP_DIGITS = {key: GP_MNIST[key] for key in ("train_images", "test_images")}
 
 if GP_MNIST["flips"] > GP_MNIST["test_images"]:
     sys.exit("gp.mnist.flips: there cannot be more flips than test_images")
@@ -13,25 +13,21 @@ rule flip_mnist:
         test=f"{DATA}/datasets/mnist/test.parquet",
         code=code("reproduce.experiments.stephenson.mnist_flips", env="torch"),
     output:
-        f"{GP_RESULTS}/mnist_flips/{{start}}-{{stop}}.json",
+        results=f"{GP_RESULTS}/mnist_flips/{{start}}-{{stop}}.json",
     log:
         f"{DATA}/logs/flip_mnist/{{start}}-{{stop}}.log",
     wildcard_constraints:
         start=r"\d+",
         stop=r"\d+",
     conda:
-        "../../envs/torch.yaml"
-    threads: 1
+        environment
     resources:
         mem_mb=3000,
         runtime=10 + GP_MNIST["flips_per_job"],
     params:
-        digits=GP_DIGITS,
-        seed=SETTINGS["seed"],
+        **arguments(digits=GP_DIGITS, seed=SETTINGS["seed"]),
     shell:
-        "python -m reproduce.experiments.stephenson.mnist_flips --train {input.train:q}"
-        " --test {input.test:q} --digits {params.digits:q} --start {wildcards.start}"
-        " --stop {wildcards.stop} --seed {params.seed} --results {output:q} --log {log:q}"
+        JOB
 
 
 rule sweep_mnist_grid:
@@ -40,27 +36,21 @@ rule sweep_mnist_grid:
         test=f"{DATA}/datasets/mnist/test.parquet",
         code=code("reproduce.experiments.stephenson.mnist_grid", env="torch"),
     output:
-        f"{GP_RESULTS}/mnist_grid/{{start}}-{{stop}}.json",
+        results=f"{GP_RESULTS}/mnist_grid/{{start}}-{{stop}}.json",
     log:
         f"{DATA}/logs/sweep_mnist_grid/{{start}}-{{stop}}.log",
     wildcard_constraints:
         start=r"\d+",
         stop=r"\d+",
     conda:
-        "../../envs/torch.yaml"
-    threads: 1
+        environment
     resources:
         mem_mb=3000,
         runtime=10 + GP_MNIST["grid_points_per_job"],
     params:
-        digits=GP_DIGITS,
-        side=GP_MNIST["grid_side"],
-        seed=SETTINGS["seed"],
+        **arguments(digits=GP_DIGITS, side=GP_MNIST["grid_side"], seed=SETTINGS["seed"]),
     shell:
-        "python -m reproduce.experiments.stephenson.mnist_grid --train {input.train:q}"
-        " --test {input.test:q} --digits {params.digits:q} --side {params.side}"
-        " --start {wildcards.start} --stop {wildcards.stop} --seed {params.seed}"
-        " --results {output:q} --log {log:q}"
+        JOB
 
 
 rule judge_mnist:
@@ -71,16 +61,13 @@ rule judge_mnist:
         ),
         code=code("reproduce.experiments.stephenson.mnist_verdicts", env="analysis"),
     output:
-        f"{GP_RESULTS}/mnist.json",
+        results=f"{GP_RESULTS}/mnist.json",
     log:
         f"{DATA}/logs/judge_mnist/all.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=5,
+        environment
+    params:
+        **arguments(),
     shell:
-        "python -m reproduce.experiments.stephenson.mnist_verdicts --flips {input.flips:q}"
-        " --grid {input.grid:q} --results {output:q} --log {log:q}"
+        JOB

@@ -23,7 +23,7 @@ rule predict_split:
         model=one_of(UNSHARDED),
         suffix=SPLIT_SUFFIX,
     conda:
-        "../../envs/torch.yaml"
+        environment
     threads: lambda wildcards: model_resource(wildcards, "threads")
     resources:
         # Not a param, so that changing it reruns nothing.
@@ -32,18 +32,13 @@ rule predict_split:
         mem_mb=model_memory,
         runtime=prediction_runtime,
     params:
-        family=lambda wildcards: MODELS[wildcards.model]["family"],
-        options=lambda wildcards: as_json(MODELS[wildcards.model].get("options", {})),
-        batch_size=lambda wildcards: MODELS[wildcards.model].get("batch_size", 64),
-        shard=lambda wildcards: wildcards.get("shard", 1),
-        shards=lambda wildcards: wildcards.get("shards", 1),
+        **arguments(
+            family=lambda wildcards: MODELS[wildcards.model]["family"],
+            options=lambda wildcards: MODELS[wildcards.model].get("options", {}),
+            batch_size=lambda wildcards: MODELS[wildcards.model].get("batch_size", 64),
+        ),
     shell:
-        "python -m reproduce.models.predict --examples {input.examples:q}"
-        " --initial {input.initial:q} --trained {input.trained:q}"
-        " --family {params.family:q} --options {params.options:q} --batch-size {params.batch_size}"
-        " --shard {params.shard} --shards {params.shards}"
-        " --device {resources.device} --gpus {resources.gpu} --threads {threads}"
-        " --predictions {output.predictions:q} --log {log:q}"
+        JOB
 
 
 use rule predict_split as predict_shard with:
@@ -72,14 +67,11 @@ rule merge_shards:
         suffix=SPLIT_SUFFIX,
     localrule: True
     conda:
-        "../../envs/data.yaml"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
+        environment
+    params:
+        **arguments(),
     shell:
-        "python -m reproduce.models.merge_shards --shards {input.shards:q}"
-        " --examples {input.examples:q} --predictions {output.predictions:q} --log {log:q}"
+        JOB
 
 
 rule import_predictions:
@@ -94,13 +86,8 @@ rule import_predictions:
         model=one_of(READY),
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=2000,
-        runtime=10,
+        environment
     params:
-        options=lambda wildcards: as_json(MODELS[wildcards.model].get("options", {})),
+        **arguments(options=lambda wildcards: MODELS[wildcards.model].get("options", {})),
     shell:
-        "python -m reproduce.models.import_predictions --source {input.source:q}"
-        " --options {params.options:q} --predictions {output.predictions:q} --log {log:q}"
+        JOB

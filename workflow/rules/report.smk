@@ -23,16 +23,13 @@ rule write_findings:
         f"{DATA}/logs/write_findings/all.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=500,
-        runtime=5,
+        environment
     params:
-        settings=as_json({key: SETTINGS[key] for key in ("scale", "seed", "confidence", "skip")}),
+        **arguments(
+            settings={key: SETTINGS[key] for key in ("scale", "seed", "confidence", "skip")}
+        ),
     shell:
-        "python -m reproduce.findings.summary --parts {input.parts:q} --settings {params.settings:q}"
-        " --markdown {output.markdown:q} --json {output.json:q} --html {output.html:q}"
-        " --log {log:q}"
+        JOB
 
 
 rule findings:

@@ -11,16 +11,11 @@ rule sample_label_shifts:
         f"{DATA}/logs/sample_label_shifts/{{model}}.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+        environment
     params:
-        draws=EXPERIMENTS["label_shifts"],
-        seed=SETTINGS["seed"],
+        **arguments(draws=EXPERIMENTS["label_shifts"], seed=SETTINGS["seed"]),
     shell:
-        "python -m reproduce.experiments.weber.sample_label_shifts --predictions {input.predictions:q}"
-        " --draws {params.draws} --seed {params.seed} --shifts {output.shifts:q} --log {log:q}"
+        JOB
 
 
 rule sweep_mixtures:
@@ -34,13 +29,11 @@ rule sweep_mixtures:
         f"{DATA}/logs/sweep_mixtures/{{model}}.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=1000,
-        runtime=5,
+        environment
+    params:
+        **arguments(),
     shell:
-        "python -m reproduce.experiments.weber.sweep_mixtures --predictions {input.predictions:q}"
-        " --flipped {input.flipped:q} --shifts {output.shifts:q} --log {log:q}"
+        JOB
 
 
 rule check_shifts:
@@ -56,16 +49,11 @@ rule check_shifts:
         experiment="label_shifts|mixtures",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=2000,
-        runtime=10,
+        environment
     params:
-        confidence=SETTINGS["confidence"],
+        **arguments(confidence=SETTINGS["confidence"]),
     shell:
-        "python -m reproduce.experiments.weber.check_shifts --predictions {input.predictions:q}"
-        " --shifts {input.shifts:q} --confidence {params.confidence}"
-        " --check {output.check:q} --log {log:q}"
+        JOB
 
 
 rule measure_radii:
@@ -78,16 +66,15 @@ rule measure_radii:
     log:
         f"{DATA}/logs/measure_radii/all.log",
     conda:
-        "../../envs/analysis.yaml"
+        environment
     resources:
         mem_mb=1000,
         runtime=15,
     params:
-        settings=as_json(EXPERIMENTS["measured_radius"]),
-        confidence=SETTINGS["confidence"],
-        seed=SETTINGS["seed"],
+        **arguments(
+            settings=EXPERIMENTS["measured_radius"],
+            confidence=SETTINGS["confidence"],
+            seed=SETTINGS["seed"],
+        ),
     shell:
-        "python -m reproduce.experiments.weber.measure_radii --predictions {input.predictions:q}"
-        " --flipped {input.flipped:q} --settings {params.settings:q}"
-        " --confidence {params.confidence} --seed {params.seed}"
-        " --radii {output.radii:q} --log {log:q}"
+        JOB

@@ -19,18 +19,17 @@ rule log_training:
         f"{DATA}/logs/log_training/{{model}}.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=1000,
-        runtime=10,
+        environment
     params:
-        settings=lambda wildcards: as_json(
-            TRACKED_SETTINGS
-            | {key: MODELS[wildcards.model][key] for key in ("family", "training")}
+        **arguments(
+            settings=lambda wildcards: (
+                TRACKED_SETTINGS
+                | {key: MODELS[wildcards.model][key] for key in ("family", "training")}
+            ),
+            name=lambda wildcards: f"train_{wildcards.model}",
         ),
     shell:
-        "python -m reproduce.tracking --settings {params.settings:q} --name train_{wildcards.model}"
-        " --history {input.history:q} --receipt {output.receipt:q} --log {log:q}"
+        JOB
 
 
 rule log_results:
@@ -44,13 +43,10 @@ rule log_results:
         f"{DATA}/logs/log_results/all.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=1000,
-        runtime=10,
+        environment
     params:
-        settings=as_json(TRACKED_SETTINGS | {"confidence": SETTINGS["confidence"]}),
+        **arguments(
+            settings=TRACKED_SETTINGS | {"confidence": SETTINGS["confidence"]}, name="results"
+        ),
     shell:
-        "python -m reproduce.tracking --settings {params.settings:q} --name results"
-        " --certificates {input.certificates:q} --figures {input.figures:q}"
-        " --receipt {output.receipt:q} --log {log:q}"
+        JOB

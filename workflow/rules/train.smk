@@ -9,21 +9,20 @@ TRAINING_CODE = model_stamps("train")
 
 rule fetch_weights:
     output:
-        folder=directory("data/raw/weights/{hub_name}"),
+        folder=directory("data/raw/weights/{name}"),
     log:
-        f"{DATA}/logs/fetch_weights/{{hub_name}}.log",
+        f"{DATA}/logs/fetch_weights/{{name}}.log",
     wildcard_constraints:
-        hub_name=r"[\w.-]+/[\w.-]+",
+        name=r"[\w.-]+/[\w.-]+",
     localrule: True
     conda:
         "../../envs/torch.yaml"
-    threads: 1
-    resources:
-        mem_mb=1000,
-        runtime=60,
+    params:
+        **arguments(
+            "reproduce.models.fetch_weights",
+        ),
     shell:
-        "python -m reproduce.models.fetch_weights --name {wildcards.hub_name:q}"
-        " --folder {output.folder:q} --log {log:q}"
+        JOB
 
 
 rule train_model:
@@ -40,7 +39,7 @@ rule train_model:
     wildcard_constraints:
         model=one_of(TRAINED),
     conda:
-        "../../envs/torch.yaml"
+        environment
     threads: lambda wildcards: model_resource(wildcards, "threads")
     resources:
         # Not a param, so that changing it reruns nothing.
@@ -49,13 +48,11 @@ rule train_model:
         mem_mb=model_memory,
         runtime=lambda wildcards: model_resource(wildcards, "runtime"),
     params:
-        family=lambda wildcards: MODELS[wildcards.model]["family"],
-        options=lambda wildcards: as_json(MODELS[wildcards.model].get("options", {})),
-        training=lambda wildcards: as_json(MODELS[wildcards.model]["training"]),
-        seed=SETTINGS["seed"],
+        **arguments(
+            family=lambda wildcards: MODELS[wildcards.model]["family"],
+            options=lambda wildcards: MODELS[wildcards.model].get("options", {}),
+            training=lambda wildcards: MODELS[wildcards.model]["training"],
+            seed=SETTINGS["seed"],
+        ),
     shell:
-        "python -m reproduce.models.train --examples {input.examples:q} --initial {input.initial:q}"
-        " --family {params.family:q} --options {params.options:q} --training {params.training:q}"
-        " --seed {params.seed} --code {input.code:q}"
-        " --device {resources.device} --gpus {resources.gpu} --threads {threads}"
-        " --weights {output.weights:q} --history {output.history:q} --log {log:q}"
+        JOB

@@ -11,18 +11,18 @@ rule train_elu_networks:
     log:
         f"{DATA}/logs/train_elu_networks/all.log",
     conda:
-        "../../envs/torch.yaml"
+        environment
     resources:
         mem_mb=1500,
         runtime=15,
     params:
-        networks=as_json(WASSERSTEIN["networks"]),
-        training=as_json(WASSERSTEIN["training"]),
-        seed=SETTINGS["seed"],
+        **arguments(
+            networks=WASSERSTEIN["networks"],
+            training=WASSERSTEIN["training"],
+            seed=SETTINGS["seed"],
+        ),
     shell:
-        "python -m reproduce.experiments.weber.train_elu_networks --networks {params.networks:q}"
-        " --training {params.training:q} --seed {params.seed}"
-        " --weights {output.weights:q} --log {log:q}"
+        JOB
 
 
 rule predict_elu_networks:
@@ -34,18 +34,18 @@ rule predict_elu_networks:
     log:
         f"{DATA}/logs/predict_elu_networks/all.log",
     conda:
-        "../../envs/torch.yaml"
+        environment
     resources:
         mem_mb=1500,
         runtime=10,
     params:
-        networks=as_json(WASSERSTEIN["networks"]),
-        points=WASSERSTEIN["test_points"],
-        seed=SETTINGS["seed"],
+        **arguments(
+            networks=WASSERSTEIN["networks"],
+            points=WASSERSTEIN["test_points"],
+            seed=SETTINGS["seed"],
+        ),
     shell:
-        "python -m reproduce.experiments.weber.predict_elu_networks --weights {input.weights:q}"
-        " --networks {params.networks:q} --points {params.points} --seed {params.seed}"
-        " --measurements {output.measurements:q} --log {log:q}"
+        JOB
 
 
 rule certify_elu_networks:
@@ -58,16 +58,11 @@ rule certify_elu_networks:
         f"{DATA}/logs/certify_elu_networks/all.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=500,
-        runtime=5,
+        environment
     params:
-        confidence=SETTINGS["confidence"],
+        **arguments(confidence=SETTINGS["confidence"]),
     shell:
-        "python -m reproduce.experiments.weber.certify_elu_networks"
-        " --measurements {input.measurements:q} --confidence {params.confidence}"
-        " --bounds {output.bounds:q} --log {log:q}"
+        JOB
 
 
 rule check_translations:
@@ -80,10 +75,8 @@ rule check_translations:
         f"{DATA}/logs/check_translations/all.log",
     localrule: True
     conda:
-        "../../envs/analysis.yaml"
-    resources:
-        mem_mb=500,
-        runtime=5,
+        environment
+    params:
+        **arguments(),
     shell:
-        "python -m reproduce.experiments.weber.check_translations --bounds {input.bounds:q}"
-        " --check {output.check:q} --log {log:q}"
+        JOB

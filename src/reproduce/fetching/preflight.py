@@ -35,7 +35,7 @@ def problems(settings: Settings, jobs: Sequence[Job], needs_local_gpu: bool = Fa
     """One sentence or two for each thing that is lacking. ``jobs`` are (rule, wildcards) pairs."""
     sources = read_sources(settings.get("sources_file") or SOURCES_FILE)
     fetched = _wildcard_values(jobs, "fetch_source", "source")
-    hub_names = _wildcard_values(jobs, "fetch_weights", "hub_name")
+    hub_names = _wildcard_values(jobs, "fetch_weights", "name")
     downloads = [
         *_source_downloads(settings, sources, fetched),
         *_hub_downloads(settings, hub_names),

@@ -12,12 +12,24 @@ import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
 from reproduce.files import atomic
 
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+class Stamped(NamedTuple):
+    env: str
+    module: str
+
+
+def stamped(stamp: str) -> Stamped:
+    """The environment and the first module of a stamp, which its name records."""
+    env, module, *_ = Path(stamp).name.split("+")
+    return Stamped(env, f"reproduce.{module}")
 
 
 class CodeStamps:

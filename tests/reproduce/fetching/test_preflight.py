@@ -11,7 +11,7 @@ from reproduce.planning import settings
 
 HUB_NAME = "owner/model"
 HUB_FILE = f"{HUB_NAME}/resolve/main/config.json"
-FETCH_WEIGHTS = [("fetch_weights", {"hub_name": HUB_NAME})]
+FETCH_WEIGHTS = [("fetch_weights", {"name": HUB_NAME})]
 OWN_MODEL = {
     "title": "Mine",
     "dataset": "snli",

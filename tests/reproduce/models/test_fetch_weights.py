@@ -1,6 +1,5 @@
 import os
 import subprocess
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -60,7 +59,7 @@ class NotFound(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
 
-def test_an_unknown_name_is_one_plain_message(tmp_path):
+def test_an_unknown_name_is_one_plain_message(tmp_path, job_command):
     with HTTPServer(("127.0.0.1", 0), NotFound) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         settings = {
@@ -69,9 +68,9 @@ def test_an_unknown_name_is_one_plain_message(tmp_path):
             "NO_PROXY": "127.0.0.1",
             "no_proxy": "127.0.0.1",
         }
-        flags = ["--name=owner/model", f"--folder={tmp_path / 'out'}"]
+        arguments = {"name": "owner/model", "folder": tmp_path / "out"}
         finished = subprocess.run(
-            [sys.executable, "-m", "reproduce.models.fetch_weights", *flags],
+            job_command("reproduce.models.fetch_weights", **arguments),
             cwd=Path(reproduce.job.__file__).parents[1],
             env=os.environ | settings,
             capture_output=True,

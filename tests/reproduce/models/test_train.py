@@ -1,6 +1,4 @@
-import json
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -75,14 +73,10 @@ def test_the_seed_decides_the_weights(job):
     assert runs[0] == runs[1] != runs[2]
 
 
-def test_resumes_after_sigkill_to_the_same_weights(job, capsys):
+def test_resumes_after_sigkill_to_the_same_weights(job, job_command, capsys):
     job["training"]["epochs"] = 30
-    flags = [
-        f"--{name}={json.dumps(value) if isinstance(value, dict) else value}"
-        for name, value in job.items()
-    ]
     source = Path(reproduce.job.__file__).parents[1]
-    command = [sys.executable, "-m", "reproduce.models.train", *flags]
+    command = job_command("reproduce.models.train", **job)
     with subprocess.Popen(command, cwd=source, stdout=subprocess.DEVNULL) as process:
         checkpoint = job["weights"].with_name("checkpoint.safetensors")
         while not checkpoint.exists() and process.poll() is None:
