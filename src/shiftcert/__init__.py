@@ -10,13 +10,13 @@ from shiftcert.errors import InputError
 
 if TYPE_CHECKING:
     from shiftcert import radii
-    from shiftcert.certificate import Breakdown, Certificate
-    from shiftcert.certification import certify, certify_evaluation, certify_losses
+    from shiftcert.certificates.certificate import Breakdown, Certificate
+    from shiftcert.certificates.certification import certify, certify_evaluation, certify_losses
     from shiftcert.drift.measurement import MeasuredShift, measure_shift
     from shiftcert.drift.unlabelled import TargetBound, bound_under_label_shift
-    from shiftcert.evaluation import Evaluation, evaluate, evaluate_losses
-    from shiftcert.inputs.predictions import Predictions
     from shiftcert.radii import Radius
+    from shiftcert.sample.evaluation import Evaluation, evaluate, evaluate_losses
+    from shiftcert.sample.predictions import Predictions
 
 __version__ = "0.1.0"
 
@@ -41,12 +41,12 @@ __all__ = [
 ]
 
 _EXPORTS = {
-    "certificate": ("Breakdown", "Certificate"),
-    "certification": ("certify", "certify_evaluation", "certify_losses"),
+    "certificates.certificate": ("Breakdown", "Certificate"),
+    "certificates.certification": ("certify", "certify_evaluation", "certify_losses"),
     "drift.measurement": ("MeasuredShift", "measure_shift"),
     "drift.unlabelled": ("TargetBound", "bound_under_label_shift"),
-    "evaluation": ("Evaluation", "evaluate", "evaluate_losses"),
-    "inputs.predictions": ("Predictions",),
+    "sample.evaluation": ("Evaluation", "evaluate", "evaluate_losses"),
+    "sample.predictions": ("Predictions",),
     "radii": ("Radius",),
 }
 

@@ -1,5 +1,7 @@
 """The error that bad input raises."""
 
+from collections.abc import Sequence
+
 
 class InputError(ValueError):
     """Input that cannot be used as it is.
@@ -32,3 +34,8 @@ class InputError(ValueError):
         where = f" ({', '.join(place)})" if place else ""
         advice = f"; set {self.option}=" if self.option else ""
         return f"{self.reason}{where}{advice}"
+
+
+def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise InputError(f"the {name} must be one of {', '.join(choices)}, not {value!r}")

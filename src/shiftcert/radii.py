@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shiftcert.bounds.worst_case import cosine_and_sine, zero_one
-from shiftcert.errors import InputError
-from shiftcert.inputs.classes import merge_classes, stated_classes
-from shiftcert.inputs.settings import (
-    check_choice,
+from shiftcert.errors import InputError, check_choice
+from shiftcert.sample.classes import merge_classes, stated_classes
+from shiftcert.sample.settings import (
     checked_fraction,
     checked_fractions,
     checked_shares,

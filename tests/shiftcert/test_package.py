@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import shiftcert
-from shiftcert import certification
+from shiftcert.certificates import certification
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -82,9 +82,9 @@ def certify(
     FILE has a 'label' column and one of 'prediction', 'score', 'prob_<class>'... or
     'logit_<class>'...; or a 'loss' column. The model must not have been trained or tuned on it.
     """
+    from shiftcert.certificates.assessment import assess
     from shiftcert.readers.prediction_file import PredictionFile
     from shiftcert.readers.source import open_source
-    from shiftcert.reports.assessment import assess
     from shiftcert.reports.certificate import describe_assessment
 
     if (metric is Metric.loss) != (bounds is not None):

@@ -50,9 +50,9 @@ def compare(
     This can show that a radius is too small, but never that one is large enough. With
     --shift label, also bound the metric on TARGET without using its labels.
     """
+    from shiftcert.drift.comparison import compare_samples
     from shiftcert.readers.prediction_file import PredictionFile
     from shiftcert.readers.source import STANDARD_INPUT, open_source
-    from shiftcert.reports.comparison import compare_samples
     from shiftcert.reports.drift import describe_comparison
 
     if source == target == STANDARD_INPUT:

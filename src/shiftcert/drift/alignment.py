@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
-from shiftcert.inputs.classes import find_classes, list_names, merge_classes
-from shiftcert.inputs.predictions import Predictions
+from shiftcert.sample.classes import find_classes, list_names, merge_classes
+from shiftcert.sample.predictions import Predictions
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from shiftcert.bounds.means import clopper_pearson
 from shiftcert.drift import designs
 from shiftcert.drift.alignment import align, decisions, notes_on_kinds
 from shiftcert.drift.witness import distance_at_least
-from shiftcert.errors import InputError
-from shiftcert.inputs.arrays import as_numbers, as_rows, column_names
-from shiftcert.inputs.predictions import Predictions
-from shiftcert.inputs.settings import check_choice, miss_rate
-from shiftcert.inputs.surplus import ColumnUse
+from shiftcert.errors import InputError, check_choice
 from shiftcert.radii import SCOPES, Radius, hellinger_of_shares
+from shiftcert.sample.arrays import as_numbers, as_rows, column_names
+from shiftcert.sample.predictions import Predictions
+from shiftcert.sample.settings import miss_rate
+from shiftcert.sample.surplus import ColumnUse
 
 _ONE_SIDED = "This is a lower bound: it can refute a smaller radius, but cannot confirm any radius."
 _LOG_ODDS_LIMIT = 12.0

@@ -16,12 +16,12 @@ from scipy.optimize import linprog
 from shiftcert.bounds.label_shift import class_bounds
 from shiftcert.bounds.means import clopper_pearson
 from shiftcert.bounds.tally import tally
-from shiftcert.certification import certify_evaluation
+from shiftcert.certificates.certification import certify_evaluation
 from shiftcert.drift.alignment import align, decisions, notes_on_kinds
-from shiftcert.evaluation import Evaluation, evaluate
-from shiftcert.inputs.classes import list_names
-from shiftcert.inputs.predictions import Predictions
-from shiftcert.inputs.settings import miss_rate
+from shiftcert.sample.classes import list_names
+from shiftcert.sample.evaluation import Evaluation, evaluate
+from shiftcert.sample.predictions import Predictions
+from shiftcert.sample.settings import miss_rate
 
 # With more classes, the intervals of C's many empty cells add up to more than they tell.
 _MOST_CLASSES_WITH_FULL_MATRIX = 100

@@ -6,10 +6,10 @@ field of `ReadOptions`) that settles the matter.
 
 from pathlib import Path
 
-from shiftcert.inputs.predictions import Predictions
 from shiftcert.readers.layout import ReadOptions
 from shiftcert.readers.prediction_file import PredictionFile
 from shiftcert.readers.source import open_source
+from shiftcert.sample.predictions import Predictions
 
 __all__ = ["ReadOptions", "read_predictions"]
 

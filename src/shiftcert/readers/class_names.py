@@ -11,9 +11,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
-from shiftcert.inputs.classes import class_key, class_name, class_number
 from shiftcert.readers import limits
 from shiftcert.readers.table import NEVER_DROPPED, Table, column_key, listed
+from shiftcert.sample.classes import class_key, class_name, class_number
 
 # "None", "-" and "?" name real classes too often to be refused, unless the rest are numbers.
 _MISSING = re.compile(r"|nan?|#?n/a|<na>|null|#[a-z/0]+[!?]", re.IGNORECASE)

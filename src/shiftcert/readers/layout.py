@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from shiftcert.errors import InputError
-from shiftcert.inputs.matching import LABEL_NAMES
 from shiftcert.readers.table import Table, column_key, listed
+from shiftcert.sample.matching import LABEL_NAMES
 
 # Beside one of these, a column named 'label' often holds the model's own answer.
 _TRUTH_NAMES = (

@@ -10,14 +10,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
-from shiftcert.evaluation import Evaluation, evaluate, evaluate_losses
-from shiftcert.inputs.classes import are_reordered, class_number, find_classes, list_names
-from shiftcert.inputs.predictions import Predictions
 from shiftcert.readers.class_names import ClassNames, GroupNames, tidy_name
 from shiftcert.readers.formats import open_table
 from shiftcert.readers.layout import ReadOptions, find_layout
 from shiftcert.readers.number_cells import MISSING, NumberReader
 from shiftcert.readers.source import Source
+from shiftcert.sample.classes import are_reordered, class_number, find_classes, list_names
+from shiftcert.sample.evaluation import Evaluation, evaluate, evaluate_losses
+from shiftcert.sample.predictions import Predictions
 
 # What to tell the user for each keyword argument that the library's errors name.
 _ADVICE = {

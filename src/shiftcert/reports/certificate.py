@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from shiftcert.certificate import Certificate
+from shiftcert.certificates.assessment import Assessment
+from shiftcert.certificates.certificate import Certificate
 from shiftcert.radii import class_share_range, new_data_share
-from shiftcert.reports.assessment import Assessment
 from shiftcert.reports.document import Document, Grid, Verdict
 from shiftcert.reports.wording import RELATION, MetricWords, exact_percent, rounded
 

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from shiftcert.certificate import Certificate
+from shiftcert.certificates.certificate import Certificate
+from shiftcert.drift.comparison import Comparison
 from shiftcert.radii import new_data_share
-from shiftcert.reports.comparison import Comparison
 from shiftcert.reports.document import Document, Grid
 from shiftcert.reports.wording import MetricWords, exact_percent, rounded
 

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 from numpy.typing import NDArray
 
-from shiftcert.certificate import Certificate
+from shiftcert.certificates.assessment import Assessment
+from shiftcert.certificates.certificate import Certificate
 from shiftcert.drift.alignment import align
-from shiftcert.reports.assessment import Assessment
-from shiftcert.reports.comparison import Comparison
+from shiftcert.drift.comparison import Comparison
 from shiftcert.reports.document import printable
 from shiftcert.reports.wording import MetricWords
 

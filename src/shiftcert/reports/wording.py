@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 
-from shiftcert.metrics import METRICS
+from shiftcert.sample.metrics import METRICS
 
 _ROUNDING = {"upper": ROUND_CEILING, "lower": ROUND_FLOOR, None: ROUND_HALF_EVEN}
 RELATION = {"upper": "at most", "lower": "at least"}

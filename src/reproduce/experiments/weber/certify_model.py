@@ -13,7 +13,7 @@ from reproduce.experiments.weber.evaluations import (
 )
 from reproduce.files import write_json
 from reproduce.job import run
-from shiftcert.metrics import jensen_shannon
+from shiftcert.sample.metrics import jensen_shannon
 
 RADII = np.arange(201) / 200
 

@@ -133,7 +133,7 @@ class Certificate:
 
     def plot(self, ax: "Axes | None" = None, *, up_to: float = 0.5, title: str = "") -> "Axes":
         """Draw the certified range for radii from 0 to ``up_to``, and return the axes."""
-        from shiftcert.plotting import draw_certificate
+        from shiftcert.certificates.plotting import draw_certificate
 
         return draw_certificate(self, ax, float(checked(up_to, self.radius_scope)), title)
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
-from shiftcert.inputs import matching
-from shiftcert.inputs.arrays import as_numbers, as_rows, column_names, first_row
-from shiftcert.inputs.classes import (
+from shiftcert.sample import matching
+from shiftcert.sample.arrays import as_numbers, as_rows, column_names, first_row
+from shiftcert.sample.classes import (
     Coded,
     are_reordered,
     class_name,
@@ -20,7 +20,7 @@ from shiftcert.inputs.classes import (
     list_names,
     stated_classes,
 )
-from shiftcert.inputs.outputs import check_logits, check_probabilities, check_scores
+from shiftcert.sample.outputs import check_logits, check_probabilities, check_scores
 
 # Blocks of this many float64 cells stay in the processor's cache.
 _BLOCK_CELLS = 2**17

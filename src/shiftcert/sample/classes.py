@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
-from shiftcert.inputs.arrays import as_array, as_column, first_row, is_missing
+from shiftcert.sample.arrays import as_array, as_column, first_row, is_missing
 
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(\.0*)?")
 _TRUTH_VALUES = {"false": "0", "true": "1"}

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from shiftcert.errors import InputError
-from shiftcert.inputs.arrays import as_column, as_numbers, first_row
-from shiftcert.inputs.classes import (
+from shiftcert.errors import InputError, check_choice
+from shiftcert.sample.arrays import as_column, as_numbers, first_row
+from shiftcert.sample.classes import (
     encode,
     find_classes,
     list_names,
@@ -17,11 +17,10 @@ from shiftcert.inputs.classes import (
     recode,
     stated_classes,
 )
-from shiftcert.inputs.matching import Match, match_classes
-from shiftcert.inputs.predictions import Predictions
-from shiftcert.inputs.settings import check_choice
-from shiftcert.inputs.surplus import ColumnUse
-from shiftcert.metrics import METRICS
+from shiftcert.sample.matching import Match, match_classes
+from shiftcert.sample.metrics import METRICS
+from shiftcert.sample.predictions import Predictions
+from shiftcert.sample.surplus import ColumnUse
 
 
 @dataclass(frozen=True, eq=False)

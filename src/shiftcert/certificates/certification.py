@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from shiftcert import constructions
-from shiftcert.certificate import Certificate
-from shiftcert.errors import InputError
-from shiftcert.evaluation import Evaluation, evaluate, evaluate_losses
-from shiftcert.inputs.classes import class_key, list_names
-from shiftcert.inputs.predictions import Predictions
-from shiftcert.inputs.settings import check_choice, miss_rate, stated_shares
+from shiftcert.certificates import constructions
+from shiftcert.certificates.certificate import Certificate
+from shiftcert.errors import InputError, check_choice
+from shiftcert.sample.classes import class_key, list_names
+from shiftcert.sample.evaluation import Evaluation, evaluate, evaluate_losses
+from shiftcert.sample.predictions import Predictions
+from shiftcert.sample.settings import miss_rate, stated_shares
 
 
 def certify(

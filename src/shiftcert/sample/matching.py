@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
-from shiftcert.inputs.arrays import column_names
-from shiftcert.inputs.classes import (
+from shiftcert.sample.arrays import column_names
+from shiftcert.sample.classes import (
     Coded,
     class_key,
     class_name,

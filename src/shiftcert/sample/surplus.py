@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from shiftcert.inputs.classes import class_number, list_names, merge_classes
-from shiftcert.inputs.predictions import Predictions
+from shiftcert.sample.classes import class_number, list_names, merge_classes
+from shiftcert.sample.predictions import Predictions
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
-from shiftcert.inputs.arrays import first_row
+from shiftcert.sample.arrays import first_row
 
 # Rows rounded to two decimals, or computed in half precision, miss 1 by up to about this much.
 _SUM_TOLERANCE = 0.02 + 1e-9

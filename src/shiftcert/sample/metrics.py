@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from shiftcert.inputs.predictions import Predictions
+from shiftcert.sample.predictions import Predictions
 
 
 def jensen_shannon(true_class_probability: ArrayLike) -> NDArray[np.float64]:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
-from shiftcert.inputs.arrays import as_array, as_numbers
-from shiftcert.inputs.classes import find_classes, list_names, stated_classes
+from shiftcert.sample.arrays import as_array, as_numbers
+from shiftcert.sample.classes import find_classes, list_names, stated_classes
 
 _SHARE_SUM_TOLERANCE = 0.02
 
@@ -20,11 +20,6 @@ def miss_rate(confidence: float) -> float:
     if not isinstance(confidence, Real) or not 0.5 <= float(confidence) < 1:
         raise InputError(f"the confidence must be at least 0.5 and below 1, not {confidence!r}")
     return 1 - float(confidence)
-
-
-def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise InputError(f"the {name} must be one of {', '.join(choices)}, not {value!r}")
 
 
 def checked_fraction(value: Any, name: str) -> float:

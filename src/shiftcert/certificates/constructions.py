@@ -13,10 +13,10 @@ from shiftcert.bounds import auc, gramian, label_shift, sharp
 from shiftcert.bounds.means import chernoff, clopper_pearson, hoeffding
 from shiftcert.bounds.tally import Tally, tally, variance
 from shiftcert.bounds.worst_case import Curve, WorstCase, zero_one
-from shiftcert.certificate import DEFAULT_RADII, Curves
+from shiftcert.certificates.certificate import DEFAULT_RADII, Curves
 from shiftcert.errors import InputError
-from shiftcert.evaluation import Evaluation
-from shiftcert.inputs.classes import list_names
+from shiftcert.sample.classes import list_names
+from shiftcert.sample.evaluation import Evaluation
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from shiftcert.errors import InputError
-from shiftcert.metrics import METRICS
+from shiftcert.sample.metrics import METRICS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from shiftcert.certificate import Certificate
+    from shiftcert.certificates.certificate import Certificate
 
 _BLUE = "#0072B2"
 _RADIUS_LABELS = {

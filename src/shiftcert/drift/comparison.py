@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import shiftcert
-from shiftcert.certificate import Certificate
-from shiftcert.inputs.predictions import Predictions
+from shiftcert.certificates.certificate import Certificate
+from shiftcert.sample.predictions import Predictions
 
 if TYPE_CHECKING:
     from shiftcert import MeasuredShift, TargetBound

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from shiftcert.certificate import DEFAULT_RADII, Certificate
-from shiftcert.certification import certify_evaluation
+from shiftcert.certificates.certificate import DEFAULT_RADII, Certificate
+from shiftcert.certificates.certification import certify_evaluation
 from shiftcert.errors import InputError
-from shiftcert.evaluation import Evaluation
-from shiftcert.inputs.classes import list_names
+from shiftcert.sample.classes import list_names
+from shiftcert.sample.evaluation import Evaluation
 
 # Quoted, and required, where the user names no radius. docs/choosing-a-radius.md says why.
 USUAL_RADIUS = 0.1

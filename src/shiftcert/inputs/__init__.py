@@ -1,1 +1,0 @@
-"""From what users hold (lists, arrays, frames, tensors) to validated model outputs."""

@@ -1,0 +1,1 @@
+"""From what a user holds to one value per row."""
