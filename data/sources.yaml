@@ -115,19 +115,18 @@ imagenet_second_sample:
     - [ILSVRC2012_img_val.tar]
 
 co2:
-  title: Monthly CO2 at Mauna Loa
+  title: Monthly CO2 at Mauna Loa, in the release of early 2021
   publisher: Scripps CO2 Program (Keeling, Walker, Piper and Bollenbacher)
   page: https://scrippsco2.ucsd.edu/data/primary-mauna-loa-co2-record/
-  terms: CC BY 4.0, as quoted by others. The file's header asks for a citation.
+  terms: CC BY 4.0, as quoted by others. Scripps asks for a citation.
   folder: co2
-  addresses:
-    - https://keelinglabsites.ucsd.edu/websitedataco2/
-    - https://scrippsco2.ucsd.edu/assets/data/atmospheric/stations/in_situ_co2/monthly/
-  files: # revised with every release, so there is no checksum
-    monthly_in_situ_co2_mlo.csv: null
+  addresses: # the copy that Stephenson et al. read; Scripps serves only its latest revision
+    - https://raw.githubusercontent.com/checkGP/checkGP/c62143941644729ccfb85e0299ce7b4ca8810041/data/
+  files:
+    maunaloa.csv: sha256:e7b8add8d519c29306b074d54f5084caacfbfa65d02c2ec15f43c5c745453051
   copies:
-    - [monthly_in_situ_co2_mlo.csv, monthly_in_situ_co2_mlo_2021.csv]
     - [monthly_in_situ_co2_mlo_2021.csv]
+    - [monthly_in_situ_co2_mlo.csv]
 
 heart_rate:
   title: PhysioNet/CinC Challenge 2019, 30 patients of training set A

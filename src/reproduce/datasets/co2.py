@@ -8,7 +8,8 @@ from pathlib import Path
 from reproduce.files import write_json
 from reproduce.job import JobError, run
 
-PAPER_RELEASE = "monthly_in_situ_co2_mlo_2021.csv"
+# The release of early 2021, under the authors' name and under a mirror's.
+PAPER_RELEASES = ("maunaloa.csv", "monthly_in_situ_co2_mlo_2021.csv")
 CURRENT_RELEASE = "monthly_in_situ_co2_mlo.csv"
 
 DATE_COLUMN, PPM_COLUMN = 3, 4
@@ -62,10 +63,11 @@ def _measurement(fields: list[str], where: str) -> tuple[float, float]:
 
 def read_release(folder: Path) -> Record:
     """The 2021 release, which the paper used, if ``folder`` has it; else the current one."""
-    if (folder / PAPER_RELEASE).exists():
-        return read_scripps(folder / PAPER_RELEASE)
+    for name in PAPER_RELEASES:
+        if (folder / name).exists():
+            return read_scripps(folder / name)
     if not (folder / CURRENT_RELEASE).exists():
-        raise JobError(f"{folder} holds neither {PAPER_RELEASE} nor {CURRENT_RELEASE}.")
+        raise JobError(f"{folder} holds neither {PAPER_RELEASES[0]} nor {CURRENT_RELEASE}.")
     log.warning("Using the current Scripps release, whose values are revised from the paper's.")
     return read_scripps(folder / CURRENT_RELEASE)
 

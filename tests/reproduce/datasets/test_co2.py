@@ -1,4 +1,6 @@
+import hashlib
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reproduce.datasets import co2
+from reproduce.fetching.sources import read_sources
 from reproduce.job import JobError
 
 HEADER = '" Latitude 19.5°N, 1958 to date "\n  Yr, Mn, Date, Date, CO2\n    ,   , Excel, , [ppm]\n'
@@ -60,6 +63,15 @@ def test_the_release_of_2021_is_preferred(mirror):
     training = np.array(record.ppm)[np.array(record.years) < 2004]
     assert record.source.endswith("2021")
     assert (len(training), training.mean()) == (545, pytest.approx(341.3385871559633))
+
+
+def test_the_authors_file_is_the_release_of_2021(mirror, tmp_path, caplog):
+    table = Path(__file__).parents[3] / "data" / "sources.yaml"
+    ((name, checksum),) = read_sources(table)["co2"].files.items()
+    path = shutil.copy(mirror / "co2" / "monthly_in_situ_co2_mlo_2021.csv", tmp_path / name)
+    assert checksum == f"sha256:{hashlib.sha256(path.read_bytes()).hexdigest()}"
+    assert co2.read_release(tmp_path).source.endswith("2021")
+    assert not caplog.text
 
 
 def test_the_current_release_stands_in_with_a_warning(mirror, tmp_path, caplog):
