@@ -1,15 +1,16 @@
 """A metric's value on each row: all that a certificate needs to know of a sample."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shiftcert.errors import InputError, check_choice
+from shiftcert.errors import InputError
 from shiftcert.sample.arrays import as_column, as_numbers, first_row
 from shiftcert.sample.classes import (
+    Coded,
     encode,
     find_classes,
     list_names,
@@ -18,7 +19,7 @@ from shiftcert.sample.classes import (
     stated_classes,
 )
 from shiftcert.sample.matching import Match, match_classes
-from shiftcert.sample.metrics import METRICS
+from shiftcert.sample.metrics import DEFAULT, METRICS, OWN_LOSS, Form, Metric, as_metric
 from shiftcert.sample.predictions import Predictions
 from shiftcert.sample.surplus import ColumnUse
 
@@ -35,6 +36,12 @@ class Evaluation:
         binary: Whether a row's value can only ever be one of the two bounds.
         positive: The class that a single column of scores spoke for.
         column_use: Which class columns the labels bear out, in the sample as a whole.
+        settings: The user's settings of the metric, such as a threshold.
+        focus: The class that a rate counts as positive.
+        truth: The true values, for a regression.
+        weights: How much each row counts.
+        columns: The rows' "group", "segment", "cluster" or "id", where they have one.
+        roles: The columns of the user's table that served as each thing, such as the "label".
     """
 
     metric: str
@@ -46,18 +53,46 @@ class Evaluation:
     binary: bool = False
     positive: str | None = None
     column_use: ColumnUse = field(default_factory=ColumnUse)
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    focus: str | None = None
+    truth: NDArray | None = None
+    weights: NDArray[np.float64] | None = None
+    columns: Mapping[str, Coded] = field(default_factory=dict)
+    roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.values)
 
     @property
+    def definition(self) -> Metric:
+        """The metric, with its settings."""
+        return replace(
+            METRICS.get(self.metric, OWN_LOSS), **{**self.settings, "bounds": self.bounds}
+        )
+
+    @property
     def higher_is_better(self) -> bool:
-        return self.metric in METRICS and METRICS[self.metric].higher_is_better
+        return self.definition.higher_is_better
 
     def take(self, rows: Any) -> "Evaluation":
         """The rows chosen by a slice, a mask or positions. All classes are kept."""
-        labels = None if self.labels is None else self.labels[rows]
-        return replace(self, values=self.values[rows], labels=labels)
+        arrays = {name: getattr(self, name) for name in ("values", "labels", "truth", "weights")}
+        taken: dict[str, Any] = {k: array[rows] for k, array in arrays.items() if array is not None}
+        columns = {role: replace(c, codes=c.codes[rows]) for role, c in self.columns.items()}
+        return replace(self, columns=columns, **taken)
+
+    def beside(self, *, weights: Any = None, **columns: Any) -> "Evaluation":
+        """With the rows' ``weights``, and their ``group``, ``segment``, ``cluster`` or ``id``."""
+        coded = {role: encode(data, role) for role, data in columns.items() if data is not None}
+        lengths = {role: len(column.codes) for role, column in coded.items()}
+        if weights is not None:
+            weights = checked_weights(weights)
+            lengths["weight"] = len(weights)
+        for role, length in lengths.items():
+            if length != len(self):
+                raise InputError(f"there are {len(self):,} rows but {length:,} {role}s")
+        weights = self.weights if weights is None else weights
+        return replace(self, weights=weights, columns={**self.columns, **coded})
 
     @staticmethod
     def concatenate(batches: Iterable["Evaluation"]) -> "Evaluation":
@@ -66,42 +101,56 @@ class Evaluation:
         if not parts:
             raise InputError("there are no rows")
         kinds = {
-            (p.metric, p.bounds, p.binary, p.labels is None, p.positive is None) for p in parts
+            (p.definition, p.binary, p.focus, p.labels is None, p.positive is None) for p in parts
         }
         if len(kinds) > 1:
             raise InputError("the batches differ in their metric, their bounds or their columns")
+        if any(part.columns or part.weights is not None for part in parts):
+            raise InputError("join the batches first, and then add their weights or other columns")
         classes = _joint_classes(parts)
         labels = [
             p.labels if p.positive else recode(p.labels, find_classes(p.classes, classes))
             for p in parts
             if p.labels is not None
         ]
+        truth = [part.truth for part in parts if part.truth is not None]
         return replace(
             parts[0],
             values=np.concatenate([part.values for part in parts]),
             labels=np.concatenate(labels) if labels else None,
+            truth=np.concatenate(truth) if truth else None,
             classes=classes,
             notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
             column_use=ColumnUse.joined([part.column_use for part in parts]),
         )
 
 
-def evaluate(predictions: Predictions, metric: str = "error") -> Evaluation:
-    """Compute "error", "accuracy", "jsd", "brier" or "auc" row by row."""
-    check_choice("metric", metric, list(METRICS))
+def evaluate(
+    predictions: Predictions, metric: str | Metric = DEFAULT.name, **settings: Any
+) -> Evaluation:
+    """Compute a classifier's metric row by row. ``settings`` are its threshold and prevalence.
+
+    >>> evaluate(Predictions([0, 1, 1], scores=[0.1, 0.3, 0.8]), "error", threshold=0.2).values
+    array([0, 0, 0], dtype=uint8)
+    """
+    metric = as_metric(metric, **settings)
     if not isinstance(predictions, Predictions):
         raise InputError("evaluate takes a shiftcert.Predictions")
+    if not metric.of_classifier:
+        raise InputError(f"the metric {metric.name!r} is not computed from a classifier's outputs")
     if predictions.labels is None:
-        raise InputError(f"the metric {metric!r} needs labels")
+        raise InputError(f"the metric {metric.name!r} needs labels")
     return Evaluation(
-        metric,
-        METRICS[metric].per_row(predictions, predictions.labels),
+        metric.name,
+        metric.per_row(metric, predictions),
         predictions.labels,
         predictions.classes,
         predictions.notes,
-        binary=METRICS[metric].binary,
+        binary=metric.binary,
         positive=predictions.positive,
         column_use=ColumnUse.of(predictions),
+        settings=metric.settings,
+        focus=predictions.classes[predictions.positive_position()] if metric.of_counts else None,
     )
 
 
@@ -114,39 +163,90 @@ def evaluate_losses(
     binary: bool = False,
     label_names: Sequence[str] | None = None,
 ) -> Evaluation:
-    """Validate a user's own losses. See `certify_losses`, and `Predictions` for ``label_names``."""
-    low, high = _checked_bounds(bounds)
-    values = _with_exact_bounds(as_numbers(as_column(losses, "losses"), "losses"), low, high)
-    least, most = float(values.min()), float(values.max())
-    if np.isnan(least):
-        raise InputError("a loss is missing", row=first_row(np.isnan(values)), column="losses")
-    if least < low or most > high:
-        row = first_row((values < np.float64(low)) | (values > np.float64(high)))
-        reason = f"the loss {float(values[row])!r} is outside the bounds [{low:g}, {high:g}]"
-        raise InputError(reason, row=row, column="losses", option="bounds")
-    if binary and (between := (values > np.float64(low)) & (values < np.float64(high))).any():
-        reason = f"a binary loss must be {low:g} or {high:g}"
-        raise InputError(reason, row=first_row(between), column="losses")
+    """Validate a user's own losses. See `certify_losses`, and `Predictions` for ``label_names``.
+
+    >>> len(evaluate_losses([0.5, 3.0], bounds=(0, 10)))
+    2
+    """
+    metric = replace(as_metric(OWN_LOSS.name, bounds=bounds), binary=binary)
+    return evaluate_values(losses, metric, labels=labels, classes=classes, label_names=label_names)
+
+
+def evaluate_values(
+    values: Any,
+    metric: Metric,
+    *,
+    truth: Any = None,
+    labels: Any = None,
+    classes: Any = None,
+    label_names: Sequence[str] | None = None,
+) -> Evaluation:
+    """Evaluate a column of losses, of values or, with their ``truth``, of estimates.
+
+    An error's ``column`` is the kind that the metric reads, or "labels" for the truth.
+    """
+    [kind], (low, high) = metric.reads, metric.bounds
+    values = _complete(values, kind)
+    if truth is None:
+        values = _with_exact_bounds(values, low, high)
+        _check_bounds(values, metric)
+    else:
+        truth = _complete(truth, "labels")
+        if len(truth) != len(values):
+            raise InputError(f"there are {len(truth):,} labels but {len(values):,} {kind}")
+        if (infinite := np.isinf(truth)).any():
+            raise InputError("a true value is infinite", row=first_row(infinite), column="labels")
+        values = np.abs(np.subtract(values, truth, dtype=np.float64))
 
     match = Match((), None)
     if labels is not None:
         coded = encode(labels, "labels", label_names)
         if len(coded.codes) != len(values):
-            raise InputError(f"there are {len(coded.codes):,} labels but {len(values):,} losses")
+            raise InputError(f"there are {len(coded.codes):,} labels but {len(values):,} {kind}")
         match = Match(coded.names, coded.codes)
         if classes is not None:
             match = match_classes(coded, stated_classes(classes))
-    return Evaluation("loss", values, match.labels, match.classes, match.notes, (low, high), binary)
+    return Evaluation(
+        metric.name,
+        metric.per_row(metric, values),
+        match.labels,
+        match.classes,
+        match.notes,
+        metric.bounds,
+        metric.binary,
+        settings=metric.settings,
+        truth=truth,
+    )
 
 
-def _checked_bounds(bounds: Sequence[float]) -> tuple[float, float]:
-    try:
-        low, high = map(float, bounds)
-    except (TypeError, ValueError):
-        low = high = np.nan
-    if not 0 < high - low < np.inf:
-        raise InputError(f"the bounds must be two finite numbers, the lower first, not {bounds!r}")
-    return low, high
+def checked_weights(weights: Any) -> NDArray[np.float64]:
+    """Finite, not negative and not all zero."""
+    array = _complete(weights, "weights").astype(np.float64, copy=False)
+    if (wrong := (array < 0) | np.isinf(array)).any():
+        reason = f"a weight must be finite and not negative, but is {array[wrong][0]:g}"
+        raise InputError(reason, row=first_row(wrong), column="weights")
+    if not array.any():
+        raise InputError("every weight is 0", column="weights")
+    return array
+
+
+def _complete(data: Any, name: str) -> NDArray:
+    values = as_numbers(as_column(data, name), name)
+    if np.isnan(float(values.min())):
+        raise InputError("a value is missing", row=first_row(np.isnan(values)), column=name)
+    return values
+
+
+def _check_bounds(values: NDArray, metric: Metric) -> None:
+    [kind], (low, high) = metric.reads, map(np.float64, metric.bounds)
+    if (values.min() < low or values.max() > high) and "bounds" in metric.needs:
+        row = first_row((values < low) | (values > high))
+        reason = f"{float(values[row])!r} is outside the bounds [{low:g}, {high:g}]"
+        raise InputError(f"{reason}, and none is clipped", row=row, column=kind, option="bounds")
+    if metric.binary and (other := (values != low) & (values != high)).any():
+        row = first_row(other)
+        reason = f"a binary value must be {low:g} or {high:g}, not {float(values[row]):g}"
+        raise InputError(reason, row=row, column=kind)
 
 
 def _with_exact_bounds(values: NDArray, low: float, high: float) -> NDArray:
@@ -168,7 +268,7 @@ def _joint_classes(parts: list[Evaluation]) -> tuple[str, ...]:
     if all(part.classes == first.classes for part in parts):
         return first.classes
     if first.positive is None:
-        if first.metric == "auc":
+        if first.definition.form is Form.RANKING:
             raise InputError("the batches differ in their class columns")
         return merge_classes(*(part.classes for part in parts))
     # A batch without negative rows could only guess that class's name.

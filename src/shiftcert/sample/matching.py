@@ -131,11 +131,11 @@ def match_one_score(
     negative = next((name for name in names if name != chosen), other)
     is_positive = [int(name == chosen) for name in names]
     codes = None if match.labels is None else recode(match.labels, is_positive)
-    guessed = position is None and bool(names) and not _are_usual_pair(chosen, negative)
+    guessed = position is None and bool(names) and not are_usual_pair(chosen, negative)
     return Match((negative, chosen), codes, match.notes, positive_unseen=guessed)
 
 
-def _are_usual_pair(*names: str) -> bool:
+def are_usual_pair(*names: str) -> bool:
     return set(map(class_key, names)) in ({"0", "1"}, {"-1", "1"})
 
 

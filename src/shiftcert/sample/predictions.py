@@ -87,7 +87,7 @@ class Predictions:
             else:
                 match = _match_columns(coded, names, column_names(data), self.outputs.shape[1])
         self.classes, self.labels, self.notes = match.classes, match.labels, match.notes
-        self._positive_unseen = match.positive_unseen
+        self._positive_unseen, self._stated_positive = match.positive_unseen, positive
 
         if positive is not None and find_classes([class_name(positive)], self.classes) == [None]:
             reason = f"the positive class {positive!r} is not one of {list_names(self.classes)}"
@@ -116,8 +116,23 @@ class Predictions:
             reason = f"no row has the positive class {positive!r}, only {only!r}; name both classes"
             raise InputError(reason, option="classes")
 
-    def predicted(self) -> NDArray[np.integer]:
-        """Each row's most likely class, as a position in ``classes``. The first wins a tie."""
+    def positive_position(self) -> int:
+        """Where in ``classes`` the positive class is: the one stated, or else 1 or true."""
+        if self.positive is not None:
+            return 1
+        if self._stated_positive is None and not matching.are_usual_pair(*self.classes):
+            reason = f"it is not clear which of {list_names(self.classes)} is the positive class"
+            raise InputError(reason, option="positive")
+        name = "1" if self._stated_positive is None else class_name(self._stated_positive)
+        return find_classes([name], self.classes)[0] or 0
+
+    def predicted(self, threshold: float | None = None) -> NDArray[np.integer]:
+        """Each row's most likely class, as a position in ``classes``. The first wins a tie.
+
+        With a threshold, the positive class wherever its score or probability is at least that.
+        """
+        if threshold is not None:
+            return (self._cut_at(threshold) == bool(self.positive_position())).view(np.int8)
         if self.kind == "predictions":
             return self.outputs
         if self.outputs.ndim == 1:
@@ -160,6 +175,18 @@ class Predictions:
         # Threads, rather than single precision, make up for a slow double-precision exp.
         with ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)) as pool:
             return np.concatenate(list(pool.map(on_block, blocks)), axis=-1)
+
+    def _cut_at(self, threshold: float) -> NDArray[np.bool_]:
+        if self.kind == "predictions":
+            raise InputError("`threshold=` needs scores, probabilities or logits to cut")
+        if len(self.classes) != 2:
+            raise InputError(f"`threshold=` needs two classes, but there are {len(self.classes):,}")
+        if self.kind != "scores" and not 0 <= threshold <= 1:
+            raise InputError(f"`threshold=` is a probability here, so it cannot be {threshold:g}")
+        at = self.positive_position()
+        if self.kind == "logits":
+            return self.map_weights(lambda _, weights, totals: weights[:, at] / totals) >= threshold
+        return (self.outputs if self.outputs.ndim == 1 else self.outputs[:, at]) >= threshold
 
     def _blocks(self) -> Iterator[slice]:
         step = max(1, _BLOCK_CELLS // len(self.classes))

@@ -160,7 +160,7 @@ class TestLabelShift:
         ({"confidence": float("nan")}, "confidence"),
         ({"method": "tight"}, "sharp, gramian"),
         ({"shift": "covariate"}, "any, label"),
-        ({"metric": "f1"}, "error, accuracy"),
+        ({"metric": "f2"}, "error, accuracy"),
         ({"metric": "jsd"}, "needs probabilities"),
         ({"metric": "auc"}, "needs scores"),
         ({"class_shares": [0.5, 0.5]}, "label shift only"),
