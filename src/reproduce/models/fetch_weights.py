@@ -4,19 +4,29 @@ import os
 import shutil
 from pathlib import Path
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download, is_offline_mode, try_to_load_from_cache
+from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
-from reproduce.files import atomic
+from reproduce.files import atomic, read_json
 from reproduce.job import JobError, run
 
 # Weights, settings and vocabularies; neither pickles nor code.
 PATTERNS = ["*.safetensors", "*.json", "*.txt", "*.model"]
+# Asked for by name, since some mirrors of the hub serve files but do not list them.
+PREPROCESSING = [
+    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json"),
+    *("vocab.txt", "vocab.json", "merges.txt"),
+    *("spm.model", "spiece.model", "sentencepiece.bpe.model", "tokenizer.model"),
+    *("preprocessor_config.json", "processor_config.json"),
+]
+# The hub answers 404 for a file that a model lacks, and some mirrors 403.
+ABSENT = (403, 404)
 
 
-def main(*, name: str, folder: Path) -> None:
+def main(*, name: str, folder: Path, revision: str | None = None) -> None:
     mirror = os.environ.get("SHIFTCERT_DATA_MIRROR")
     mirrored = Path(mirror, "weights", name) if mirror else None
-    source = mirrored if mirrored and mirrored.is_dir() else download(name)
+    source = mirrored if mirrored and mirrored.is_dir() else download(name, revision)
     files = sorted(file for pattern in PATTERNS for file in source.glob(pattern))
     if not any(file.suffix == ".safetensors" for file in files):
         raise JobError(f"{name} has no .safetensors file in {source}; pickles are not read")
@@ -29,17 +39,41 @@ def main(*, name: str, folder: Path) -> None:
     print(f"Copied {name} from {source}")
 
 
-def download(name: str) -> Path:
-    """The model's folder in the hub client's cache."""
+def download(name: str, revision: str | None = None) -> Path:
+    """The model's folder in the hub client's cache, at ``revision`` or else at its main branch."""
+    file = "config.json"
     try:
-        return Path(snapshot_download(name, allow_patterns=PATTERNS, ignore_patterns=["*/*"]))
+        folder = Path(hf_hub_download(name, file, revision=revision)).parent
+        commit = folder.name  # so that all files are of one commit, even if the branch moves
+        for file in ("model.safetensors", *PREPROCESSING):
+            _download_if_present(name, file, commit)
+        if not (folder / "model.safetensors").exists():
+            file = "model.safetensors.index.json"
+            _download_if_present(name, file, commit)
+            shards = read_json(folder / file)["weight_map"] if (folder / file).exists() else {}
+            for file in sorted(set(shards.values())):
+                hf_hub_download(name, file, revision=commit)
     except (OSError, ValueError) as error:
-        reason = " ".join(str(error).split())[:300]
+        reason = " ".join(str(error.__cause__ or error).split())[:300]
         raise JobError(
-            f"{name} could not be fetched from the Hugging Face hub. Check the name, put its "
-            f"files in weights/{name} of your mirror folder, or write ./{name} for a folder of "
-            f"your own. The client said: {reason}"
+            f"{file} of {name} at {revision or 'main'} could not be fetched from the Hugging Face "
+            f"hub: {reason}\nPut the model's files in weights/{name} of your mirror folder, or "
+            f"write ./{name} for a folder of your own."
         ) from error
+    return folder
+
+
+def _download_if_present(name: str, file: str, commit: str) -> None:
+    """Pass over a file that the model lacks, but not one that the network failed to bring."""
+    if try_to_load_from_cache(name, file, revision=commit):  # cached, or known to be absent
+        return
+    try:
+        hf_hub_download(name, file, revision=commit)
+    except EntryNotFoundError as error:
+        answer = error if isinstance(error, HfHubHTTPError) else error.__cause__
+        absent = isinstance(answer, HfHubHTTPError) and answer.response.status_code in ABSENT
+        if not (absent or is_offline_mode()):
+            raise
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from huggingface_hub import hf_hub_download
 from sklearn.datasets import load_digits
 
 from reproduce.datasets.examples import Examples, write_examples
-from reproduce.job import JobError
 from reproduce.models import fetch_weights
 
 # Written for these tests, with the label that SNLI's definitions give.
@@ -60,13 +60,14 @@ def job(tmp_path, save, digits):
 
 @pytest.fixture(scope="session")
 def hub():
-    """The folder of a published model, in the hub client's cache."""
+    """The folder of a published model. Only a hub that its own client cannot reach is a skip."""
 
-    def download(name):
+    def download(name, revision=None):
         try:
-            return fetch_weights.download(name)
-        except JobError as error:
+            hf_hub_download(name, "config.json")
+        except OSError as error:
             pytest.skip(f"needs the Hugging Face hub: {error}")
+        return fetch_weights.download(name, revision)
 
     return download
 
