@@ -23,6 +23,7 @@ if SETTINGS["mirror"]:
 
 # The folder that holds a source's files, for all scales.
 raw = lambda source: f"{RAW}/{source}"
+raw_folders = lambda entry: [raw(source) for source in entry["sources"]]
 
 
 # Only a change in which files are wanted fetches again; new addresses or download code do not.
@@ -52,7 +53,7 @@ rule fetch_source:
 # Ahead of training, so that bad or partial data stops the run at its start.
 rule prepare_split:
     input:
-        sources=lambda wildcards: [raw(name) for name in DATASETS[wildcards.dataset]["sources"]],
+        sources=lambda wildcards: raw_folders(DATASETS[wildcards.dataset]),
         code=lambda wildcards: READER_CODE[wildcards.dataset],
     output:
         output=f"{DATA}/datasets/{{dataset}}/{{split}}.parquet",

@@ -35,6 +35,15 @@ def initial_weights(wildcards):
     return user_path(weights)
 
 
+def hub_revision(wildcards):
+    """Models of one hub name share its folder, and so its revision."""
+    users = [model for model in MODELS.values() if model.get("weights") == wildcards.name]
+    revisions = sorted({model["revision"] for model in users if "revision" in model})
+    if len(revisions) > 1:
+        sys.exit(f"models: {wildcards.name} is asked for at {' and '.join(revisions)}; choose one")
+    return revisions[0] if revisions else []
+
+
 def user_weight_files(wildcards):
     """The files in a user's folder, since overwriting one does not change the folder's date."""
     if re.fullmatch(HUB_NAME, MODELS[wildcards.model].get("weights", "")):

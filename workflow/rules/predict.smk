@@ -1,9 +1,15 @@
-# Prediction files: from one job, from shards, or from the user.
+# Prediction files: from one job, from shards, from the user, or as others published them.
 
 PREDICTION_CODE = model_stamps("predict")
 SHARDED = [name for name, model in MODELS.items() if model.get("shards", 1) > 1]
 UNSHARDED = [name for name in PREDICTION_CODE if name not in SHARDED]
 READY = [name for name, model in MODELS.items() if "predictions" in model]
+PUBLISHED = {name: model["published"] for name, model in MODELS.items() if "published" in model}
+NATURAL_SHIFTS = {
+    name: collection
+    for name, collection in SETTINGS["experiments"].get("natural_shifts", {}).items()
+    if name not in SETTINGS["skip"]
+}
 # Empty for the test split.
 SPLIT_SUFFIX = r"|\.flipped"
 
@@ -89,5 +95,43 @@ rule import_predictions:
         environment
     params:
         **arguments(options=lambda wildcards: MODELS[wildcards.model].get("options", {})),
+    shell:
+        JOB
+
+
+rule import_published:
+    input:
+        sources=lambda wildcards: raw_folders(PUBLISHED[wildcards.model]),
+        code=code("reproduce.models.published", env="data"),
+    output:
+        predictions=f"{DATA}/predictions/{{model}}.npz",
+    log:
+        f"{DATA}/logs/import_published/{{model}}.log",
+    wildcard_constraints:
+        model=one_of(PUBLISHED),
+    localrule: True
+    conda:
+        environment
+    params:
+        **arguments(published=lambda wildcards: PUBLISHED[wildcards.model]),
+    shell:
+        JOB
+
+
+rule import_collection:
+    input:
+        sources=lambda wildcards: raw_folders(NATURAL_SHIFTS[wildcards.collection]),
+        code=code("reproduce.models.published_collection", env="data"),
+    output:
+        folder=directory(f"{DATA}/predictions/collections/{{collection}}"),
+    log:
+        f"{DATA}/logs/import_collection/{{collection}}.log",
+    wildcard_constraints:
+        collection=one_of(NATURAL_SHIFTS),
+    localrule: True
+    conda:
+        environment
+    params:
+        **arguments(reader=lambda wildcards: NATURAL_SHIFTS[wildcards.collection]["reader"]),
     shell:
         JOB

@@ -18,9 +18,7 @@ rule fetch_weights:
     conda:
         "../../envs/torch.yaml"
     params:
-        **arguments(
-            "reproduce.models.fetch_weights",
-        ),
+        **arguments("reproduce.models.fetch_weights", revision=hub_revision),
     shell:
         JOB
 

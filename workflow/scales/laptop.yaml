@@ -69,27 +69,142 @@ datasets:
     splits: [train, test, flipped]
     rows: {train: 60000, test: 10000}
 
-# Sized for about an hour of one core in all. Stock stems shrink a 32-pixel picture fourfold at
-# once, which costs accuracy and saves most of the work.
 models:
+  # Others' published outputs, on whole test sets.
+  imagenet_efficientnet_b3:
+    title: EfficientNet-B3
+    data_title: ImageNet-1k
+    figures: [fig01, fig10]
+    caveat: >-
+      Published predictions, in place of the paper's EfficientNet-B7. They hold only the top class,
+      so they give no JSD. The network may have been selected on these validation images.
+    published:
+      dataset: imagenet
+      reader: reliability_diagrams
+      sources: [reliability_diagrams]
+      model: efficientnet_b3a
+  cifar100_repvgg:
+    title: RepVGG-A2
+    data_title: CIFAR-100
+    figures: [fig09]
+    caveat: >-
+      Ferrer's published logits. CIFAR-100 is not in the paper; it shows the JSD with many classes,
+      which the published ImageNet predictions cannot.
+    published:
+      <<: &ferrer {reader: expected_cost, sources: [expected_cost]}
+      dataset: cifar100
+      model: cifar100_repvgg_a2
+  cifar10_repvgg:
+    title: RepVGG-A2
+    data_title: CIFAR-10
+    figures: [fig01, fig03, fig08]
+    caveat: >-
+      Ferrer's published logits, in place of the paper's DenseNet-121. The network may have been
+      selected on these test images.
+    published: &ferrer_cifar10 {<<: *ferrer, dataset: cifar10, model: cifar10_repvgg_a2}
+  bird_horse_resnet20:
+    title: ResNet-20
+    data_title: CIFAR-10, bird vs horse
+    figures: [fig02]
+    caveat: >-
+      Two of the ten logits that Ferrer published, in place of the paper's ResNet-110 trained on
+      the two classes alone.
+    published:
+      <<: *ferrer
+      dataset: cifar10_bird_horse
+      model: cifar10_resnet-20
+      classes: [bird, horse]
+  imdb_cleanlab:
+    title: Cross-validated classifier
+    data_title: IMDB
+    figures: [fig02]
+    caveat: >-
+      Northcutt et al.'s published probabilities, in place of the paper's two ImageNet classes. They
+      are cross-validated, so they come from several fits and not from one fixed model.
+    published: {dataset: imdb, reader: label_errors, sources: [label_errors], model: imdb}
+  imagenet_resnet152:
+    title: ResNet-152
+    data_title: ImageNet-1k
+    figures: []
+    caveat: Recht et al.'s published predictions.
+    published: {dataset: imagenet, reader: imagenet_v2, sources: [imagenet_v2], model: resnet152}
+
+  # For each network of the paper's Figures 6 and 7, the published one nearest in design.
+  cifar10_densenet_bc100:
+    title: DenseNet-BC-100
+    data_title: CIFAR-10
+    figures: [fig06]
+    caveat: Recht et al.'s published predictions, in place of the paper's DenseNet-169.
+    published: &recht_cifar10
+      dataset: cifar10
+      reader: cifar10_1
+      sources: [cifar10_1, label_errors]
+      model: densenet_BC_100_12
+  cifar10_resnext29_4x64:
+    title: ResNeXt-29 (4x64d)
+    data_title: CIFAR-10
+    figures: [fig06]
+    caveat: Recht et al.'s published predictions, in place of the paper's GoogLeNet.
+    published: {<<: *recht_cifar10, model: resnext_29_4x64d}
+  cifar10_resnext29_8x64:
+    title: ResNeXt-29 (8x64d)
+    data_title: CIFAR-10
+    figures: [fig06]
+    caveat: Recht et al.'s published predictions, in place of the paper's Inception-V3.
+    published: {<<: *recht_cifar10, model: resnext_29_8x64d}
+  cifar10_nas:
+    title: NAS network
+    data_title: CIFAR-10
+    figures: [fig06]
+    caveat: Recht et al.'s published predictions, in place of the paper's MobileNet-V2.
+    published: {<<: *recht_cifar10, model: nas}
+  cifar10_resnet20:
+    title: ResNet-20
+    data_title: CIFAR-10
+    figures: [fig06]
+    caveat: Ferrer's published logits, in place of the paper's ResNet-18.
+    published: {<<: *ferrer_cifar10, model: cifar10_resnet-20}
+  cifar10_resnet56:
+    title: ResNet-56
+    data_title: CIFAR-10
+    figures: [fig06]
+    caveat: Recht et al.'s published predictions, in place of the paper's ResNet-50.
+    published: {<<: *recht_cifar10, model: resnet_basic_56}
+  cifar10_vgg15:
+    title: VGG15-BN
+    data_title: CIFAR-10
+    figures: [fig07]
+    caveat: Recht et al.'s published predictions, in place of the paper's VGG11-BN.
+    published: {<<: *recht_cifar10, model: vgg_15_BN_64}
+  cifar10_vgg19_bn:
+    title: VGG19-BN
+    data_title: CIFAR-10
+    figures: [fig07]
+    caveat: Ferrer's published logits; the paper's architecture, but not its weights.
+    published: {<<: *ferrer_cifar10, model: cifar10_vgg19_bn}
+
+  # Run here.
   imagenet_resnet50:
     title: ResNet-50, pretrained
     dataset: imagenet
+    optional: true
     figures: [fig01, fig09, fig10]
     caveat: >-
       A stand-in for the paper's larger network. Its published weights may have been selected on
       these validation images.
     family: timm
     weights: timm/resnet50.a1_in1k
+    revision: 767268603ca0cb0bfe326fa87277f19c419566ef
     batch_size: 4
     shards: 2
   cifar10_resnet18_tuned:
     title: ResNet-18, fine-tuned
     dataset: cifar10
-    figures: [fig01, fig03, fig08]
-    caveat: A stand-in for the paper's network, pretrained on ImageNet and fine-tuned at 64 pixels.
+    figures: [fig03, fig08]
+    caveat: Not in the paper. Pretrained on ImageNet and fine-tuned at 64 pixels.
     family: timm
     weights: timm/resnet18.a1_in1k
+    revision: 491b427b45c94c7fb0e78b5474cc919aff584bbf
     options: {size: 64}
     training: {epochs: 1, rows: 20000, batch_size: 32, learning_rate: 0.002, weight_decay: 0.01}
     batch_size: 32
@@ -100,6 +215,7 @@ models:
     caveat: A six-layer stand-in for the paper's network.
     family: transformers_text
     weights: sentence-transformers/all-MiniLM-L6-v2
+    revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     options: {max_tokens: 256}
     training:
       epochs: 2
@@ -117,26 +233,37 @@ models:
       the validation or test set.
     family: transformers_text
     weights: cross-encoder/nli-deberta-v3-small
+    revision: fa2804872c3b4bd748f38c0185cc85775361e735
     batch_size: 64
     shards: 2
     resources: {mem_mb: 3000}
+  coloured_mnist_mlp:
+    title: MLP (256, 256)
+    dataset: coloured_mnist
+    figures: [fig04, fig11]
+    family: mlp
+    options: {hidden: [256, 256]}
+    training: {epochs: 1, batch_size: 128, learning_rate: 0.001}
 
+  # Too briefly trained for a figure. They show that each of the paper's architectures runs:
+  # ask for data/laptop/predictions/<name>.npz.
   imagenet_pair_resnet18:
     title: ResNet-18, fine-tuned
     dataset: imagenet_pair
-    figures: [fig02]
+    figures: []
     caveat: >-
       A stand-in for the paper's deeper network, fine-tuned at 112 pixels from published weights
       that may have been selected on these validation images.
     family: timm
     weights: timm/resnet18.a1_in1k
+    revision: 491b427b45c94c7fb0e78b5474cc919aff584bbf
     options: {size: 112}
     training: {epochs: 1, batch_size: 16, learning_rate: 0.001, weight_decay: 0.01}
     batch_size: 16
   bird_horse_resnet110:
     title: ResNet-110, brief training
     dataset: cifar10_bird_horse
-    figures: [fig02]
+    figures: []
     caveat: Trained for one pass over 2,000 images.
     family: cifar_resnet
     options: {depth: 110, augmentation: none}
@@ -146,7 +273,7 @@ models:
   cifar10_densenet121:
     <<: &brief_cifar
       dataset: cifar10
-      figures: [fig06]
+      figures: []
       caveat: >-
         Trained from scratch for one pass over at most 12,000 images, with the ImageNet
         stem, so far less accurate than in the paper.
@@ -188,7 +315,7 @@ models:
   cifar10_vgg11:
     <<: &brief_vgg
       dataset: cifar10
-      figures: [fig07]
+      figures: []
       caveat: >-
         Trained from scratch for one pass over a few thousand images, so far less accurate than in
         the paper.
@@ -202,17 +329,22 @@ models:
     options: {architecture: vgg19_bn, size: 32, linear_head: true}
     training: {epochs: 1, rows: 2400, batch_size: 24, learning_rate: 0.0002}
 
-  coloured_mnist_mlp:
-    title: MLP (256, 256)
-    dataset: coloured_mnist
-    figures: [fig04, fig11]
-    family: mlp
-    options: {hidden: [256, 256]}
-    training: {epochs: 1, batch_size: 128, learning_rate: 0.001}
-
 experiments:
   scale_note: Drawn at laptop scale.
   label_shifts: 100000
+  natural_shifts:
+    imagenet:
+      title: ImageNet-1k
+      shifted_title: ImageNetV2
+      caveat: Predictions published by Recht et al., on their matched-frequency test set.
+      reader: imagenet_v2
+      sources: [imagenet_v2]
+    cifar10:
+      title: CIFAR-10
+      shifted_title: CIFAR-10.1
+      caveat: Predictions published by Recht et al., on version 6 of their test set.
+      reader: cifar10_1
+      sources: [cifar10_1, label_errors]
   wasserstein:
     networks:
       - {depth: 2, width: 4, penalty: 2}

@@ -100,6 +100,7 @@ models:
     figures: [fig01, fig03, fig08]
     family: transformers_text
     weights: google-bert/bert-base-uncased
+    revision: 86b5e0934494bd15c9632b12f734a8a67f723594
     options: {max_tokens: 512}
     training:
       epochs: 2
@@ -119,6 +120,7 @@ models:
       the validation or test set.
     family: transformers_text
     weights: cross-encoder/nli-deberta-v3-base
+    revision: 6c749ce3425cd33b46d187e45b92bbf96ee12ec7
     batch_size: 128
     gpu: true
     resources: {threads: 4, mem_mb: 8000, runtime: 30}
@@ -207,6 +209,19 @@ models:
 experiments:
   scale_note: ""
   label_shifts: 100000
+  natural_shifts:
+    imagenet:
+      title: ImageNet-1k
+      shifted_title: ImageNetV2
+      caveat: Predictions published by Recht et al., on their matched-frequency test set.
+      reader: imagenet_v2
+      sources: [imagenet_v2]
+    cifar10:
+      title: CIFAR-10
+      shifted_title: CIFAR-10.1
+      caveat: Predictions published by Recht et al., on version 6 of their test set.
+      reader: cifar10_1
+      sources: [cifar10_1, label_errors]
   wasserstein:
     networks:
       - {depth: 2, width: 4, penalty: 2}

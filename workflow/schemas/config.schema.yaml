@@ -9,7 +9,7 @@ properties:
     description: A scale of your own, in place of workflow/scales/<scale>.yaml.
     type: string
   sources_file:
-    description: A table of sources in place of data/sources.yaml.
+    description: A table of sources, whose entries add to those of data/sources.yaml or replace them.
     type: string
   seed: {type: integer, minimum: 0, maximum: 2147483647}
   confidence: {type: number, minimum: 0.5, exclusiveMaximum: 1}

@@ -4,6 +4,19 @@ type: object
 additionalProperties: false
 required: [scale_note, label_shifts, wasserstein, slack, measured_radius, coverage]
 properties:
+  natural_shifts:
+    description: By data set, published predictions of many models on its test set and a new one.
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [title, shifted_title, reader, sources]
+      properties:
+        title: {type: string}
+        shifted_title: {type: string}
+        caveat: {type: string}
+        reader: {enum: [imagenet_v2, cifar10_1]}
+        sources: {type: array, minItems: 1, items: {type: string}}
   scale_note:
     description: Printed under each figure. Empty at the papers' own scale.
     type: string

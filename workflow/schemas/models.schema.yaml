@@ -6,7 +6,10 @@ additionalProperties:
   type: object
   if: {required: [predictions]}
   then: {$ref: "#/$defs/ready_predictions"}
-  else: {$ref: "#/$defs/network"}
+  else:
+    if: {required: [published]}
+    then: {$ref: "#/$defs/published_outputs"}
+    else: {$ref: "#/$defs/network"}
 
 $defs:
   text: {type: string, minLength: 1}
@@ -43,6 +46,29 @@ $defs:
         description: Figures 4 and 11 need the model itself, to run it on the flipped colours.
         items: {enum: [fig01, fig02, fig03, fig06, fig07, fig08, fig09, fig10]}
 
+  published_outputs:
+    additionalProperties: false
+    required: [title, data_title, published, figures]
+    properties:
+      title: {$ref: "#/$defs/text"}
+      data_title: {$ref: "#/$defs/text"}
+      caveat: {$ref: "#/$defs/text"}
+      figures:
+        $ref: "#/$defs/figures"
+        items: {enum: [fig01, fig02, fig03, fig06, fig07, fig08, fig09, fig10]}
+      published:
+        type: object
+        additionalProperties: false
+        required: [dataset, reader, sources, model]
+        properties:
+          dataset: {$ref: "#/$defs/text", description: The name by which `skip` leaves it out.}
+          reader:
+            description: A function of reproduce.models.published.
+            enum: [reliability_diagrams, expected_cost, label_errors, imagenet_v2, cifar10_1]
+          sources: {type: array, minItems: 1, items: {type: string}}
+          model: {$ref: "#/$defs/text", description: The publisher's name for it.}
+          classes: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}
+
   network:
     additionalProperties: false
     required: [title, dataset, family, figures]
@@ -59,6 +85,13 @@ $defs:
       weights:
         $ref: "#/$defs/text"
         description: A hub name (owner/model), a ./folder in the hub's layout, or a .safetensors file.
+      revision:
+        description: The commit of a hub model; its main branch by default.
+        type: string
+        minLength: 1
+      optional:
+        description: Shown only if the user or the mirror supplies the data set's ImageNet images.
+        type: boolean
       options: {type: object, description: The keywords of the family's `build`.}
       training:
         type: object

@@ -53,6 +53,7 @@ def _gather_publishers_files(
         if source.members:
             extract(path, source.members, folder)
         else:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, folder / name)
 
 

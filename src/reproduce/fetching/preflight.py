@@ -9,7 +9,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from reproduce.fetching import probes
-from reproduce.fetching.sources import DOWNLOADS, SOURCES_FILE, Source, read_sources
+from reproduce.fetching.sources import (
+    DOWNLOADS,
+    SOURCES_FILE,
+    Source,
+    read_sources,
+    sources_by_dataset,
+)
 
 Settings = Mapping[str, Any]
 Job = tuple[str, Mapping[str, str]]
@@ -96,8 +102,8 @@ def _or_skip(settings: Settings, datasets: Iterable[str]) -> str:
 
 def _users_of(settings: Settings, source: str) -> list[str]:
     """The GP experiments read their sources directly, and are skipped by the source's name."""
-    datasets = settings["datasets"].items()
-    return [name for name, dataset in datasets if source in dataset["sources"]] or [source]
+    datasets = sources_by_dataset(settings).items()
+    return [name for name, sources in datasets if source in sources] or [source]
 
 
 def _missing_imagenet(

@@ -60,11 +60,32 @@ class Source:
 
 
 def read_sources(path: str | Path) -> dict[str, Source]:
+    """The shipped table, with the entries of the table at ``path`` laid over it."""
+    shipped = Path(__file__).parents[3] / "data/sources.yaml"
+    return _read_table(shipped) | _read_table(path)
+
+
+def _read_table(path: str | Path) -> dict[str, Source]:
     try:
         table = yaml.load(Path(path).read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         return {name: Source(**entry) for name, entry in table.items()}
     except (OSError, yaml.YAMLError, AttributeError, TypeError) as error:
         raise JobError(f"{path} is not a table of sources: {error}") from None
+
+
+def sources_by_dataset(settings: Mapping[str, Any]) -> dict[str, set[str]]:
+    """The sources of each data set, with those of the published outputs on it."""
+    published = [
+        model["published"] for model in settings["models"].values() if "published" in model
+    ]
+    found: dict[str, set[str]] = {}
+    for name, entry in [
+        *settings["datasets"].items(),
+        *settings["experiments"].get("natural_shifts", {}).items(),
+        *((outputs["dataset"], outputs) for outputs in published),
+    ]:
+        found.setdefault(name, set()).update(entry["sources"])
+    return found
 
 
 def check_datasets(datasets: Mapping[str, Any], sources: Mapping[str, Source]) -> None:

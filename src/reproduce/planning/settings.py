@@ -9,6 +9,9 @@ from typing import Any
 import jsonschema
 import yaml
 
+from reproduce.fetching.sources import sources_by_dataset
+from reproduce.planning import model_entries
+
 ROOT = Path(__file__).parents[3]
 SCALE_SECTIONS = ("datasets", "models", "experiments", "gp")
 # Read straight from data/raw by the GP experiments, so not listed under `datasets`.
@@ -46,10 +49,10 @@ def check_flags(flags: Mapping[str, Any]) -> None:
 
 
 def panels(settings: Mapping[str, Any]) -> dict[str, list[str]]:
-    """The models that each figure shows, less those whose data set is skipped."""
+    """The models that each figure shows, less those that this run leaves out."""
     shown: dict[str, list[str]] = {}
     for name, model in settings["models"].items():
-        if model.get("dataset") not in settings["skip"]:
+        if not model_entries.is_left_out(model, settings):
             for figure in model.get("figures", []):
                 shown.setdefault(figure, []).append(name)
     return dict(sorted(shown.items()))
@@ -85,7 +88,7 @@ def _mirror(configured: str | None) -> str | None:
 def _check_names(settings: Mapping[str, Any]) -> None:
     datasets = list(settings["datasets"])
     for name in settings["skip"]:
-        if name not in (known := [*datasets, *GP_SOURCES]):
+        if name not in (known := [*sources_by_dataset(settings), *GP_SOURCES]):
             raise SettingsError(f"skip: {_unknown('data set', name, known)}")
     for name, model in settings["models"].items():
         if "dataset" in model and model["dataset"] not in datasets:

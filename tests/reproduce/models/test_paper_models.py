@@ -24,7 +24,7 @@ from reproduce.planning.settings import load
 
 PAPER = load({"scale": "paper"})["models"]
 LAPTOP = load({"scale": "laptop"})["models"]
-CIFAR = [name for name, model in PAPER.items() if model["dataset"] == "cifar10"]
+CIFAR = [name for name, model in PAPER.items() if model.get("dataset") == "cifar10"]
 
 
 class NoCheckpoint:
@@ -116,13 +116,15 @@ def test_bert_trains(mirror, hub):
     labels = np.array([int(stars) - 1 for stars, _ in reviews])
     examples = Examples("text", [(text,) for _, text in reviews], labels, tuple("12345"))
     model = PAPER["yelp_bert"]
-    check_training_step(model, examples, hub(model["weights"]))
+    check_training_step(model, examples, hub(model["weights"], model["revision"]))
 
 
 def test_deberta_agrees_with_snli(snli, hub):
     """Its outputs are in another order than SNLI's classes: by position, nearly all are wrong."""
     model = PAPER["snli_deberta"]
-    classifier = build_classifier(model["family"], {}, snli, hub(model["weights"]))
+    classifier = build_classifier(
+        model["family"], {}, snli, hub(model["weights"], model["revision"])
+    )
     assert np.mean(logits_of(classifier, snli).argmax(axis=1) == snli.labels) >= 0.75
 
 
