@@ -3,14 +3,29 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint test-slurm bench docs install lock
+.PHONY: demo laptop conda check test lint test-conda test-elsewhere test-slurm bench docs install lock
 
 demo: $(INSTALLED)
 	"$(BIN)/snakemake" --cores all --config scale=demo
 
+laptop: $(INSTALLED)
+	"$(BIN)/snakemake" --cores all --config scale=laptop
+
+# For --use-conda, on a machine that has none. It goes into the venv.
+conda: .venv/bin/conda
+
+.venv/bin/conda: | $(INSTALLED)
+	"$(BIN)/uv" run --quiet --no-project --isolated --with py-rattler==0.28.0 envs/install_conda.py "$(CURDIR)/.venv/conda"
+	ln -sf ../conda/bin/conda $@
+
 # One thread each, since the workers already fill the cores.
+PYTEST := OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile
+
+check: lint
+	$(PYTEST) -m "not slow"
+
 test: lint
-	OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slurm"
+	$(PYTEST) -m "not (conda or demo or slurm)"
 
 lint: $(INSTALLED)
 	"$(BIN)/ruff" check
@@ -20,7 +35,13 @@ lint: $(INSTALLED)
 	"$(BIN)/snakefmt" --check Snakefile workflow
 	"$(BIN)/snakemake" --lint
 
-# Builds the demo again on a one-node Slurm, and compares the result tables with the local ones.
+# Each builds the demo again, and compares the result tables with the local ones.
+test-conda: demo conda
+	"$(BIN)/pytest" -m conda tests/workflow
+
+test-elsewhere: demo
+	"$(BIN)/pytest" -m demo tests/workflow
+
 test-slurm: demo
 	"$(BIN)/pytest" -m slurm tests/workflow
 
@@ -28,8 +49,7 @@ bench: $(INSTALLED)
 	"$(BIN)/python" -m benchmarks
 
 # Brings the laptop run up to date and records it in docs/. The rule graph needs Graphviz.
-docs: $(INSTALLED)
-	"$(BIN)/snakemake" --cores all --config scale=laptop
+docs: laptop
 	"$(BIN)/python" docs/record_run.py
 	"$(BIN)/snakemake" fig03 fig04 fig05 gp_co2 --rulegraph --config scale=laptop | dot -Tpng -Gdpi=70 -o docs/figures/rule-graph.png
 
@@ -46,3 +66,4 @@ $(INSTALLED): requirements.lock pyproject.toml
 lock:
 	"$(BIN)/uv" pip compile --quiet --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make lock" --all-extras --group dev pyproject.toml -o requirements.lock
+	"$(BIN)/python" envs/pin.py

@@ -1,12 +1,56 @@
-# Certificates, figures and wandb.
+# Written by `make lock` from the group env-analysis of pyproject.toml.
 channels: [conda-forge]
 dependencies:
-  - python=3.11
-  - matplotlib-base>=3.8
-  - numpy>=2.0
-  - polars>=1.44
-  - pyarrow>=16
-  - scipy>=1.13
-  - seaborn-base>=0.13
-  - tqdm>=4.66
-  - wandb>=0.25
+  - python=3.11.17
+  - pip=26.2.1
+  - pip:
+      - annotated-types==0.8.0
+      - anyio==4.16.0
+      - certifi==2026.10.19.post1
+      - charset-normalizer==3.5.3
+      - click==8.5.1
+      - colorama==0.4.6 ; sys_platform == 'win32'
+      - contourpy==1.3.3
+      - cwevals==0.0.1b3
+      - cycler==0.12.1
+      - distro==1.9.0
+      - fastexcel==0.22.0
+      - fonttools==4.69.1
+      - h11==0.16.0
+      - httpcore==1.0.9
+      - httpx==0.29.0
+      - idna==3.22
+      - kiwisolver==1.5.1
+      - matplotlib==3.11.2
+      - numpy==2.4.6
+      - opentelemetry-api==1.46.2
+      - opentelemetry-exporter-otlp-proto-common==1.46.2
+      - opentelemetry-proto==1.46.2
+      - opentelemetry-sdk==1.46.2
+      - opentelemetry-semantic-conventions==0.67b2
+      - packaging==25.0
+      - pandas==3.1.2
+      - pillow==13.0.0
+      - platformdirs==4.16.0
+      - polars==2.2.0
+      - polars-runtime-32==2.2.0
+      - protobuf==7.37.1
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pydantic-core==2.50.5
+      - pyparsing==3.3.4
+      - python-dateutil==4.0.0
+      - pyyaml==6.0.5
+      - requests==2.34.2
+      - scipy==1.17.1
+      - seaborn==0.13.2
+      - smart-open==7.7.1
+      - sniffio==1.3.1
+      - tqdm==4.70.2
+      - typing-extensions==4.16.0
+      - typing-inspection==0.4.5
+      - tzdata==2026.6
+      - urllib3==2.8.1
+      - wandb==0.32.0
+      - wrapt==2.5.2
+      - xxhash==4.1.0

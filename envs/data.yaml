@@ -1,16 +1,42 @@
-# Fetching data, preparing it and merging shards.
-# Apart from analysis.yaml, since an edit here retrains the models.
+# Written by `make lock` from the group env-data of pyproject.toml.
 channels: [conda-forge]
 dependencies:
-  - python=3.11
-  - mlxtend>=0.23
-  - numpy>=2.0
-  - pillow>=10
-  - pooch>=1.8
-  - pyarrow>=16
-  - pyyaml>=6
-  - requests>=2.31
-  - scikit-learn>=1.5
-  - scipy>=1.13
-  - statsmodels>=0.14
-  - tqdm>=4.66
+  - python=3.11.17
+  - pip=26.2.1
+  - pip:
+      - certifi==2026.10.19.post1
+      - charset-normalizer==3.5.3
+      - cloudpickle==3.1.3
+      - colorama==0.4.6 ; sys_platform == 'win32'
+      - contourpy==1.3.3
+      - cycler==0.12.1
+      - fonttools==4.69.1
+      - formulaic==1.2.2
+      - idna==3.22
+      - interface-meta==2.0.1
+      - joblib==1.6.0
+      - kiwisolver==1.5.1
+      - matplotlib==3.11.2
+      - mlxtend==0.25.0
+      - narwhals==2.31.0
+      - numpy==2.4.6
+      - packaging==25.0
+      - pandas==3.1.2
+      - patsy==1.0.3
+      - pillow==13.0.0
+      - platformdirs==4.16.0
+      - pooch==1.9.0
+      - pyarrow==27.0.0
+      - pyparsing==3.3.4
+      - python-dateutil==4.0.0
+      - pyyaml==6.0.5
+      - requests==2.34.2
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - statsmodels==0.15.0
+      - threadpoolctl==3.8.0
+      - tqdm==4.70.2
+      - typing-extensions==4.16.0
+      - tzdata==2026.6
+      - urllib3==2.8.1
+      - wrapt==2.5.2
