@@ -45,6 +45,8 @@ def main(
 
 def _start(settings: dict[str, Any], name: str, folder: Path) -> Any:
     os.environ["WANDB_ERROR_REPORTING"] = "false"
+    # wandb's login reads this from the environment, and not from the settings of the run.
+    os.environ["WANDB_LOGIN_TIMEOUT"] = "1"
     import wandb
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -56,7 +58,7 @@ def _start(settings: dict[str, Any], name: str, folder: Path) -> Any:
         config=settings,
         dir=folder,
         mode=settings["wandb"],
-        settings=wandb.Settings(init_timeout=60, login_timeout=1, **quiet),
+        settings=wandb.Settings(init_timeout=60, **quiet),
     )
 
 
