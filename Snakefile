@@ -1,9 +1,12 @@
 # raw data → models → predictions → result tables → figures. See docs/architecture.md.
 
+from snakemake.utils import min_version
+
+min_version("9.27")
+
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/execution.smk"
-include: "workflow/rules/guards.smk"
 include: "workflow/rules/fetch.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/predict.smk"
@@ -14,6 +17,7 @@ include: "workflow/rules/figures.smk"
 include: "workflow/rules/gp.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/tracking.smk"
+include: "workflow/rules/guards.smk"
 
 
 rule all:

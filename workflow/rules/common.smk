@@ -4,13 +4,11 @@ import os
 import sys
 from pathlib import Path
 
-ROOT = Path(workflow.basedir)
+ROOT = Path(str(workflow.current_basedir)).parents[1]
 # Also when another checkout is installed, or none is.
 sys.path.insert(0, str(ROOT / "src"))
 
 from reproduce.planning import settings
-from reproduce.planning.calls import JOB, arguments
-from reproduce.planning.stamps import CodeStamps, stamped
 
 try:
     settings.check_flags(workflow.config_settings.config)
@@ -21,10 +19,3 @@ except settings.SettingsError as error:
 DATA = f"data/{SETTINGS['scale']}"
 FIGURES = f"figures/{SETTINGS['scale']}"
 PANELS = settings.panels(SETTINGS)
-
-code = CodeStamps(ROOT / "src", ROOT / "envs", Path("data/.stamps"))
-
-
-def environment(wildcards, input):
-    """The conda environment that a rule's `code` input names."""
-    return str(ROOT / "envs" / f"{stamped(input.code).env}.yaml")

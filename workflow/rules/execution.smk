@@ -1,19 +1,40 @@
-# Which Python a job gets, and how jobs share a GPU.
+# The names by which jobs are run: code, environment, arguments, JOB and BENCHMARKS.
 
-import shlex
+from functools import partial
 
 from snakemake_interface_executor_plugins.settings import DeploymentMethod
 
-# Without conda, jobs use the Python that runs Snakemake, whether or not its venv is activated.
-os.environ.update(PATH=os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]))
-# Snakemake strips PYTHONPATH from the environment of conda jobs.
-PREFIX = f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(ROOT/ 'src'))}; "
-if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    # Where conda's base is active, a job's environment takes its place, behind that venv.
-    PREFIX += 'export PATH="$CONDA_PREFIX/bin:$PATH"; '
-shell.prefix(PREFIX)
+from reproduce.planning.calls import JOB, job_params
+from reproduce.planning.guard import Guard
+from reproduce.planning.stamps import CodeStamps, stamped
+
+USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+GUARD = Guard(workflow, SETTINGS, USES_CONDA)
+STAMPS = CodeStamps(ROOT / "src", ROOT / "envs", Path("data/.stamps"))
+arguments = partial(job_params, USES_CONDA)
+
+# Snakemake cannot see a fork's memory, so the jobs that it measures start cold unless all are small.
+WARM_BENCHMARKS = SETTINGS["warm_start"] == "all" or (
+    SETTINGS["warm_start"] == "auto" and SETTINGS["scale"] == "demo"
+)
+BENCHMARKS = f"{DATA}/benchmarks/wall_time_only" if WARM_BENCHMARKS else f"{DATA}/benchmarks"
+
+# `make conda` links conda into the venv, which need not be activated.
+os.environ.update(PATH=os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)]))
 
 # Local jobs are given no GPU ids, so only one may use the GPU at a time. In a profile, any
 # --resources flag would drop this limit.
 if "gpu" not in workflow.global_resources:
     workflow.register_resource("gpu", 1)
+
+
+def code(*modules, env):
+    """The stamp of a job's code; `local` keeps a module's `prefix` off it."""
+    return local(STAMPS(*modules, env=env))
+
+
+def environment(wildcards, input):
+    """The conda environment that a rule's `code` input names."""
+    # No hook lies between the planning and the building of environments, but this call does.
+    GUARD.before_conda()
+    return str(ROOT / "envs" / f"{stamped(input.code).env}.yaml")

@@ -1,10 +1,10 @@
 # From a publisher, a mirror or the user's folder to the prepared splits of each data set.
 
-from reproduce.fetching.sources import RAW, SOURCES_FILE, check_datasets, read_sources
+from reproduce.fetching.sources import RAW, check_datasets, read_sources
 from reproduce.job import JobError
 
 DATASETS = SETTINGS["datasets"]
-SOURCES_TABLE = SETTINGS.get("sources_file") or SOURCES_FILE
+SOURCES_TABLE = SETTINGS.get("sources_file")
 try:
     SOURCES = read_sources(SOURCES_TABLE)
     check_datasets(DATASETS, SOURCES)
@@ -59,6 +59,8 @@ rule prepare_split:
         output=f"{DATA}/datasets/{{dataset}}/{{split}}.parquet",
     log:
         f"{DATA}/logs/prepare_split/{{dataset}}.{{split}}.log",
+    benchmark:
+        f"{BENCHMARKS}/prepare_split/{{dataset}}.{{split}}.tsv"
     wildcard_constraints:
         dataset="|".join(DATASETS),
         split="train|test|flipped",

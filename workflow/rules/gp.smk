@@ -45,6 +45,8 @@ rule audit_synthetic:
         results=f"{GP_RESULTS}/synthetic.json",
     log:
         f"{DATA}/logs/audit_synthetic/all.log",
+    benchmark:
+        f"{BENCHMARKS}/audit_synthetic/all.tsv"
     conda:
         environment
     resources:
@@ -64,6 +66,8 @@ rule audit_heart_rate:
         results=f"{GP_RESULTS}/heart_rate.json",
     log:
         f"{DATA}/logs/audit_heart_rate/all.log",
+    benchmark:
+        f"{BENCHMARKS}/audit_heart_rate/all.tsv"
     conda:
         environment
     resources:
@@ -83,6 +87,8 @@ rule audit_co2:
         results=f"{GP_RESULTS}/{{prior}}.json",
     log:
         f"{DATA}/logs/audit_co2/{{prior}}.log",
+    benchmark:
+        f"{BENCHMARKS}/audit_co2/{{prior}}.tsv"
     wildcard_constraints:
         prior="co2|co2_automatic",
     conda:

@@ -16,6 +16,8 @@ rule flip_mnist:
         results=f"{GP_RESULTS}/mnist_flips/{{start}}-{{stop}}.json",
     log:
         f"{DATA}/logs/flip_mnist/{{start}}-{{stop}}.log",
+    benchmark:
+        f"{BENCHMARKS}/flip_mnist/{{start}}-{{stop}}.tsv"
     wildcard_constraints:
         start=r"\d+",
         stop=r"\d+",
@@ -39,6 +41,8 @@ rule sweep_mnist_grid:
         results=f"{GP_RESULTS}/mnist_grid/{{start}}-{{stop}}.json",
     log:
         f"{DATA}/logs/sweep_mnist_grid/{{start}}-{{stop}}.log",
+    benchmark:
+        f"{BENCHMARKS}/sweep_mnist_grid/{{start}}-{{stop}}.tsv"
     wildcard_constraints:
         start=r"\d+",
         stop=r"\d+",

@@ -2,7 +2,7 @@
 
 import re
 
-from reproduce.fetching.preflight import HUB_NAME
+from reproduce.fetching.preflight import HUB_NAME, require_model_files
 
 MODELS = SETTINGS["models"]
 TRAINED = [name for name, model in MODELS.items() if "training" in model]
@@ -22,6 +22,7 @@ def one_of(names):
 
 
 def user_path(path):
+    require_model_files(SETTINGS, path)
     return os.path.normpath(os.path.expanduser(path))
 
 

@@ -25,6 +25,8 @@ rule predict_split:
         predictions=f"{DATA}/predictions/{{model}}{{suffix}}.npz",
     log:
         f"{DATA}/logs/predict_split/{{model}}{{suffix}}.log",
+    benchmark:
+        f"{BENCHMARKS}/predict_split/{{model}}{{suffix}}.tsv"
     wildcard_constraints:
         model=one_of(UNSHARDED),
         suffix=SPLIT_SUFFIX,
@@ -52,6 +54,8 @@ use rule predict_split as predict_shard with:
         predictions=f"{DATA}/predictions/shards/{{model}}{{suffix}}.{{shard}}-of-{{shards}}.npz",
     log:
         f"{DATA}/logs/predict_shard/{{model}}{{suffix}}.{{shard}}-of-{{shards}}.log",
+    benchmark:
+        f"{BENCHMARKS}/predict_shard/{{model}}{{suffix}}.{{shard}}-of-{{shards}}.tsv"
     wildcard_constraints:
         model=one_of(SHARDED),
         suffix=SPLIT_SUFFIX,

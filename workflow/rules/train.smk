@@ -34,6 +34,8 @@ rule train_model:
         history=f"{DATA}/models/{{model}}/history.json",
     log:
         f"{DATA}/logs/train_model/{{model}}.log",
+    benchmark:
+        f"{BENCHMARKS}/train_model/{{model}}.tsv"
     wildcard_constraints:
         model=one_of(TRAINED),
     conda:

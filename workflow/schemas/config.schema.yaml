@@ -14,6 +14,7 @@ properties:
   seed: {type: integer, minimum: 0, maximum: 2147483647}
   confidence: {type: number, minimum: 0.5, exclusiveMaximum: 1}
   device: {enum: [auto, cpu, cuda, mps]}
+  warm_start: {enum: [auto, all, none]}
   imagenet:
     type: object
     additionalProperties: false

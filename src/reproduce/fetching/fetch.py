@@ -13,7 +13,12 @@ from reproduce.job import JobError, run
 
 
 def main(
-    *, table: Path, source: str, output: Path, given: Path | None = None, cache: Path = DOWNLOADS
+    *,
+    table: Path | None,
+    source: str,
+    output: Path,
+    given: Path | None = None,
+    cache: Path = DOWNLOADS,
 ) -> None:
     """Fetch ``source`` of ``table``; $SHIFTCERT_DATA_MIRROR is searched before any download."""
     entry = read_sources(table)[source]

@@ -1,6 +1,7 @@
 """Before any work, list all that the planned jobs lack, and the ways on."""
 
 import re
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,6 @@ from urllib.parse import urlsplit
 from reproduce.fetching import probes
 from reproduce.fetching.sources import (
     DOWNLOADS,
-    SOURCES_FILE,
     Source,
     read_sources,
     sources_by_dataset,
@@ -34,25 +34,39 @@ class Download:
     what: str
     urls: Sequence[str]
     remedy: str
+    megabytes: float | None
     tolerated: Sequence[int] = BUSY
 
 
-def problems(settings: Settings, jobs: Sequence[Job], needs_local_gpu: bool = False) -> list[str]:
-    """One sentence or two for each thing that is lacking. ``jobs`` are (rule, wildcards) pairs."""
-    sources = read_sources(settings.get("sources_file") or SOURCES_FILE)
+def problems(
+    settings: Settings, jobs: Sequence[Job], gpu_python: str | None = None, online: bool = True
+) -> list[str]:
+    """One sentence or two for each thing that is lacking. ``jobs`` are (rule, wildcards) pairs.
+
+    ``gpu_python`` is the Python that is to use this machine's GPU. Only if ``online`` are the
+    servers asked whether they would answer.
+    """
+    sources = read_sources(settings.get("sources_file"))
     fetched = _wildcard_values(jobs, "fetch_source", "source")
-    hub_names = _wildcard_values(jobs, "fetch_weights", "name")
-    downloads = [
-        *_source_downloads(settings, sources, fetched),
-        *_hub_downloads(settings, hub_names),
-    ]
     found = list(_missing_imagenet(settings, sources, fetched))
-    if needs_local_gpu and not probes.has_gpu(settings["device"]):
+    if gpu_python and (fault := probes.gpu_fault(gpu_python, settings["device"])):
         found.append(
-            f"A GPU: this machine has none for device={settings['device']}. Run on a cluster with "
-            "--profile workflow/profiles/slurm, or very slowly with device=cpu."
+            f"A GPU for device={settings['device']}: {fault}. The pinned torch needs compute "
+            "capability 7.5 and driver 580 or later. Run on a cluster with --profile "
+            "workflow/profiles/slurm, or very slowly with device=cpu."
         )
-    return found + list(_unreachable(downloads))
+    return found + list(_unreachable(_downloads(settings, jobs)) if online else [])
+
+
+def megabytes(settings: Settings, jobs: Sequence[Job]) -> list[float | None]:
+    """The size of each download that no mirror or cache spares, or None where it is not known."""
+    return [download.megabytes for download in _downloads(settings, jobs)]
+
+
+def require_model_files(settings: Settings, path: str) -> None:
+    """Stop if the user's ``path`` does not exist, and name all their files that do not."""
+    if not Path(path).expanduser().exists() and (missing := list(missing_model_files(settings))):
+        sys.exit(message(missing))
 
 
 def missing_model_files(settings: Settings) -> Iterator[str]:
@@ -72,7 +86,7 @@ def message(problems: Sequence[str]) -> str:
     skippable = re.findall(r"skip=([\w,]+)", " ".join(problems))
     names = ",".join(dict.fromkeys(name for group in skippable for name in group.split(",")))
     ways = {f"skip={names}": "leave out those data sets and their panels"} if names else {}
-    ways["scale=laptop"] = "subsamples and smaller models; no GPU"
+    ways["scale=laptop"] = "published outputs and smaller models; no GPU"
     ways["scale=demo"] = "minutes; no GPU and no download"
     wrapper = textwrap.TextWrapper(100, "  - ", "    ", break_long_words=False)
     wrapper.break_on_hyphens = False
@@ -88,7 +102,15 @@ def message(problems: Sequence[str]) -> str:
 
 
 def _wildcard_values(jobs: Sequence[Job], rule: str, wildcard: str) -> list[str]:
-    return sorted({wildcards[wildcard] for name, wildcards in jobs if name == rule})
+    return sorted({wildcards[wildcard] for name, wildcards in jobs if rule in name})
+
+
+def _downloads(settings: Settings, jobs: Sequence[Job]) -> list[Download]:
+    sources = read_sources(settings.get("sources_file"))
+    return [
+        *_source_downloads(settings, sources, _wildcard_values(jobs, "fetch_source", "source")),
+        *_hub_downloads(settings, _wildcard_values(jobs, "fetch_weights", "name")),
+    ]
 
 
 def _mirror(settings: Settings) -> Path | None:
@@ -146,7 +168,9 @@ def _source_downloads(
         files = absent[0] + (f" and {len(absent) - 1} more" if absent[1:] else "")
         remedy = f"Put {files} in {_in_mirror(mirror, source.folder)}"
         skip = _or_skip(settings, _users_of(settings, name))
-        yield Download(what, source.urls(absent[0]), remedy + skip)
+        yield Download(
+            what, source.urls(absent[0]), remedy + skip, getattr(source, "megabytes", None)
+        )
 
 
 def _hub_downloads(settings: Settings, hub_names: Sequence[str]) -> Iterator[Download]:
@@ -160,7 +184,9 @@ def _hub_downloads(settings: Settings, hub_names: Sequence[str]) -> Iterator[Dow
         # The probe sends no token, so it cannot see a model that the user's account can.
         tolerated = BUSY + PRIVATE if probes.signed_in_to_hub() else BUSY
         skip = _or_skip(settings, datasets) if datasets else "."
-        yield Download(f"The model {name}", probes.hub_urls(name), remedy + skip, tolerated)
+        sizes = (model.get("weights_megabytes") for model in models if model.get("weights") == name)
+        size = next(filter(None, sizes), None)
+        yield Download(f"The model {name}", probes.hub_urls(name), remedy + skip, size, tolerated)
 
 
 def _in_mirror(mirror: Path | None, folder: str) -> str:

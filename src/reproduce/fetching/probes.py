@@ -1,7 +1,6 @@
 """Quick looks at the network, the hub's cache and the GPU, without heavy imports."""
 
 import os
-import platform
 import subprocess
 import time
 from collections.abc import Collection
@@ -9,6 +8,20 @@ from pathlib import Path
 from threading import Thread
 
 PATIENCE_SECONDS = 6.0
+# A card may be listed and still be too old for torch's kernels or its driver, so compute on it.
+_TRY_GPU = """
+import importlib.util, sys
+if importlib.util.find_spec("torch"):
+    import torch
+    device = sys.argv[1]
+    if device == "auto":
+        device = "mps" if torch.backends.mps.is_available() else "cuda"
+    try:
+        (torch.ones(1, device=device) + 1).item()
+    except Exception as error:
+        print(f"torch {torch.__version__} says:", str(error).split(". ")[0].splitlines()[0])
+        sys.exit(1)
+"""
 
 
 def statuses(urls: Collection[str]) -> dict[str, int | None]:
@@ -59,19 +72,7 @@ def _hub_home() -> Path:
     return Path(os.environ.get("HF_HOME") or default).expanduser()
 
 
-def has_gpu(device: str) -> bool:
-    """Ask the machine rather than torch, which is slow to load and may live in conda only."""
-    apple = platform.system() == "Darwin" and platform.machine() == "arm64"
-    return (device != "cuda" and apple) or (device != "mps" and _has_cuda())
-
-
-def _has_cuda() -> bool:
-    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
-        return False
-    try:
-        cards = subprocess.run(["nvidia-smi", "-L"], capture_output=True, timeout=PATIENCE_SECONDS)
-    except subprocess.TimeoutExpired:
-        return True  # A driver can be slow to wake.
-    except OSError:
-        return Path("/dev/kfd").exists()  # torch calls AMD's cards cuda too.
-    return cards.stdout.startswith(b"GPU ")
+def gpu_fault(python: str, device: str) -> str | None:
+    """Why the torch of ``python`` cannot compute on a GPU; None if it can, or there is no torch."""
+    asked = subprocess.run([python, "-c", _TRY_GPU, device], capture_output=True, text=True)
+    return (asked.stdout.strip().rstrip(".") or "torch crashed") if asked.returncode else None

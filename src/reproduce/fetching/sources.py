@@ -10,7 +10,7 @@ import yaml
 
 from reproduce.job import JobError
 
-SOURCES_FILE = "data/sources.yaml"
+SOURCES_FILE = Path(__file__).parents[3] / "data/sources.yaml"
 RAW = Path("data/raw")
 # Shared by a source and its sample, so that a change of scale downloads nothing again.
 DOWNLOADS = RAW / "downloads"
@@ -59,10 +59,9 @@ class Source:
         return mirror / self.folder / name
 
 
-def read_sources(path: str | Path) -> dict[str, Source]:
+def read_sources(path: str | Path | None = None) -> dict[str, Source]:
     """The shipped table, with the entries of the table at ``path`` laid over it."""
-    shipped = Path(__file__).parents[3] / "data/sources.yaml"
-    return _read_table(shipped) | _read_table(path)
+    return _read_table(SOURCES_FILE) | (_read_table(path) if path else {})
 
 
 def _read_table(path: str | Path) -> dict[str, Source]:

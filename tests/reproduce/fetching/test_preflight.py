@@ -37,30 +37,33 @@ def check(table, publisher, tmp_path, monkeypatch):
     for variable in ("HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN"):
         monkeypatch.delenv(variable, raising=False)
 
-    def run(jobs, needs_local_gpu=False, scale="paper", **config):
+    def run(jobs, gpu_python=None, online=True, scale="paper", **config):
         loaded = settings.load({"scale": scale, "sources_file": str(table), **config})
-        return preflight.problems(loaded, jobs, needs_local_gpu=needs_local_gpu)
+        return preflight.problems(loaded, jobs, gpu_python, online)
 
     return run
 
 
 @pytest.fixture
-def nvidia_smi(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    monkeypatch.setattr("platform.system", lambda: "Linux")
+def torch_python(tmp_path, monkeypatch):
+    """A Python whose torch is a stand-in, which raises `fault` when asked to compute."""
 
-    def install(output):
-        (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\necho '{output}'\n")
-        (tmp_path / "nvidia-smi").chmod(0o755)
+    def install(fault=None):
+        body = f"raise RuntimeError({fault!r})" if fault else "return numpy.ones(size)"
+        (tmp_path / "stand_in").mkdir(exist_ok=True)
+        (tmp_path / "stand_in/torch.py").write_text(
+            f"import numpy\n__version__ = '2.0'\ndef ones(size, device):\n    {body}\n"
+        )
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "stand_in"))
+        monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+        return sys.executable
 
     return install
 
 
-def test_one_message_lists_everything_and_the_ways_on(check, nvidia_smi):
-    nvidia_smi("No devices were found")
+def test_one_message_lists_everything_and_the_ways_on(check, torch_python):
     jobs = fetching("imagenet_validation", "imagenet_train", "yelp", "co2") + FETCH_WEIGHTS
-    problems = check(jobs, True)
+    problems = check(jobs, torch_python("No CUDA GPUs are available"), device="cuda")
     text = " ".join(preflight.message(problems).split())
     assert len(problems) == 6
     for expected in [
@@ -187,13 +190,17 @@ def test_addresses_are_asked_at_the_same_time(publisher):
     assert probes.statuses(urls) == dict.fromkeys(urls, 200)
 
 
-def test_a_gpu_is_required_only_of_the_machine_that_runs_the_jobs(check, nvidia_smi, monkeypatch):
-    nvidia_smi("GPU 0: NVIDIA H100 (UUID: GPU-0)")
-    assert check([], True) == []
-    assert "device=mps" in check([], True, device="mps")[0]
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    assert "A GPU" in check([], True)[0]
-    assert check([], False) == []
+def test_torch_itself_is_asked_whether_the_gpu_works(check, torch_python):
+    assert check([], torch_python(), device="cuda") == []
+    too_old = torch_python("CUDA error: no kernel image is available\nFor debugging...")
+    (problem,) = check([], too_old, device="cuda")
+    assert "torch 2.0 says: CUDA error: no kernel image is available. The pinned" in problem
+    assert check([], None, device="cuda") == []
+
+
+def test_a_dry_run_asks_no_server(check, publisher):
+    assert check(fetching("snli") + FETCH_WEIGHTS, online=False) == []
+    assert not publisher.requests
 
 
 def test_the_check_imports_nothing_heavy():

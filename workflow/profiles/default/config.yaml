@@ -2,5 +2,7 @@
 # through the code stamps.
 rerun-triggers: [mtime, params, input, code]
 rerun-incomplete: true
-# Compare contents, so that touching a file reruns nothing.
-max-checksum-file-size: 2GB
+# Compare contents, so that touching a file reruns nothing. ImageNet's split is over 6 GB.
+max-checksum-file-size: 32GB
+# The default starts a solver for each choice of jobs.
+scheduler: greedy

@@ -1,0 +1,96 @@
+"""Sum up Snakemake's plan, and stop it before any work if something is lacking."""
+
+import contextlib
+import shutil
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from reproduce.fetching import preflight
+from reproduce.planning import cluster, warm
+from reproduce.planning.calls import JOB
+from reproduce.planning.stamps import stamped
+from reproduce.planning.summary import summary
+
+NO_CONDA = "conda, for --use-conda: run `make conda`. Without that flag, jobs use this Python."
+
+
+class Guard:
+    def __init__(self, workflow: Any, settings: Mapping[str, Any], uses_conda: bool) -> None:
+        self._workflow = workflow
+        self._settings = settings
+        self._uses_conda = uses_conda
+        self._folder = Path.cwd()
+        self._conda_is_next = uses_conda and workflow.is_main_process
+
+    def before_conda(self) -> None:
+        """Spare a first run the minutes that building environments takes, if it must fail.
+
+        Snakemake has its graph by now, but has not yet decided which jobs to run.
+        """
+        if not self._conda_is_next:
+            return
+        self._conda_is_next = False
+        workflow = self._workflow
+        lacking = [] if shutil.which("conda") else [NO_CONDA]
+        runs = workflow.executor_plugin is not None and not (workflow.dryrun or workflow.touch)
+        if lacking or (runs and not Path("data", self._settings["scale"]).exists()):
+            jobs = _ours(
+                j for j in workflow.dag.jobs if not all(Path(f).exists() for f in j.output)
+            )
+            if problems := lacking + self._problems(jobs):
+                sys.exit(f"{self._summary(jobs)}\n\n{preflight.message(problems)}")
+
+    def on_start(self, warm_benchmarks: bool) -> None:
+        workflow = self._workflow
+        if workflow.touch:
+            return
+        jobs = _ours(workflow.dag.needrun_jobs())
+        print(self._summary(jobs), file=sys.stderr)
+        if problems := self._problems(jobs, environments_exist=self._uses_conda):
+            sys.exit(f"\n{preflight.message(problems)}")
+        if self._settings["warm_start"] != "none" and workflow.local_exec and not self._uses_conda:
+            envs = [_env(job) for job in jobs if _env(job) and job.threads == 1]
+            measured = {_env(job) for job in jobs if job.benchmark and not warm_benchmarks}
+            warm.start(env for env in set(envs) - measured if envs.count(env) > 2)
+
+    def after_dry_run(self) -> None:
+        """To be called at exit, so that the summary is not buried under the list of jobs."""
+        workflow = self._workflow
+        if not workflow.dryrun or workflow.dag is None:
+            return
+        if jobs := _ours(workflow.dag.needrun_jobs(exclude_finished=False)):
+            with contextlib.chdir(self._folder):
+                problems = self._problems(jobs)
+                lacks = preflight.message(problems) if problems else "This machine lacks nothing."
+                print(f"\n{self._summary(jobs)}\n\n{lacks}")
+
+    def _summary(self, jobs: Sequence[Any]) -> str:
+        resources = [dict(job.resources.items(), threads=job.threads) for job in jobs]
+        return summary(self._settings, resources, preflight.megabytes(self._settings, _named(jobs)))
+
+    def _problems(self, jobs: Sequence[Any], environments_exist: bool = False) -> list[str]:
+        workflow, python = self._workflow, None
+        gpu_job = next((job for job in jobs if job.resources.get("gpu")), None)
+        if gpu_job and workflow.local_exec:
+            # Until a conda environment is built, the venv's torch, of the same pin, stands for it.
+            python = (
+                f"{gpu_job.conda_env.address}/bin/python" if environments_exist else sys.executable
+            )
+        problems = preflight.problems(self._settings, _named(jobs), python, not workflow.dryrun)
+        if getattr(workflow.executor_plugin, "name", None) == "slurm":
+            problems += cluster.problems()
+        return problems
+
+
+def _ours(jobs: Iterable[Any]) -> list[Any]:
+    return [job for job in jobs if job.rule.shellcmd == JOB]
+
+
+def _named(jobs: Sequence[Any]) -> list[preflight.Job]:
+    return [(job.rule.name, dict(job.wildcards.items())) for job in jobs]
+
+
+def _env(job: Any) -> str:
+    return stamped(job.input.code).env if job.input.get("code") else ""
