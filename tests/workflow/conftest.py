@@ -1,4 +1,5 @@
 import hashlib
+import json
 import os
 import re
 import shutil
@@ -7,10 +8,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 ROOT = Path(__file__).parents[2]
-TINY = ("scale=tiny", "scale_file=tiny.yaml")
+TINY = ("scale=tiny", "scale_file=tiny.yaml", "warm_start=all")
 
 
 @dataclass(frozen=True)
@@ -73,10 +75,24 @@ class Checkout:
         folder = self.root / "data" / scale / "results"
         files = [path for path in folder.rglob("*") if path.is_file()]
         assert files
-        return {
-            str(path.relative_to(folder)): hashlib.sha256(path.read_bytes()).hexdigest()
-            for path in files
-        }
+        return {str(path.relative_to(folder)): _digest(path) for path in files}
+
+
+def _digest(path):
+    """Of a result's values, and not of the versions that it records."""
+    if path.suffix == ".parquet":
+        values = pq.read_table(path).to_pydict()
+    else:
+        values = json.loads(path.read_text(), object_hook=lambda part: part | {"versions": None})
+    return hashlib.sha256(repr(values).encode()).hexdigest()
+
+
+@pytest.fixture
+def elsewhere(tmp_path):
+    """A working directory that holds nothing of the workflow."""
+    (tmp_path / "else where").mkdir()
+    shutil.copy(ROOT / "tests/workflow/tiny.yaml", tmp_path / "else where")
+    return Checkout(tmp_path / "else where")
 
 
 @pytest.fixture

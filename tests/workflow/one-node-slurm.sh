@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Run a command beside a real one-node Slurm: one-node-slurm.sh COMMAND [ARGUMENT...]
+# Run a command beside a real one-node Slurm of two partitions: one-node-slurm.sh COMMAND [ARGUMENT...]
 #
 # Needs root, and Debian's slurm-wlm, munge and iproute2. The cluster lives in private mount,
 # network and process namespaces, so it touches no real configuration and ends with the command.
@@ -43,10 +43,12 @@ SelectTypeParameters=CR_CPU_Memory
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0
 GresTypes=gpu
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=64000 Gres=gpu:1
-PartitionName=all Nodes=localhost Default=YES State=UP
+MinJobAge=${MIN_JOB_AGE:-300}
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=64000 Gres=gpu:a100:1
+PartitionName=short Nodes=localhost State=UP
+PartitionName=cards Nodes=localhost Default=YES State=UP
 CONF
-echo "Name=gpu File=$state/gpu0" >/etc/slurm/gres.conf
+echo "Name=gpu Type=a100 File=$state/gpu0" >/etc/slurm/gres.conf
 
 mungekey --create --keyfile "$state/munge.key"
 munged --key-file "$state/munge.key" --log-file "$state/munge.log" --seed-file "$state/seed"

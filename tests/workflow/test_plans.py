@@ -1,11 +1,17 @@
 """What the workflow plans and refuses, before any work."""
 
+import os
 import re
+import shutil
 import socket
+import sys
+from pathlib import Path
 
 import pytest
 
 from reproduce.planning.settings import ROOT
+
+pytestmark = pytest.mark.slow
 
 PAPER = ("scale=paper",)
 
@@ -33,12 +39,46 @@ def test_a_dry_run_at_paper_scale_plans_every_panel(unreachable):
     assert jobs >= {f"plot_fig{number:02}" for number in range(1, 14)}
 
 
-def test_one_message_lists_all_that_is_lacking_even_before_conda(unreachable):
+def test_one_message_lists_all_that_is_lacking_even_before_conda(unreachable, monkeypatch):
+    (unreachable.root / "conda").write_text("#!/bin/sh\necho conda was called >&2; exit 1\n")
+    (unreachable.root / "conda").chmod(0o755)
+    monkeypatch.setenv("PATH", str(unreachable.root), prepend=os.pathsep)
     output = unreachable.run("--use-conda", scale=PAPER, config=["device=cuda"], succeeds=False)
     for expected in ("imagenet.validation", "GPU", "cannot be reached", "skip=", "scale=laptop"):
         assert expected in output
     assert "Traceback" not in output
+    assert "conda was called" not in output
     assert not (unreachable.root / "data/raw").exists()
+
+
+def test_a_dry_run_ends_with_the_scale_the_costs_and_what_is_lacking(unreachable):
+    (unreachable.root / "figures/demo").mkdir(parents=True)
+    end = unreachable.run("-n", scale=PAPER, config=["device=cuda"]).rpartition("Plan: ")[2]
+    for expected in ("PAPER scale", "Not your demo run", " GB", "GPU hours", "imagenet.validation"):
+        assert expected in end
+    assert "unknown size" not in end
+    assert "A GPU for device=cuda: torch" in end
+    assert len(end.splitlines()) < 25
+
+
+def test_a_missing_conda_is_named_with_the_way_to_get_it(repository, elsewhere, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)
+    if shutil.which("conda", path=f"{os.defpath}:{Path(sys.executable).parent}"):
+        pytest.skip("this Python has conda beside it")
+    output = repository.run("-n", "--use-conda", "--directory", elsewhere.root, succeeds=False)
+    assert "make conda" in output
+    assert "conda info" not in output
+
+
+def test_only_gpu_jobs_get_the_gpu_partition_and_model(fresh):
+    fresh.edit("config.yaml", "models: {}", "models: {digits_cnn: {gpu: true}}")
+    places = ["slurm_partition=short", "gpu_partition=cards", "gpu_model=a100"]
+    output = fresh.run("-n", "fig01", "--default-resources", *places)
+    asked = {
+        ("gpu=1" in line, re.search(r"slurm_partition=(\w+)", line)[1], "gpu_model" in line)
+        for line in re.findall(r"resources: .*runtime.*", output)
+    }
+    assert asked == {(True, "cards", True), (False, "short", False)}
 
 
 def test_only_the_chosen_targets_count(unreachable):

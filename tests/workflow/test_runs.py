@@ -11,6 +11,8 @@ from matplotlib.image import imread
 
 from reproduce.files import read_table, write_table
 
+pytestmark = pytest.mark.slow
+
 FIGURES = [f"fig{number:02}" for number in range(1, 14)]
 
 
@@ -43,8 +45,37 @@ def test_the_report_holds_figures_findings_and_versions(built):
     assert "<strong>Versions:</strong>" in page
 
 
+def test_cold_jobs_in_another_directory_give_the_same_results(finished_run, elsewhere):
+    finished_run.run("fig04", "--directory", elsewhere.root, config=["warm_start=none"])
+    assert elsewhere.results().items() <= finished_run.results().items()
+    measured = elsewhere.root / "data/tiny/benchmarks/train_model/coloured_mnist_mlp.tsv"
+    assert "max_rss" in measured.read_text()
+
+
+def test_the_workflow_serves_as_a_module_of_another(finished_run, elsewhere):
+    (elsewhere.root / "Snakefile").write_text(
+        f"""
+module shiftcert:
+    snakefile: "{finished_run.root}/Snakefile"
+    config: config
+    prefix: "theirs"
+
+use rule * from shiftcert as shiftcert_*
+
+rule mine:
+    input: rules.shiftcert_fig04.input
+    output: "mine.txt"
+    shell: "echo ${{{{PYTHONPATH:-}}}} > {{output}}"
+"""
+    )
+    elsewhere.run("mine")
+    theirs = type(elsewhere)(elsewhere.root / "theirs")
+    assert theirs.results().items() <= finished_run.results().items()
+    assert str(finished_run.root) not in (elsewhere.root / "mine.txt").read_text()
+
+
 def test_touching_and_commenting_rerun_nothing(built):
-    for path in [*built.root.glob("src/**/*.py"), *built.root.glob("envs/*")]:
+    for path in [*built.root.glob("src/**/*.py"), *built.root.glob("envs/*.yaml")]:
         built.append(path, "# a comment")
     built.append("workflow/rules/train.smk", "# a comment")
     for path in [*built.root.glob("data/tiny/datasets/*/*"), built.root / "config.yaml"]:
@@ -75,7 +106,7 @@ def test_certificates_and_figures_rerun_without_the_models(built, change):
     if change == "mathematics":
         built.append("src/shiftcert/bounds/gramian.py", "EDITED = True")
     if change == "environment":
-        built.append("envs/analysis.yaml", "  - rich")
+        built.append("envs/analysis.yaml", "      - rich")
     jobs = built.jobs("-n", config=["confidence=0.9"] if change == "confidence" else [])
     assert jobs >= {"certify_model:digits_cnn", *(f"plot_{figure}" for figure in FIGURES[:12])}
     assert not model_work(jobs)

@@ -20,7 +20,7 @@ def summary(
     """``jobs`` are the threads and resources of each job; ``megabytes``, of each download."""
     scale = settings["scale"]
     lines = [f"Plan: {len(jobs)} job{'s' * (len(jobs) != 1)} at {scale.upper()} scale"]
-    if not Path("data", scale).exists():
+    if not Path("figures", scale).is_dir():
         built = [name for name in EXPECTED if Path("figures", name).is_dir()]
         lines += [f"  Not your {name} run: for that, add --config scale={name}" for name in built]
     if settings["skip"]:

@@ -77,6 +77,7 @@ def _run_job(connection: socket.socket) -> int:
         os.dup2(stream, number)
     request = json.loads(connection.makefile("rb").readline())
     os.chdir(request["folder"])
+    sys.path[0] = request["folder"]
     os.environ.clear()
     os.environ.update(request["environ"])
     threading.Thread(target=_end_with_launcher, args=(connection,), daemon=True).start()
