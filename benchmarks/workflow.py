@@ -1,28 +1,49 @@
-"""Snakemake's own cost, on the demo, which is built first if need be."""
+"""The demo from nothing, beside that of another commit, and Snakemake's own cost."""
 
+import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.harness import Case
 
-SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "all"]
-DEMO = ["--config", "scale=demo"]
+ROOT = Path(__file__).parents[1]
+# Any commit whose demo runs with the installed packages.
+BASELINE = os.environ.get("SHIFTCERT_BASELINE_COMMIT", "e8fd48d")
+
+
+def demo(folder: Path, *arguments: str) -> list[str | Path]:
+    where = ["--snakefile", folder / "Snakefile", "--directory", folder]
+    snakemake = [sys.executable, "-m", "snakemake", *where, "--cores", "all"]
+    return [*snakemake, *arguments, "--config", "scale=demo"]
+
+
+def check_out(commit: str, folder: Path) -> Path:
+    archive = folder.with_suffix(".tar")
+    subprocess.run(["git", "archive", "--output", archive, commit], cwd=ROOT, check=True)
+    shutil.unpack_archive(archive, folder)
+    return folder
 
 
 def cases(factor: int) -> Iterator[Case]:
     if factor != 1:
         return  # The demo has one size.
-    subprocess.run([*SNAKEMAKE, *DEMO], check=True, capture_output=True)
-    yield Case(
-        "Snakemake with nothing to do, `demo` scale",
-        [*SNAKEMAKE, *DEMO],
-        [sys.executable, "-c", "import snakemake.cli, snakemake.workflow"],
-        "importing Snakemake",
-        max_seconds=4,
-    )
-    yield Case(
-        "Snakemake redrawing Figure 4",
-        [*SNAKEMAKE, "fig04", "--forcerun", "plot_fig04", *DEMO],
-        max_seconds=10,
-    )
+    with tempfile.TemporaryDirectory() as scratch:
+        ours = check_out("HEAD", Path(scratch, "ours"))
+        theirs = check_out(BASELINE, Path(scratch, "theirs"))
+        yield Case("`make demo`", demo(ours), demo(theirs), BASELINE, repeats=1, min_speedup=2)
+        yield Case(
+            "Snakemake with nothing to do, `demo` scale",
+            demo(ours),
+            [sys.executable, "-c", "import snakemake.cli, snakemake.workflow"],
+            "importing Snakemake",
+            max_seconds=4,
+        )
+        yield Case(
+            "Snakemake redrawing Figure 4",
+            demo(ours, "fig04", "--forcerun", "plot_fig04"),
+            max_seconds=10,
+        )
