@@ -34,14 +34,15 @@ __all__ = [
     "per_class_from_joint",
 ]
 
-SCOPES = ("joint", "per-class", "label")
+SCOPES = ("joint", "per-class", "label", "mix")
+_OF_SHARES = ("label", "mix")
 
 
 class Radius(float):
     """A radius that a certificate of another scope refuses.
 
     The scope is what the distance is between: "joint" distributions of inputs and labels, the
-    inputs of each class ("per-class"), or class shares ("label").
+    inputs of each class ("per-class"), class shares ("label") or segments' shares ("mix").
     """
 
     scope: str
@@ -112,15 +113,15 @@ def from_class_shares(source: Any, target: Any, *, scope: str = "label") -> Radi
 
 def from_new_data(share: float, *, scope: str = "joint") -> Radius:
     """The radius of "this share of the data is of any new kind"; per class, of each class."""
-    if scope == "label":
-        raise InputError("data of a new kind is not a label shift")
+    if scope in _OF_SHARES:
+        raise InputError(f"data of a new kind is not a {scope} shift")
     return Radius(float(hellinger_of_mixture(1 - checked_fraction(share, "share"))), scope)
 
 
 def new_data_share(radius: ArrayLike) -> NDArray[np.float64]:
     """The share of data of a new kind that a radius covers: the inverse of `from_new_data`."""
-    if isinstance(radius, Radius) and radius.scope == "label":
-        raise InputError("a radius of label shift covers no data of a new kind")
+    if isinstance(radius, Radius) and radius.scope in _OF_SHARES:
+        raise InputError(f"a radius of {radius.scope} shift covers no data of a new kind")
     return cosine_and_sine(checked(radius))[1] ** 2
 
 

@@ -25,8 +25,3 @@ def under_class_drift(rate: float, radii: NDArray[np.float64]) -> NDArray[np.flo
     """The worst mean loss of a pair when each of its two rows may move by the radius (Eq. 27)."""
     _, pair_radii = cosine_and_sine(radii)
     return zero_one(rate, np.minimum(1, pair_radii))
-
-
-def under_label_shift(rate: float, radii: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The class shares do not enter the AUC, so the radius has no effect."""
-    return np.full_like(radii, rate)

@@ -21,7 +21,7 @@ def population(mean: float, variance: float, radii: NDArray[np.float64]) -> NDAr
     return 1 - np.maximum(0, c * np.sqrt(1 - mean) - s * np.sqrt(variance / (1 - mean))) ** 2
 
 
-def from_sample(mean: float, variance: float, n: int, miss: float) -> Curve:
+def from_sample(mean: float, variance: float, n: float, miss: float) -> Curve:
     """Theorem 2.2 at the two confidence bounds of Eq. 50, each at level δ/2.
 
     The paper's Corollary 3.1 leaves out the mean's Hoeffding term, and does not hold.

@@ -1,11 +1,13 @@
-"""The certificate for a shift in the class shares alone."""
+"""Certificates for a shift in the shares of classes, or of any other groups of rows."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from shiftcert.bounds.means import best_bet, clopper_pearson, hoeffding
+from shiftcert.bounds import sharp as anchored
+from shiftcert.bounds.means import best_bet, chernoff, clopper_pearson, hoeffding
 from shiftcert.bounds.tally import Tally
-from shiftcert.bounds.worst_case import WorstCase
+from shiftcert.bounds.weighted import betting
+from shiftcert.bounds.worst_case import Curve, WorstCase
 
 
 def class_means(losses: Tally, n_classes: int) -> NDArray[np.float64]:
@@ -37,3 +39,38 @@ def class_bounds(
 def worst_mixture(class_losses: NDArray[np.float64], shares: NDArray[np.float64]) -> WorstCase:
     """The largest Σ q_k·L_k over the class shares q within each radius of ``shares``."""
     return WorstCase(class_losses, shares, top=float(class_losses.max()))
+
+
+def worst_shares(
+    class_losses: NDArray[np.float64], rows: NDArray, miss: float, squares: float | None = None
+) -> NDArray[np.float64]:
+    """Shares that give the j worst classes, for each j, at least their share of the population.
+
+    ``rows`` counts independent rows or, with ``squares``, weighs units whose shares of the whole
+    weight have that sum of squares.
+    """
+    order = np.argsort(-class_losses, kind="stable")
+    worst, n, size = np.cumsum(rows[order])[:-1], rows.sum(), len(rows)
+    if squares is None:
+        most = clopper_pearson(worst, n, miss / max(size - 1, 1))
+    else:
+        most = np.minimum(1, worst / n + np.sqrt(squares * (size * np.log(2) - np.log(miss)) / 2))
+    shares = np.empty(size)
+    shares[order] = np.diff(most, prepend=0, append=1)
+    return shares
+
+
+def pooled(
+    means: NDArray[np.float64], shares: NDArray[np.float64], miss: float, n: float | None = None
+) -> Curve:
+    """The certificate from many small classes, whose ``means`` count as independent units.
+
+    With ``n``, the shares are those of that many rows, and the bound is around the population's.
+    """
+    t, levels = anchored.anchors(len(means))
+    levels = levels * (miss if n is None else miss / 2)
+    bounds = []
+    for anchor, level in zip(t, levels, strict=True):
+        bound = betting(anchored.bent(means, anchor), shares, level)
+        bounds.append(bound if n is None else chernoff(bound, n, level))
+    return anchored.from_anchors(t, np.array(bounds))

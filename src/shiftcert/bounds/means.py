@@ -49,7 +49,7 @@ def best_bet(
     return best
 
 
-def chernoff(mean: float, n: int, miss: float) -> float:
+def chernoff(mean: float, n: float, miss: float) -> float:
     """The largest p with n · KL(mean ‖ p) ≤ ln(1/δ)."""
     counts = n * np.array([1 - mean, mean])
     return float(best_bet(np.array([0.0, 1.0]), counts, np.zeros(2, dtype=np.int64), miss)[0])

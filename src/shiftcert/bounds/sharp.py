@@ -8,7 +8,7 @@ every λ. Only the anchors share the confidence; λ is then free, for all radii 
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from shiftcert.bounds.means import best_bet
 from shiftcert.bounds.worst_case import Curve, cosine_and_sine
@@ -21,11 +21,18 @@ def from_sample(losses: NDArray[np.float64], counts: NDArray, miss: float) -> Cu
     t, shares = anchors(int(counts.sum()))
     if len(losses) > _GRID_STEPS:
         losses, counts = _spread_on_grid(losses, counts)
-    # ℓ/(λ - ℓ) at λ = 1/t, rescaled to [0, 1]. At t = 0 it is the loss itself.
-    bent = np.minimum(1, np.outer(1 - t, losses) / (1 - np.outer(t, losses)))
     groups = np.repeat(np.arange(len(t)), len(losses))
-    means = best_bet(bent.ravel(), np.tile(counts, len(t)), groups, miss * shares)
+    values = bent(losses, t[:, None]).ravel()
+    return from_anchors(t, best_bet(values, np.tile(counts, len(t)), groups, miss * shares))
 
+
+def bent(losses: NDArray[np.float64], t: ArrayLike) -> NDArray[np.float64]:
+    """ℓ/(λ - ℓ) at λ = 1/t, rescaled to [0, 1]. It is convex in ℓ, and at t = 0 is ℓ itself."""
+    return np.minimum(1, np.subtract(1, t) * losses / (1 - np.multiply(t, losses)))
+
+
+def from_anchors(t: NDArray[np.float64], means: NDArray[np.float64]) -> Curve:
+    """The certificate from upper bounds, however they were had, on the mean bent loss at each t."""
     knots = np.append(1.0, 1 / t[:0:-1])
     heights = np.append(0.0, (knots[1:] - 1) / means[:0:-1])
     # Beyond the last knot, k rises at least as fast as it does at infinity: 1 / E[ℓ].

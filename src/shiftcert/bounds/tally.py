@@ -22,11 +22,15 @@ class Tally:
     groups: NDArray[np.int64]
     low: NDArray[np.float64]
     high: NDArray[np.float64]
-    counts: NDArray[np.int64]
+    counts: NDArray
 
     def flipped(self) -> "Tally":
         """The tally of one minus the loss."""
         return Tally(self.groups, 1 - self.high, 1 - self.low, self.counts)
+
+    def times(self, copies: float) -> "Tally":
+        """The tally of a sample like this one, but so many times its size."""
+        return Tally(self.groups, self.low, self.high, self.counts * copies)
 
 
 def tally(
@@ -34,8 +38,9 @@ def tally(
     bounds: tuple[float, float] = (0.0, 1.0),
     groups: NDArray[np.integer] | None = None,
     n_groups: int = 1,
+    weights: NDArray[np.float64] | None = None,
 ) -> Tally:
-    """Count losses, rescaled to [0, 1], on a grid. The result does not depend on row order."""
+    """Count or weigh losses, rescaled to [0, 1], on a grid. Row order does not affect counts."""
     few = len(losses) <= _EXACT_ROWS
     many_levels = max(_FEWEST_LEVELS, min(_MOST_LEVELS, _MOST_CELLS // n_groups))
     levels = _EXACT_LEVELS if few else many_levels
@@ -43,18 +48,19 @@ def tally(
     cells = 2 * levels + 1
 
     def keys(rows: slice) -> NDArray[np.int64]:
-        scaled = _rescale(losses[rows], bounds)
+        scaled = rescaled(losses[rows], bounds)
         scaled *= levels
         scaled = np.add(np.floor(scaled), np.ceil(scaled, out=scaled), out=scaled)
         cell = scaled.astype(np.int64)
         return cell if groups is None else cell + cells * groups[rows].astype(np.int64)
 
     if few:
-        occupied, counts = np.unique(keys(slice(None)), return_counts=True)
+        occupied, places = np.unique(keys(slice(None)), return_inverse=True)
+        counts = np.bincount(places, weights)
     else:
-        histogram = np.zeros(cells * n_groups, dtype=np.int64)
+        histogram = np.zeros(cells * n_groups, dtype=np.int64 if weights is None else np.float64)
         for rows in _blocks(len(losses)):
-            np.add.at(histogram, keys(rows), 1)
+            np.add.at(histogram, keys(rows), 1 if weights is None else weights[rows])
         occupied = np.flatnonzero(histogram)
         counts = histogram[occupied]
     group, cell = np.divmod(occupied, cells)
@@ -64,7 +70,7 @@ def tally(
 def variance(losses: NDArray, bounds: tuple[float, float], mean: float) -> float:
     """The unbiased variance of the rescaled losses, whose mean is given, without a full copy."""
     n = len(losses)
-    squares = sum(((_rescale(losses[rows], bounds) - mean) ** 2).sum() for rows in _blocks(n))
+    squares = sum(((rescaled(losses[rows], bounds) - mean) ** 2).sum() for rows in _blocks(n))
     return float(squares / max(n - 1, 1))
 
 
@@ -72,6 +78,6 @@ def _blocks(n: int) -> Iterator[slice]:
     return (slice(start, start + _BLOCK_ROWS) for start in range(0, n, _BLOCK_ROWS))
 
 
-def _rescale(losses: NDArray, bounds: tuple[float, float]) -> NDArray[np.float64]:
+def rescaled(losses: NDArray, bounds: tuple[float, float]) -> NDArray[np.float64]:
     shifted = np.subtract(losses, bounds[0], dtype=np.float64)
     return np.divide(shifted, bounds[1] - bounds[0], out=shifted)

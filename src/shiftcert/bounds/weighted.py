@@ -70,7 +70,7 @@ def betting(
         return 1.0
     bets = np.sqrt(-2 * np.log(miss) / (n @ a**2)) / _SPREADS_BET_ON
     if len(x) > len(_VALUE_GRID):
-        x, a, n = _merged(x, a, n)
+        x, a, n = merged(x, a, n)
     wishes, gains = np.outer(bets, a), 1 - x
     wished, goal = wishes @ n, np.log(len(bets) / miss)
 
@@ -109,7 +109,7 @@ def _place(points: Array, grid: Array) -> tuple[Array, NDArray[np.intp], Array]:
     return grid, below, position - below
 
 
-def _merged(x: Array, a: Array, n: Array) -> tuple[Array, Array, Array]:
+def merged(x: Array, a: Array, n: Array) -> tuple[Array, Array, Array]:
     """Units shared among the corners of their cell on a grid, which keeps both means."""
     (xs, column, right), (weights, row, up) = _place(x, _VALUE_GRID), _place(a, _WEIGHT_GRID)
     width = len(xs) + 1

@@ -25,6 +25,11 @@ def zero_one(rate: float, radii: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.sin(np.minimum(np.pi / 2, angle)) ** 2
 
 
+def least(*curves: Curve) -> Curve:
+    """The best of several bounds. It holds if their chances of a miss sum to the level."""
+    return lambda radii: np.min([curve(radii) for curve in curves], axis=0)
+
+
 class WorstCase:
     """The curve  inf over λ ≥ top of  λ - c² / E[1/(λ - ℓ)],  for a discrete loss ℓ.
 

@@ -1,5 +1,6 @@
 """The result of certifying: bounds on a metric at every radius."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -8,8 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shiftcert.bounds.worst_case import Curve
+from shiftcert.certificates.plan import Curves
 from shiftcert.errors import InputError
 from shiftcert.radii import Radius, checked
+from shiftcert.sample.metrics import Metric, restored
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,14 +22,6 @@ Side = Literal["lower", "upper"]
 DEFAULT_RADII = (0.0, 0.02, 0.05, 0.1, 0.2, 0.3)
 # Added to every bound, as a share of the metric's range, to outweigh floating-point error.
 _ROUNDING_MARGIN = 1e-12
-
-
-@dataclass(frozen=True)
-class Curves:
-    """One side's certificate and limit, as upper bounds on a loss in [0, 1]."""
-
-    bound: Curve
-    limit: Curve
 
 
 @dataclass(frozen=True)
@@ -51,14 +46,18 @@ class Breakdown:
 class Certificate:
     """Bounds on a metric under every distribution within a Hellinger radius of the sample's source.
 
-    Each side holds at ``confidence`` for all radii at once, if the rows were drawn independently
-    and played no part in training or choosing the model.
+    Each side holds at ``confidence`` for all radii at once, if the rows or clusters were drawn
+    independently and played no part in training or choosing the model.
 
     Attributes:
         estimate: The metric on the sample.
-        radius_scope: What the radius measures: "joint", "per-class" or "label"; see `Radius`.
+        radius_scope: What the radius measures; see `Radius`.
         bounds: The least and the greatest value that the metric can take.
         notes: What was assumed or mended, in sentences for the reader of the result.
+        settings: The metric's settings, such as its threshold or cap.
+        clusters: How many clusters the rows came in, if they did.
+        capped: How many rows reach the cap, if there is one.
+        stated_shares: Whether the radius is measured from shares that the user gave.
     """
 
     metric: str
@@ -72,6 +71,15 @@ class Certificate:
     bounds: tuple[float, float]
     notes: tuple[str, ...]
     _curves: dict[Side, Curves] = field(repr=False)
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    clusters: int | None = None
+    capped: int | None = None
+    stated_shares: bool = False
+
+    @property
+    def definition(self) -> Metric:
+        """The metric, with its settings."""
+        return restored(self.metric, self.settings, self.bounds)
 
     @property
     def worse_side(self) -> Side:
@@ -93,6 +101,14 @@ class Certificate:
     def lower(self, radius: Any) -> Any:
         """The least that the metric can be, at one radius or at each of several."""
         return self._bound("lower", radius)
+
+    def worst(self, radius: float) -> float:
+        """How bad the metric can get: the bound on its worse side."""
+        return self._bound(self.worse_side, radius)
+
+    def meets(self, value: float, radius: float) -> bool:
+        """Whether the metric is certified no worse than ``value`` at this radius."""
+        return self.worst(radius) >= value if self.higher_is_better else self.worst(radius) <= value
 
     def limit(self, radius: ArrayLike, side: Side | None = None) -> Any:
         """The exact worst case if the sample were the population. It certifies nothing."""
@@ -119,28 +135,37 @@ class Certificate:
         if not isinstance(value, Real) or not low <= value <= high:
             raise InputError(f"the requirement must be between {low:g} and {high:g}, not {value!r}")
 
-        def holds(radius: float) -> bool:
-            bound = self._bound(self.worse_side, radius)
-            return bound >= value if self.higher_is_better else bound <= value
-
-        if not holds(0.0):
+        if not self.meets(value, 0.0):
             return None
-        good, bad = (1.0, 1.0) if holds(1.0) else (0.0, 1.0)
+        good, bad = (1.0, 1.0) if self.meets(value, 1.0) else (0.0, 1.0)
         while bad - good > 1e-12:
             middle = (good + bad) / 2
-            good, bad = (middle, bad) if holds(middle) else (good, middle)
+            good, bad = (middle, bad) if self.meets(value, middle) else (good, middle)
         return Radius(good, self.radius_scope)
 
     def plot(self, ax: "Axes | None" = None, *, up_to: float = 0.5, title: str = "") -> "Axes":
         """Draw the certified range for radii from 0 to ``up_to``, and return the axes."""
-        from shiftcert.certificates.plotting import draw_certificate
+        from shiftcert.certificates.band import draw_band
 
-        return draw_certificate(self, ax, float(checked(up_to, self.radius_scope)), title)
+        if checked(up_to, self.radius_scope) == 0:
+            raise InputError("the plot needs a radius above 0", option="up_to")
+        radii, metric = np.linspace(0, up_to, 201), self.definition
+        return draw_band(
+            ax,
+            radii,
+            (self.lower(radii), self.upper(radii), self.limit(radii)),
+            metric=metric,
+            estimate=self.estimate,
+            confidence=self.confidence,
+            scope=self.radius_scope,
+            title=title or f"{metric.title} under {self.shift} shift (n = {self.n:,})",
+        )
 
     def to_dict(self, radii: ArrayLike = DEFAULT_RADII) -> dict[str, Any]:
         """The certificate at some radii, ready for `json.dumps`."""
         points = checked(radii, self.radius_scope).ravel()
         rows = np.column_stack([points, self.lower(points), self.upper(points)]).tolist()
+        extras = {**self.settings, "clusters": self.clusters, "capped": self.capped, "bounds": None}
         return {
             "schema": 1,
             "metric": self.metric,
@@ -148,10 +173,11 @@ class Certificate:
             "shift": self.shift,
             "confidence": self.confidence,
             "n": self.n,
-            "estimate": self.estimate,
+            "estimate": None if np.isnan(self.estimate) else self.estimate,
             "radius_scope": self.radius_scope,
             "bounds": [{"radius": r, "lower": lower, "upper": upper} for r, lower, upper in rows],
             "notes": list(self.notes),
+            **{name: value for name, value in extras.items() if value is not None},
         }
 
     def _side(self, side: Side | None) -> Side:

@@ -13,7 +13,7 @@ from shiftcert.drift import designs
 from shiftcert.drift.alignment import align, decisions, notes_on_kinds
 from shiftcert.drift.witness import distance_at_least
 from shiftcert.errors import InputError, check_choice
-from shiftcert.radii import SCOPES, Radius, hellinger_of_shares
+from shiftcert.radii import Radius, hellinger_of_shares
 from shiftcert.sample.arrays import as_numbers, as_rows, column_names
 from shiftcert.sample.predictions import Predictions
 from shiftcert.sample.settings import miss_rate
@@ -65,7 +65,7 @@ def measure_shift(
             and needs labels on both sides. "label" assumes that only the class shares moved.
     """
     miss = miss_rate(confidence)
-    check_choice("scope", scope, SCOPES)
+    check_choice("scope", scope, ("joint", "per-class", "label"))
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"the seed must be a whole number, 0 or more, not {seed!r}")
     rng = np.random.default_rng(seed)

@@ -19,7 +19,7 @@ from shiftcert.sample.classes import (
     stated_classes,
 )
 from shiftcert.sample.matching import Match, match_classes
-from shiftcert.sample.metrics import DEFAULT, METRICS, OWN_LOSS, Form, Metric, as_metric
+from shiftcert.sample.metrics import DEFAULT, OWN_LOSS, Form, Metric, as_metric, restored
 from shiftcert.sample.predictions import Predictions
 from shiftcert.sample.surplus import ColumnUse
 
@@ -66,9 +66,7 @@ class Evaluation:
     @property
     def definition(self) -> Metric:
         """The metric, with its settings."""
-        return replace(
-            METRICS.get(self.metric, OWN_LOSS), **{**self.settings, "bounds": self.bounds}
-        )
+        return restored(self.metric, self.settings, self.bounds)
 
     @property
     def higher_is_better(self) -> bool:

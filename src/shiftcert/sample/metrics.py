@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from numbers import Real
@@ -135,6 +135,11 @@ def configured(names: Sequence[str], **settings: Any) -> list[Metric]:
 def as_metric(metric: str | Metric, **settings: Any) -> Metric:
     """A metric by name, or one that is configured already."""
     return metric if isinstance(metric, Metric) else configured([metric], **settings)[0]
+
+
+def restored(name: str, settings: Mapping[str, Any], bounds: tuple[float, float]) -> Metric:
+    """The metric that a result names. One that is not listed is a user's own loss."""
+    return replace(METRICS.get(name, OWN_LOSS), **{**settings, "bounds": bounds})
 
 
 def _with_settings(metric: Metric, given: dict[str, Any]) -> Metric:
