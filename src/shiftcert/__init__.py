@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from shiftcert.radii import Radius
     from shiftcert.sample.evaluation import Evaluation, evaluate, evaluate_losses
     from shiftcert.sample.predictions import Predictions
+    from shiftcert.verbs.certify import SignOff, certify_table
+    from shiftcert.verbs.versus import Versus, versus
 
 __version__ = "0.1.0"
 
@@ -28,16 +30,20 @@ __all__ = [
     "MeasuredShift",
     "Predictions",
     "Radius",
+    "SignOff",
     "TargetBound",
+    "Versus",
     "__version__",
     "bound_under_label_shift",
     "certify",
     "certify_evaluation",
     "certify_losses",
+    "certify_table",
     "evaluate",
     "evaluate_losses",
     "measure_shift",
     "radii",
+    "versus",
 ]
 
 _EXPORTS = {
@@ -48,6 +54,8 @@ _EXPORTS = {
     "sample.evaluation": ("Evaluation", "evaluate", "evaluate_losses"),
     "sample.predictions": ("Predictions",),
     "radii": ("Radius",),
+    "verbs.certify": ("SignOff", "certify_table"),
+    "verbs.versus": ("Versus", "versus"),
 }
 
 if not TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accept any misspelt name.

@@ -1,6 +1,10 @@
 """The error that bad input raises."""
 
+import re
 from collections.abc import Sequence
+
+# How a message or note names an option, with or without a value: `label=`, `metric=loss`.
+OPTION = re.compile(r"`([a-z_]+)=([^`]*)`")
 
 
 class InputError(ValueError):
@@ -27,12 +31,17 @@ class InputError(ValueError):
         self.column = column
         self.option = option
 
+    @property
+    def advises(self) -> bool:
+        """Whether the reason names an option itself."""
+        return bool(OPTION.search(self.reason))
+
     def __str__(self) -> str:
         place = [] if self.row is None else [f"row {self.row}"]
         if self.column is not None:
             place.append(f"column {self.column!r}")
         where = f" ({', '.join(place)})" if place else ""
-        advice = f"; set {self.option}=" if self.option else ""
+        advice = f"; set {self.option}=" if self.option and not self.advises else ""
         return f"{self.reason}{where}{advice}"
 
 

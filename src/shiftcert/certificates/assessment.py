@@ -1,130 +1,111 @@
-"""What ``certify`` finds: a certificate for each group, and whether a requirement is met."""
+"""A sign-off: each metric's certificates, and the gate over all requirements."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from shiftcert.certificates.certificate import DEFAULT_RADII, Certificate
-from shiftcert.certificates.certification import certify_evaluation
-from shiftcert.errors import InputError
-from shiftcert.sample.classes import list_names
-from shiftcert.sample.evaluation import Evaluation
-
-# Quoted, and required, where the user names no radius. docs/choosing-a-radius.md says why.
-USUAL_RADIUS = 0.1
+from shiftcert.certificates.certificate import Certificate
+from shiftcert.certificates.gate import Check
+from shiftcert.certificates.groups import Grouped, Grouping
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Assessment:
-    """Without groups, ``certificates`` holds just ``pooled``. With them, only theirs are quoted.
+    """The gate passes only if every requirement is certified in every group.
+
+    A false pass needs a false requirement to be certified, so their number costs no confidence.
 
     Attributes:
+        metrics: The certificates of each metric, the main one first.
+        requirements: The check of each.
+        radii: Those that are tabulated.
         radius: The one that is quoted and required. Bounds widen with the radius, so a
             requirement that holds at the largest one asked for holds at all of them.
+        naive: The same metrics for the model that always predicts ``naive_answer``.
+        roles: The columns that served as each thing, such as the "label".
     """
 
-    pooled: Certificate
-    by: str | None
-    certificates: dict[str, Certificate]
+    metrics: Mapping[str, Grouped]
+    requirements: Sequence[Check]
     radii: Sequence[float]
     radius: float
     radius_was_given: bool
-    required: float | None
+    roles: Mapping[str, Sequence[str]]
+    grouping: Grouping
+    naive: Mapping[str, Grouped] = field(default_factory=dict)
+    naive_answer: str | None = None
 
-    def bound(self, certificate: Certificate, radius: float) -> float:
-        """How bad the metric can get."""
-        return float(getattr(certificate, certificate.worse_side)(radius))
+    @property
+    def main(self) -> Grouped:
+        return next(iter(self.metrics.values()))
 
-    def worst_group(self, radius: float) -> str:
-        """The name of the group with the worst bound."""
-        choose = min if self.pooled.higher_is_better else max
-        return choose(self.certificates, key=lambda n: self.bound(self.certificates[n], radius))
+    @property
+    def certificate(self) -> Certificate:
+        """The main metric's, for all rows together."""
+        return self.main.pooled
 
-    def meets(self, certificate: Certificate) -> bool:
-        """Whether one certificate meets the requirement."""
-        assert self.required is not None
-        bound = self.bound(certificate, self.radius)
-        return bound >= self.required if certificate.higher_is_better else bound <= self.required
+    @property
+    def groups(self) -> Mapping[str, Certificate]:
+        """The main metric's certificate for each group, if there are groups."""
+        return {} if self.main.by is None else self.main.groups
 
     @property
     def passed(self) -> bool | None:
-        """Whether every group meets the requirement; None if there is none."""
-        return None if self.required is None else all(map(self.meets, self.certificates.values()))
-
-    @cached_property
-    def max_radii(self) -> dict[str, float | None]:
-        """How far each group meets the requirement; None if it fails without any drift."""
-        assert self.required is not None
-        return {name: cert.max_radius(self.required) for name, cert in self.certificates.items()}
+        """None if nothing is required."""
+        return all(check.passed for check in self.requirements) if self.requirements else None
 
     @property
     def max_radius(self) -> float | None:
-        """How far all groups meet the requirement."""
-        radii = [radius for radius in self.max_radii.values() if radius is not None]
-        return min(radii) if len(radii) == len(self.certificates) else None
+        """How far all requirements are certified; None if one is not, even without drift."""
+        return _least([check.max_radius for check in self.requirements])
+
+    @property
+    def naive_passes(self) -> bool:
+        """Whether the gate is so easy that a constant answer gets through."""
+        return bool(self.requirements) and all(
+            (naive := self.naive.get(check.metric)) is not None
+            and all(cert.meets(check.value, self.radius) for cert in naive.groups.values())
+            for check in self.requirements
+        )
 
     @property
     def notes(self) -> list[str]:
-        """Each note once; one that is about some groups only names them."""
-        groups_of: dict[str, list[str]] = {}
-        for name, certificate in self.certificates.items():
-            for note in certificate.notes:
-                groups_of.setdefault(note, []).append(name)
-        return [
-            note if len(names) == len(self.certificates) else f"{list_names(names)}: {note}"
-            for note, names in groups_of.items()
-        ]
+        return list(dict.fromkeys(note for each in self.metrics.values() for note in each.notes))
+
+    @property
+    def naive_warning(self) -> str:
+        return (
+            f"Always predicting {self.naive_answer}, would meet these requirements too. "
+            "Add one that a useful model alone can meet."
+        )
+
+    def checks_of(self, certificates: Grouped) -> list[Check]:
+        return [check for check in self.requirements if check.certificates is certificates]
 
     def to_dict(self) -> dict[str, Any]:
-        """The JSON of ``certify``. With groups, the top level's bounds are the worst of theirs."""
-        groups = {name: cert.to_dict(self.radii) for name, cert in self.certificates.items()}
-        result = self.pooled.to_dict(self.radii)
-        result["notes"] = self.notes
-        for index, row in enumerate(result["bounds"]):
-            row["lower"] = min(group["bounds"][index]["lower"] for group in groups.values())
-            row["upper"] = max(group["bounds"][index]["upper"] for group in groups.values())
-        if self.required is not None:
-            result |= {"require": self.required, "require_radius": self.radius}
-            result |= {"passed": self.passed, "max_radius": self.max_radius}
-            for name, group in groups.items():
-                group["passed"] = self.meets(self.certificates[name])
-                group["max_radius"] = self.max_radii[name]
-        if self.by is not None:
-            result["by"] = self.by
-            result["groups"] = [{"group": name, **group} for name, group in groups.items()]
-        return result
+        """What ``--json`` prints."""
+        result = self.main.to_dict(self.radii)
+        result |= {"notes": self.notes, "columns": {k: list(v) for k, v in self.roles.items()}}
+        if not self.requirements:
+            return result
+        own = [check.value for check in self.checks_of(self.main)]
+        for group in result.get("groups", ()):
+            name = group["group"]
+            group["passed"] = not any(name in check.failed for check in self.requirements)
+            group["max_radius"] = _least(
+                [c.certificates.groups[name].max_radius(c.value) for c in self.requirements]
+            )
+        return result | {
+            "notes": [self.naive_warning] * self.naive_passes + self.notes,
+            "require": own[0] if own else None,
+            "require_radius": self.radius,
+            "passed": self.passed,
+            "max_radius": self.max_radius,
+            "requirements": [check.to_dict() for check in self.requirements],
+            "naive_passes": self.naive_passes,
+        }
 
 
-def assess(
-    evaluation: Evaluation,
-    *,
-    by: str | None,
-    groups: Iterable[tuple[str, Any]],
-    radii: Sequence[float] | None,
-    required: float | None,
-    confidence: float,
-    method: str,
-    shift: str,
-) -> Assessment:
-    """Certify the rows, or each of the named sets of rows, so that all hold at once."""
-    low, high = evaluation.bounds
-    if required is not None and not low <= required <= high:
-        hint = "; write 15% as 0.15" if high == 1 < required else ""
-        raise InputError(f"--require {required:g} is not between {low:g} and {high:g}{hint}")
-    certify = partial(certify_evaluation, method=method, shift=shift)
-    pooled = certify(evaluation, confidence=confidence)
-    parts = {name: evaluation.take(rows) for name, rows in groups}
-    certificates = {} if parts else {"": pooled}
-    for name, part in parts.items():
-        # By the union bound, the groups' chances of a miss add up to at most 1 - confidence.
-        shared = math.nextafter(1 - (1 - confidence) / len(parts), 1)
-        try:
-            certificates[name] = certify(part, confidence=shared)
-        except InputError as error:
-            raise InputError(f"in the group {name!r} of {by!r}, {error.reason}") from error
-    radius = max(radii) if radii else USUAL_RADIUS
-    return Assessment(
-        pooled, by, certificates, radii or DEFAULT_RADII, radius, bool(radii), required
-    )
+def _least(radii: Sequence[float | None]) -> float | None:
+    known = [radius for radius in radii if radius is not None]
+    return min(known) if known and len(known) == len(radii) else None

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NoReturn
 
-from shiftcert.errors import InputError
+from shiftcert.errors import OPTION, InputError
 
 __all__ = ["Status", "main", "run"]
 
@@ -51,7 +51,7 @@ def run(arguments: Sequence[str]) -> Status:
     except Rejected:
         return Status.REJECTED
     except InputError as error:
-        _complain(f"error: {_as_options(error)}")
+        _complain(f"error: {_worded(error)}")
         return Status.BAD_INPUT
     except SystemExit as stop:
         passed_on = (Status.DONE, Status.BAD_INPUT, Status.INTERRUPTED)
@@ -69,9 +69,14 @@ def run(arguments: Sequence[str]) -> Status:
     return Status.DONE
 
 
-def _as_options(error: InputError) -> str:
+def as_flags(text: str) -> str:
     """The library names a keyword argument where the command has an option."""
-    return error.reason + (f"; use --{error.option.replace('_', '-')}" if error.option else "")
+    return OPTION.sub(lambda named: f"--{named[1].replace('_', '-')} {named[2]}".rstrip(), text)
+
+
+def _worded(error: InputError) -> str:
+    advice = f"; use `{error.option}=`" if error.option and not error.advises else ""
+    return as_flags(error.reason + advice)
 
 
 def _complain(message: str) -> None:

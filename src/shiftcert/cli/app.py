@@ -9,6 +9,7 @@ from shiftcert.cli.audit_gp import SeveralPointsCommand, audit_gp
 from shiftcert.cli.certify import certify
 from shiftcert.cli.compare import compare
 from shiftcert.cli.example import example
+from shiftcert.cli.versus import versus
 
 app = typer.Typer(
     add_completion=False,
@@ -17,7 +18,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command(short_help="Bound a model's error, loss or AUC under drift.")(certify)
+app.command(short_help="Bound a model's metric under drift, and gate on it.")(certify)
+app.command(short_help="Ask if a candidate model beats the baseline.")(versus)
 app.command(short_help="Measure how far the data has drifted, at least.")(compare)
 app.command(
     "audit-gp",

@@ -113,6 +113,7 @@ def audit_gp(
     from shiftcert.readers.observations import read_observations
     from shiftcert.readers.source import open_source
     from shiftcert.reports.audit import describe_audit
+    from shiftcert.reports.shown import Origin
 
     statistic = statistic or (Statistic.mean if q is None else Statistic.quantile)
     if (statistic is Statistic.quantile) != (q is not None):
@@ -125,7 +126,7 @@ def audit_gp(
             x,
             y,
             missing=missing,
-            decimal=decimal and decimal.value,
+            decimal=decimal,
             date_format=date_format,
             time_unit=time_unit.value,
         )
@@ -145,7 +146,9 @@ def audit_gp(
         result["notes"] = [*observations.notes, *audit.notes]
         result["rows_skipped"] = observations.skipped
         output.write(
-            result, lambda: describe_audit(audit, observations, source.name, (x, y), at), [source]
+            result,
+            lambda: describe_audit(audit, observations, source.name, (x, y), at),
+            [Origin.of(source)],
         )
     if audit.verdict == "non-robust":
         raise Rejected

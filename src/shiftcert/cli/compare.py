@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -19,6 +19,7 @@ class Metric(StrEnum):
     auc = "auc"
 
 
+@options.sharing(options.READING)
 def compare(
     context: typer.Context,
     source: Annotated[
@@ -29,21 +30,14 @@ def compare(
         typer.Argument(metavar="TARGET", help="The same model's, on new data; labels optional."),
     ],
     metric: Annotated[Metric, typer.Option(help="The certificate's metric.")] = Metric.error,
-    shift: options.ShiftOption = options.Shift.any,
+    shift: Annotated[
+        Literal["any", "label"], typer.Option(help="label: assume that only the class shares move.")
+    ] = "any",
     confidence: options.Confidence = 0.99,
     seed: options.Seed = 0,
     as_json: options.AsJson = False,
     report: options.Report = None,
-    # read_options takes the rest from the context.
-    label: options.Label = None,
-    prediction: options.Prediction = None,
-    score: options.Score = None,
-    probabilities: options.Probabilities = None,
-    logits: options.Logits = None,
-    classes: options.Classes = None,
-    positive: options.Positive = None,
-    ignore_case: options.IgnoreCase = None,
-    decimal: options.Decimal = None,
+    **keywords: Any,
 ) -> None:
     """Measure how far, at least, TARGET's data has drifted from SOURCE's.
 
@@ -51,16 +45,18 @@ def compare(
     --shift label, also bound the metric on TARGET without using its labels.
     """
     from shiftcert.drift.comparison import compare_samples
+    from shiftcert.readers import ReadOptions
     from shiftcert.readers.prediction_file import PredictionFile
     from shiftcert.readers.source import STANDARD_INPUT, open_source
     from shiftcert.reports.drift import describe_comparison
+    from shiftcert.reports.shown import Origin
 
     if source == target == STANDARD_INPUT:
         raise InputError("only one of SOURCE and TARGET can be standard input")
     output = Output(as_json, report, context.obj)
     output.check([source, target])
-    reading = options.read_options(context)
-    labelled = shift is options.Shift.label or label is not None
+    reading = ReadOptions(**options.given(keywords))
+    labelled = shift == "label" or reading.label is not None
     with open_source(source) as old, open_source(target) as new:
         # A 'prediction' column need not cut the scores at 0.5, so compare like with like.
         read = partial(PredictionFile, options=reading, metric=metric.value)
@@ -72,12 +68,12 @@ def compare(
             before.predictions(),
             after.predictions(),
             metric=metric.value,
-            shift=shift.value,
+            shift=shift,
             confidence=confidence,
             seed=seed,
         )
         output.write(
             comparison.to_dict(),
             lambda: describe_comparison(comparison, old.name, new.name),
-            [old, new],
+            [Origin.of(each, hashed=bool(report)) for each in (old, new)],
         )

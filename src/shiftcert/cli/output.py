@@ -3,17 +3,19 @@
 import json
 import os
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from shiftcert.cli import as_flags
 from shiftcert.errors import InputError
 
 if TYPE_CHECKING:
-    from shiftcert.readers.source import Source
     from shiftcert.reports.document import Document
+    from shiftcert.reports.shown import Origin
 
 
 @dataclass(frozen=True)
@@ -34,28 +36,43 @@ class Output:
             raise InputError(f"--report {self.report}: the name must end in .html")
         if self.report.is_dir():
             raise InputError(f"--report {self.report}: this is a folder")
+        if self.report.exists() and not os.access(self.report, os.W_OK):
+            raise InputError(f"--report {self.report}: this file is read-only")
         if not self.report.parent.is_dir():
             raise InputError(f"--report {self.report}: there is no folder {self.report.parent}")
+
+    def show(self, result: Any) -> None:
+        """Hand over a result that is `Shown`."""
+        self.write(result.to_dict(), result.describe, result.sources)
 
     def write(
         self,
         result: Mapping[str, Any],
         describe: Callable[[], "Document"],
-        sources: Sequence["Source"],
+        sources: Sequence["Origin"],
     ) -> None:
         """The report comes first, so that nothing is printed by a run that then fails."""
         if self.report is not None:
             from shiftcert.reports.page import render_html
 
             command = shlex.join(["shiftcert", *self.arguments])
-            _replace(self.report, render_html(describe(), sources, command))
+            _replace(self.report, render_html(describe(), sources, command, as_flags))
         if self.as_json:
-            sys.stdout.write(json.dumps(result, indent=2, allow_nan=False) + "\n")
+            sys.stdout.write(json.dumps(_with_flags(result), indent=2, allow_nan=False) + "\n")
         else:
             from shiftcert.reports.terminal import render_text
 
-            sys.stdout.write(render_text(describe()))
+            sys.stdout.write(render_text(describe(), as_flags))
         sys.stdout.flush()
+
+
+def _with_flags(result: Any) -> Any:
+    if isinstance(result, Mapping):
+        return {
+            key: [*map(as_flags, value)] if key == "notes" else _with_flags(value)
+            for key, value in result.items()
+        }
+    return [*map(_with_flags, result)] if isinstance(result, list) else result
 
 
 def _is_same_file(report: Path, name: str) -> bool:
@@ -66,10 +83,15 @@ def _is_same_file(report: Path, name: str) -> bool:
 
 
 def _replace(path: Path, text: str) -> None:
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    """Write the whole page or none of it, keeping a link and the mode of a file that exists."""
+    target = path.resolve()
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
+        temporary.touch()
+        if target.exists():
+            shutil.copymode(target, temporary)
         temporary.write_text(text, encoding="utf-8")
-        temporary.replace(path)
+        temporary.replace(target)
     except OSError as error:
         raise InputError(f"--report {path}: {error.strerror}") from error
     finally:

@@ -19,6 +19,7 @@ class Grid:
     caption: str = ""
     text_columns: Sequence[int] = ()
     key_column: int | None = None  # the one that holds the answer
+    leads: bool = False  # whether a page shows it above the picture
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Verdict:
     word: str
     reason: str
     passed: bool | None
+    details: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -44,17 +46,26 @@ class Document:
     picture_caption: str
     verdict: Verdict | None = None
     conclusions: Sequence[str] = ()
+    plain: str = ""  # one sentence that goes with the verdict, for a reader who is no expert
+    method: Sequence[str] = ()  # the place for terms of art
 
     @property
     def lists(self) -> list[tuple[str, Sequence[str]]]:
         """The titled lists that are not empty."""
-        titles = ("What follows", "Assumptions", "Notes")
-        lists = zip(titles, (self.conclusions, self.assumptions, self.notes), strict=True)
+        titles = ("What follows", "Assumptions", "Notes", "Method")
+        lists = zip(
+            titles, (self.conclusions, self.assumptions, self.notes, self.method), strict=True
+        )
         return [(title, items) for title, items in lists if items]
 
 
 def printable(text: str) -> str:
     """Text from a file, with control characters spelled out so that they cannot act."""
-    return "".join(
-        ascii(char)[1:-1] if unicodedata.category(char) in ("Cc", "Cs") else char for char in text
-    )
+    return "".join(ascii(char)[1:-1] if _acts(char) else char for char in text)
+
+
+def _acts(char: str) -> bool:
+    """Whether it controls the terminal, breaks the line or changes the direction of writing."""
+    if unicodedata.category(char) == "Cf":  # joiners belong to words and emoji
+        return char not in "\u200c\u200d"
+    return unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")

@@ -7,6 +7,7 @@ from shiftcert.drift.comparison import Comparison
 from shiftcert.radii import new_data_share
 from shiftcert.reports.document import Document, Grid
 from shiftcert.reports.wording import MetricWords, exact_percent, rounded
+from shiftcert.sample.metrics import METRICS
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def describe_comparison(comparison: Comparison, source_file: str, target_file: str) -> Document:
     """How far the target has moved, and what does and does not follow."""
-    words, measured = MetricWords(comparison.metric), comparison.measured
+    words, measured = MetricWords(METRICS[comparison.metric]), comparison.measured
 
     def draw() -> "Figure":
         from shiftcert.reports.pictures import draw_comparison

@@ -1,35 +1,47 @@
 """A document as one HTML file that needs no network and runs no script."""
 
 import base64
+import datetime
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jinja2
 import matplotlib as mpl
 
 import shiftcert
-from shiftcert.readers.source import Source
 from shiftcert.reports.document import Document, printable
 
 
-def render_html(document: Document, sources: Sequence[Source], command: str) -> str:
-    """The page, with what a reviewer needs to repeat it: hashes, command and version."""
+def render_html(
+    document: Document,
+    sources: Sequence[tuple[str, str | None]],
+    command: str = "",
+    spell: Callable[[str], str] = str,
+    *,
+    whole_page: bool = True,
+) -> str:
+    """The page, with what a reviewer needs to repeat it: the sources' hashes, command and version.
+
+    ``spell`` rewrites the options that sentences name.
+    """
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("shiftcert.reports", "."),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: printable(str(value)),
+        finalize=lambda value: printable(spell(str(value))),
         trim_blocks=True,
         lstrip_blocks=True,
     )
     return environment.get_template("page.html.jinja").render(
         document=document,
         picture=_picture(document),
-        hashes=[(source.name, source.sha256()) for source in sources],
+        hashes=[(name, digest) for name, digest in sources if digest],
         command=command,
+        date=datetime.date.today().isoformat(),
         version=shiftcert.__version__,
+        whole_page=whole_page,
     )
 
 

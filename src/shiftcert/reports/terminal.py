@@ -1,6 +1,6 @@
 """A document as text for a terminal or a CI log."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rich import box
 from rich.console import Console
@@ -14,28 +14,35 @@ _WIDEST = 100
 _VERDICT_STYLES = {True: "bold green", False: "bold red", None: "bold"}
 
 
-def render_text(document: Document) -> str:
-    """Wrapped to the terminal's width, and coloured if standard output is a terminal."""
-    console = Console(highlight=False)
+def render_text(document: Document, spell: Callable[[str], str] = str) -> str:
+    """Wrapped to the terminal's width, and coloured if standard output is a terminal.
+
+    ``spell`` rewrites the options that sentences name.
+    """
+    console = Console(highlight=False, force_jupyter=False)
     console.width = min(console.width, _WIDEST)
     with console.capture() as captured:
         console.print(_plain(document.title, "bold"))
         console.print(_pairs(document.facts, gap=2, style="dim"))
-        console.print(Padding(_plain(document.statement, "bold"), (1, 2, 0, 2), expand=False))
+        console.print(
+            Padding(_plain(spell(document.statement), "bold"), (1, 2, 0, 2), expand=False)
+        )
         for grid in document.grids:
             console.print()
             console.print(_plain(grid.title, "bold"))
             console.print(_table(grid))
             if grid.caption:
-                console.print(_plain(grid.caption, "dim"))
+                console.print(_plain(spell(grid.caption), "dim"))
         for title, items in document.lists:
             console.print()
             console.print(_plain(title, "bold"))
-            console.print(_pairs([("-", item) for item in items], gap=1))
+            console.print(_pairs([("-", spell(item)) for item in items], gap=1))
         if verdict := document.verdict:  # last, where a CI log is read first
             console.print()
             word = _plain(verdict.word, _VERDICT_STYLES[verdict.passed])
-            console.print(Text.assemble(word, ": ", _plain(verdict.reason)))
+            console.print(Text.assemble(word, ": ", _plain(spell(verdict.reason))))
+            for line in filter(None, [*verdict.details, document.plain]):
+                console.print(_plain(spell(line)))
     return "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
 
 

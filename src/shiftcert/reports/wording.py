@@ -1,10 +1,12 @@
-"""Numbers and radii in words. A printed bound is rounded outwards, so that it still holds."""
+"""Numbers and metrics in words. A printed bound is rounded outwards, so that it still holds."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 
-from shiftcert.sample.metrics import METRICS
+from shiftcert.sample.classes import list_names
+from shiftcert.sample.metrics import Metric
 
 _ROUNDING = {"upper": ROUND_CEILING, "lower": ROUND_FLOOR, None: ROUND_HALF_EVEN}
 RELATION = {"upper": "at most", "lower": "at least"}
@@ -19,36 +21,47 @@ def rounded(value: float, places: int, side: str | None = None, *, percent: bool
 
 def exact_percent(share: float) -> str:
     """A share that the user gave, such as a confidence, with all of its digits."""
-    return f"{Decimal(repr(share)).scaleb(2):f}%"
+    return f"{Decimal(repr(float(share))).scaleb(2).normalize():f}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def columns_used(roles: Mapping[str, Sequence[str]]) -> str:
+    """Which column served as what."""
+    return "; ".join(f"{role} {list_names(names, 3)}" for role, names in roles.items())
 
 
 @dataclass(frozen=True)
 class MetricWords:
-    """How one metric is named, and its values written."""
+    """How one metric, or the ``difference`` that a candidate makes to it, is named and written."""
 
-    metric: str
-    bounds: tuple[float, float] = (0.0, 1.0)
-
-    @property
-    def title(self) -> str:
-        """For a heading."""
-        return METRICS[self.metric].title if self.metric in METRICS else "Mean loss"
+    metric: Metric
+    difference: bool = False
 
     @property
     def noun(self) -> str:
         """For the middle of a sentence."""
-        return self.title if self.metric in ("jsd", "brier", "auc") else self.title.lower()
+        return "change in " * self.difference + self.metric.phrase
+
+    @property
+    def title(self) -> str:
+        """For a heading."""
+        return self.noun[0].upper() + self.noun[1:]
 
     @property
     def is_rate(self) -> bool:
         """Whether it is written as a percentage."""
-        return self.metric in ("error", "accuracy")
+        return self.metric.percent
 
     def value(self, value: float, side: str | None = None) -> str:
         """To a ten-thousandth of the metric's range."""
-        if self.is_rate:
-            return rounded(value, 2, side, percent=True)
-        return rounded(value, 4 - math.floor(math.log10(self.bounds[1] - self.bounds[0])), side)
+        if math.isnan(value):
+            return "unknown"
+        low, high = self.metric.bounds
+        places = 2 if self.is_rate else 4 - math.floor(math.log10(high - low))
+        return self._sign(value) + rounded(value, places, side, percent=self.is_rate)
 
     def step(self, start: str, end: str) -> str:
         """The signed difference of two written values, so that a table's parts add up."""
@@ -57,4 +70,7 @@ class MetricWords:
 
     def given(self, value: float) -> str:
         """A value that the user gave, with all of its digits."""
-        return exact_percent(value) if self.is_rate else f"{value:.15g}"
+        return self._sign(value) + (exact_percent(value) if self.is_rate else f"{value:.15g}")
+
+    def _sign(self, value: float) -> str:
+        return "+" if self.difference and value > 0 else ""

@@ -43,7 +43,6 @@ def audit_data_set(
                 at=[at],
                 threshold=mean + shift * deviation,
                 perturbation=gp.Spectral(restarts=settings["restarts"]),
-                test="paper",
                 uncertainty=uncertainty,
                 seed=data_seed,
             )

@@ -1,0 +1,120 @@
+"""Is a candidate better than the baseline, on the same rows?"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any
+
+from shiftcert.certificates.assessment import Assessment
+from shiftcert.certificates.gate import Requirement
+from shiftcert.certificates.groups import ALL_ROWS, certifier_of
+from shiftcert.certificates.paired import difference
+from shiftcert.errors import InputError
+from shiftcert.reports.document import Document
+from shiftcert.reports.shown import Origin, Shown
+from shiftcert.reports.versus import describe_versus
+from shiftcert.sample.loading import ReadOptions, open_sample
+from shiftcert.verbs.question import Question
+
+_OUTPUT_OPTIONS = ("prediction", "score", "probabilities", "logits", "loss", "value")
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Versus(Shown, Assessment):
+    """What `versus` finds. Its certificates are for the candidate's metric minus the baseline's.
+
+    Attributes:
+        allowed: The worst difference that still counts as no worse: the margin, with its sign.
+        estimates: The baseline's and the candidate's own metric on the sample.
+    """
+
+    sources: Sequence[Origin]
+    allowed: float
+    estimates: tuple[float, float]
+
+    @property
+    def max_radius(self) -> float | None:
+        """How far the requirements or, without any, the margin are certified."""
+        return super().max_radius if self.requirements else self.main.max_radius(self.allowed)
+
+    def describe(self) -> Document:
+        names = [source.name for source in self.sources]
+        return describe_versus(self, names, self.estimates, self.allowed)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {
+            "margin": abs(self.allowed),
+            "max_radius": self.max_radius,
+            "baseline_estimate": self.estimates[0],
+            "candidate_estimate": self.estimates[1],
+        }
+
+
+def versus(
+    baseline: Any,
+    candidate: Any = None,
+    *,
+    id: str | None = None,
+    margin: float | None = None,
+    candidate_column: str | None = None,
+    for_report: bool = True,
+    **options: Any,
+) -> Versus:
+    """Do what ``shiftcert versus`` does: see "Two models" in docs/guarantees.md.
+
+    Args:
+        baseline: A path, or a pandas or Polars frame. Groups, weights and clusters come from it.
+        candidate: The same for the other model, unless the baseline's table holds both.
+        id: The column that pairs the rows. Without it they are paired in order.
+        margin: How much worse the candidate may be. With a ``radius``, the result is a gate.
+        candidate_column: The candidate's outputs, where their name is not the baseline's.
+        options: Those of `certify_table`. A requirement is on the difference.
+
+    >>> import polars as pl
+    >>> items = pl.DataFrame({"old": [1, 1, 1, 0, 0] * 200, "new": [1, 1, 1, 1, 0] * 200})
+    >>> result = versus(items, metric="pass-rate", value="old", candidate_column="new")
+    >>> round(result.certificate.estimate, 2), round(result.max_radius, 2)
+    (0.2, 0.16)
+    """
+    question = Question.of(**options)
+    if margin is not None and not (isinstance(margin, Real) and 0 <= margin < math.inf):
+        raise InputError(f"`margin=` must be 0 or more, not {margin!r}", option="margin")
+    if candidate is None and candidate_column is None:
+        raise InputError("give the candidate's table, or its column here with `candidate_column=`")
+    main = question.metrics[0]
+    allowed = (margin or 0.0) * (-1 if main.higher_is_better else 1) + 0.0
+    if margin is not None if question.requirements else options.get("radius") is not None:
+        gate = [Requirement(main.name, allowed), *question.requirements]
+        question = replace(question, requirements=gate)
+
+    with open_sample(baseline, question.reading) as sample:
+        old = question.evaluations(sample, labelled=True, id=id)
+        origins = [Origin.of(sample, hashed=for_report)]
+    reading = _for_candidate(question.reading, candidate_column)
+    with open_sample(baseline if candidate is None else candidate, reading) as sample:
+        new = replace(question, columns={}).evaluations(sample, labelled=True, id=id)
+        origins.append(Origin.of(sample, hashed=for_report))
+
+    certifiers = {name: difference(old[name], new[name]) for name in old}
+    renamed = [
+        replace(each, roles={f"candidate's {role}": names for role, names in each.roles.items()})
+        for each in new.values()
+    ]
+    found = question.answer([*old.values(), *renamed], certifiers, usual_radius=0.0)
+    before = certifier_of(old[main.name])(ALL_ROWS, question.plan).estimate
+    estimates = before, before + found.certificate.estimate
+    return Versus(**vars(found), sources=origins, allowed=allowed, estimates=estimates)
+
+
+def _for_candidate(reading: ReadOptions, column: str | None) -> ReadOptions:
+    if column is None:
+        return reading
+    named = [option for option in _OUTPUT_OPTIONS if getattr(reading, option) is not None]
+    if len(named) != 1:
+        raise InputError(
+            "`candidate_column=` stands in for one column of the baseline; name that with "
+            "`prediction=`, `score=` or `value=`, say"
+        )
+    changed: dict[str, Any] = {named[0]: column}
+    return replace(reading, **changed)
