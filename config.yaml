@@ -4,8 +4,12 @@
 # laptop: the same data sets, subsampled, with smaller models. demo: minutes, and no download.
 scale: paper
 seed: 0
+# Several, as in [0, 1, 2], repeat all that depends on the seed. The first then replaces `seed`.
+seeds: []
 # Each side of each certificate holds with this probability.
 confidence: 0.99
+# Draw the papers' figures with the authors' bounds alone, into figures/<scale>/as_published.
+as_published: false
 # auto, cpu, cuda or mps.
 device: auto
 # Which jobs are forked from a process that has done their imports: all, none, or auto, which

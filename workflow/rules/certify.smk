@@ -4,12 +4,13 @@
 include: "panels.smk"
 
 
-EXPERIMENTS = SETTINGS["experiments"]
+# What every result records.
+RUN = {"confidence": SETTINGS["confidence"], "seed": SETTINGS["seed"]}
 
 
 rule certify_model:
     input:
-        predictions=f"{DATA}/predictions/{{model}}.npz",
+        predictions=lambda wildcards: predictions_of(wildcards.model),
         code=code("reproduce.experiments.weber.certify_model", env="analysis"),
     output:
         certificates=f"{RESULTS}/certificates/{{model}}.json",
@@ -19,17 +20,17 @@ rule certify_model:
     conda:
         environment
     params:
-        **arguments(confidence=SETTINGS["confidence"]),
+        **arguments(**RUN),
     shell:
         JOB
 
 
 rule measure_slack:
     input:
-        predictions=collect(f"{DATA}/predictions/{{model}}.npz", model=models_in("fig01")),
+        predictions=[predictions_of(model) for model in GENERIC_MODELS],
         code=code("reproduce.experiments.weber.measure_slack", env="analysis"),
     output:
-        tables=collect(f"{RESULTS}/slack/{{model}}.parquet", model=models_in("fig01")),
+        tables=collect(f"{RESULTS}/slack/{{model}}.parquet", model=GENERIC_MODELS),
     log:
         f"{DATA}/logs/measure_slack/all.log",
     conda:
@@ -38,9 +39,7 @@ rule measure_slack:
         mem_mb=2000,
         runtime=15,
     params:
-        **arguments(
-            settings=EXPERIMENTS["slack"], confidence=SETTINGS["confidence"], seed=SETTINGS["seed"]
-        ),
+        **arguments(settings=EXPERIMENTS["slack"], **RUN),
     shell:
         JOB
 
@@ -58,11 +57,7 @@ rule measure_coverage:
         mem_mb=1000,
         runtime=15,
     params:
-        **arguments(
-            trials=EXPERIMENTS["coverage"]["trials"],
-            confidence=SETTINGS["confidence"],
-            seed=SETTINGS["seed"],
-        ),
+        **arguments(trials=EXPERIMENTS["coverage"]["trials"], **RUN),
     shell:
         JOB
 
@@ -70,14 +65,10 @@ rule measure_coverage:
 rule judge_certificate_claims:
     input:
         certificates=collect(rules.certify_model.output.certificates, model=CERTIFIED_MODELS),
-        label_shift_checks=collect(
-            f"{RESULTS}/checks/label_shifts/{{model}}.json", model=LABEL_SHIFT_MODELS
-        ),
         mixtures=collect(f"{RESULTS}/mixtures/{{model}}.parquet", model=MIXTURE_MODELS),
-        mixture_checks=collect(f"{RESULTS}/checks/mixtures/{{model}}.json", model=MIXTURE_MODELS),
         wasserstein=f"{RESULTS}/wasserstein/bounds.json",
-        wasserstein_check=f"{RESULTS}/checks/wasserstein.json",
         coverage=rules.measure_coverage.output.coverage,
+        natural_shifts=[f"{RESULTS}/natural_shifts/{name}.json" for name in COLLECTIONS],
         code=code("reproduce.findings.weber", env="analysis"),
     output:
         findings=f"{RESULTS}/findings/certificates.json",
@@ -87,6 +78,10 @@ rule judge_certificate_claims:
     conda:
         environment
     params:
-        **arguments(panels=PANELS),
+        **arguments(
+            panels=PANELS,
+            titles={model: model_title(model) for model in CERTIFIED_MODELS},
+            shifted_titles=[entry["shifted_title"] for entry in COLLECTIONS.values()],
+        ),
     shell:
         JOB

@@ -16,6 +16,31 @@ try:
 except settings.SettingsError as error:
     sys.exit(f"The configuration is not valid:\n{error}")
 
-DATA = f"data/{SETTINGS['scale']}"
-FIGURES = f"figures/{SETTINGS['scale']}"
+FIRST_DATA = f"data/{SETTINGS['scale']}"
+# Of several seeds, all but the first have a folder of their own; see seeds.smk.
+SEED_FOLDER = f"/seeds/{SETTINGS['seed']}" if "repeat" in SETTINGS else ""
+DATA = FIRST_DATA + SEED_FOLDER
+FIGURES = f"figures/{SETTINGS['scale']}{SEED_FOLDER}" + "/as_published" * SETTINGS["as_published"]
 PANELS = settings.panels(SETTINGS)
+
+
+def other_seeds(*paths):
+    """These paths of DATA in the folder of each further seed, seed by seed."""
+    seeds = [] if SEED_FOLDER else SETTINGS["seeds"][1:]
+    return [f"{DATA}/seeds/{seed}{path.removeprefix(DATA)}" for seed in seeds for path in paths]
+
+
+def figure_files(name):
+    return [f"{FIGURES}/{name}.{suffix}" for suffix in ("pdf", "png", "caption.txt")]
+
+
+def figure_outputs(figures, *, category):
+    """A plotting rule's outputs, from each figure's name to its number and what it shows."""
+    outputs = {"pdf": [], "png": [], "caption": []}
+    for name, (number, shows) in figures.items():
+        pdf, png, caption = figure_files(name)
+        labels = {"Figure": number, "Shows": shows}
+        png = report(png, caption=os.path.abspath(caption), category=category, labels=labels)
+        for paths, path in zip(outputs.values(), (pdf, png, caption)):
+            paths.append(path)
+    return outputs

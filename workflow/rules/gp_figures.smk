@@ -22,7 +22,7 @@ for experiment, (title, data) in GP_EXPERIMENTS.items():
         plots[f"gp_{experiment}_{view}"] = (f"gp_{data}_{view}", f"{title}: {view}")
 
     for name in plots:
-        paths = [f"{FIGURES}/{name}.pdf", f"{FIGURES}/{name}.png"]
+        paths = figure_files(name)
         GP_FIGURES += [] if skipped else paths
 
         rule:
@@ -42,16 +42,10 @@ for experiment, (title, data) in GP_EXPERIMENTS.items():
                 results=GP_AUDITS[-1],
                 code=code(f"reproduce.figures.stephenson.{data}", env="analysis"),
             output:
-                pdf=[f"{FIGURES}/{name}.pdf" for name in plots],
-                png=[
-                    report(
-                        f"{FIGURES}/{name}.png",
-                        caption=f"../report/{caption}.rst",
-                        category="Kernel audits (Stephenson et al. 2022)",
-                        labels={"Figure": name, "Shows": label},
-                    )
-                    for name, (caption, label) in plots.items()
-                ],
+                **figure_outputs(
+                    {name: (name, label) for name, (_, label) in plots.items()},
+                    category="Kernel audits (Stephenson et al. 2022)",
+                ),
             log:
                 f"{DATA}/logs/plot_gp_{experiment}/all.log",
             localrule: True

@@ -1,19 +1,25 @@
 # The findings of both papers, and the front page of `snakemake --report`.
 
-from reproduce.planning.report_text import front_page
+from reproduce.results import Provenance
 
 
 report: "../report/workflow.rst"
 
 
 FINDINGS = [f"{FIGURES}/findings.{suffix}" for suffix in ("md", "json", "html")]
-# The page's template can see nothing but `config`.
-config["front_page"] = front_page(SETTINGS)
+FINDING_PARTS = [f"{DATA}/results/findings/{paper}.json" for paper in ("certificates", "gp")]
+
+# The page's template can see nothing but `config`. It tells of the stored results, and not of
+# the settings of the call that writes the report.
+config["recorded_findings"] = (stored := Path(FINDINGS[1])).exists() and {
+    "scale": SETTINGS["scale"],
+    "made": str(Provenance.of([stored])),
+}
 
 
 rule write_findings:
     input:
-        parts=collect(f"{DATA}/results/findings/{{paper}}.json", paper=["certificates", "gp"]),
+        parts=[*FINDING_PARTS, *other_seeds(*FINDING_PARTS)],
         code=code("reproduce.findings.summary", env="analysis"),
     output:
         markdown=FINDINGS[0],
@@ -25,9 +31,7 @@ rule write_findings:
     conda:
         environment
     params:
-        **arguments(
-            settings={key: SETTINGS[key] for key in ("scale", "seed", "confidence", "skip")}
-        ),
+        **arguments(scale=SETTINGS["scale"], skip=SETTINGS["skip"]),
     shell:
         JOB
 

@@ -10,6 +10,8 @@ rule train_elu_networks:
         weights=f"{DATA}/models/elu_networks.safetensors",
     log:
         f"{DATA}/logs/train_elu_networks/all.log",
+    benchmark:
+        f"{BENCHMARKS}/train_elu_networks/all.tsv"
     conda:
         environment
     resources:
@@ -33,6 +35,8 @@ rule predict_elu_networks:
         measurements=f"{RESULTS}/wasserstein/networks.json",
     log:
         f"{DATA}/logs/predict_elu_networks/all.log",
+    benchmark:
+        f"{BENCHMARKS}/predict_elu_networks/all.tsv"
     conda:
         environment
     resources:
@@ -54,29 +58,18 @@ rule certify_elu_networks:
         code=code("reproduce.experiments.weber.certify_elu_networks", env="analysis"),
     output:
         bounds=f"{RESULTS}/wasserstein/bounds.json",
+        check=f"{RESULTS}/checks/wasserstein.json",
     log:
         f"{DATA}/logs/certify_elu_networks/all.log",
     localrule: True
     conda:
         environment
     params:
-        **arguments(confidence=SETTINGS["confidence"]),
+        **arguments(**RUN),
     shell:
         JOB
 
 
 rule check_translations:
     input:
-        bounds=rules.certify_elu_networks.output.bounds,
-        code=code("reproduce.experiments.weber.check_translations", env="analysis"),
-    output:
-        check=f"{RESULTS}/checks/wasserstein.json",
-    log:
-        f"{DATA}/logs/check_translations/all.log",
-    localrule: True
-    conda:
-        environment
-    params:
-        **arguments(),
-    shell:
-        JOB
+        rules.certify_elu_networks.output.check,

@@ -75,6 +75,7 @@ models:
     title: EfficientNet-B3
     data_title: ImageNet-1k
     figures: [fig01, fig10]
+    jsd_from: cifar100_repvgg
     caveat: >-
       Published predictions, in place of the paper's EfficientNet-B7. They hold only the top class,
       so they give no JSD. The network may have been selected on these validation images.

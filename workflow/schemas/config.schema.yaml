@@ -11,7 +11,10 @@ properties:
   sources_file:
     description: A table of sources, whose entries add to those of data/sources.yaml or replace them.
     type: string
-  seed: {type: integer, minimum: 0, maximum: 2147483647}
+  seed: &seed {type: integer, minimum: 0, maximum: 2147483647}
+  seeds: {type: array, uniqueItems: true, items: *seed}
+  repeat: *seed # set by seeds.smk: the further seed for which the rules are being read
+  as_published: {type: boolean}
   confidence: {type: number, minimum: 0.5, exclusiveMaximum: 1}
   device: {enum: [auto, cpu, cuda, mps]}
   warm_start: {enum: [auto, all, none]}

@@ -18,7 +18,7 @@ properties:
         reader: {enum: [imagenet_v2, cifar10_1]}
         sources: {type: array, minItems: 1, items: {type: string}}
   scale_note:
-    description: Printed under each figure. Empty at the papers' own scale.
+    description: Put in each figure's caption. Empty at the papers' own scale.
     type: string
   label_shifts:
     description: Random label distributions for each model, a third of each kind.

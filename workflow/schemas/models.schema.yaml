@@ -56,6 +56,9 @@ $defs:
       figures:
         $ref: "#/$defs/figures"
         items: {enum: [fig01, fig02, fig03, fig06, fig07, fig08, fig09, fig10]}
+      jsd_from:
+        $ref: "#/$defs/text"
+        description: The model whose JSD stands in this one's column of Figures 1 and 12.
       published:
         type: object
         additionalProperties: false

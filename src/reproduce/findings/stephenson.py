@@ -10,6 +10,7 @@ from statistics import median
 from typing import Any
 
 from reproduce.files import read_json
+from reproduce.findings import finding
 from reproduce.findings.finding import Finding, write_findings
 from reproduce.job import run
 
@@ -297,13 +298,16 @@ def assess(experiments: Mapping[str, Results]) -> list[Finding]:
             measured, met = claim.measure(results)
             holds = met if _is_papers_setup(claim.experiment, results) else None
         figure = f"gp_{claim.experiment}{claim.figure}"
-        findings.append(Finding(PAPER, claim.text, figure, measured, claim.criterion, holds))
+        outcome = finding.Outcome.UNTESTED if holds is None else finding.graded(reproduced=holds)
+        findings.append(Finding(PAPER, claim.text, "", figure, measured, claim.criterion, outcome))
     return findings
 
 
 def main(*, results: list[Path], findings: Path) -> None:
     """Assess the claims from result files that are named after their experiments."""
-    write_findings(findings, assess({path.stem: read_json(path) for path in results}))
+    write_findings(
+        findings, assess({path.stem: read_json(path) for path in results}), results=results
+    )
 
 
 if __name__ == "__main__":

@@ -1,215 +1,236 @@
 """The claims of Weber et al. 2022, each judged from the result tables by a fixed criterion."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from reproduce.files import read_json, read_table
-from reproduce.findings.finding import Finding, write_findings
+from reproduce.files import read_json
+from reproduce.findings import weber_extensions
+from reproduce.findings.certified import RADIUS, Model, Result, span
+from reproduce.findings.finding import Finding, Outcome, graded, write_findings
 from reproduce.job import run
-
-Result = dict[str, Any]
+from reproduce.results import read_points
 
 PAPER = "Weber et al. 2022"
-RADIUS = 0.1  # about as far as a careful re-collection of a data set moves it
+LEAD_KEPT = 0.5
 TIGHT_GAP = 0.1
 SMALL_CHANGE = 0.05
-SIGNIFICANCE = 1e-4
-METRIC_NAMES = {"error": "error", "jsd": "JSD loss", "auc": "AUC"}
+NEARLY_ALL = 0.95
+BASELINES = ("sinha", "cranko")
+NON_VACUOUS = (
+    f"At radius {RADIUS}, the Gramian bound keeps at least half of a model's measured lead over "
+    "a uniform guess. Qualified if only some bounds do"
+)
 
 
 def main(
     *,
     panels: dict[str, list[str]],
+    titles: dict[str, dict[str, Any]],
+    shifted_titles: list[str],
     certificates: list[Path],
-    label_shift_checks: list[Path],
     mixtures: list[Path],
     wasserstein: Path,
     coverage: Path,
+    natural_shifts: list[Path],
     findings: Path,
 ) -> None:
-    results = {path.stem: read_json(path) for path in certificates}
-    networks = read_json(wasserstein)["networks"]
-    sweeps = [(results[path.stem], read_table(path)) for path in mixtures]
-    generic = [results[name] for name in panels.get("fig01", [])]
-    write_findings(
-        findings,
-        [
-            non_vacuous(generic, "error", "1"),
-            non_vacuous(generic, "jsd", "1"),
-            non_vacuous([results[name] for name in panels.get("fig02", [])], "auc", "2"),
-            non_vacuous_at_imagenet_size(generic),
-            label_shifts_inside([read_json(path) for path in label_shift_checks]),
-            nearly_tight(sweeps, "error", "4"),
-            nearly_tight(sweeps, "auc", "4"),
-            nearly_tight(sweeps, "jsd", "11"),
-            tighter_than(networks, "sinha", "Sinha et al.'s dual bound"),
-            tighter_than(networks, "cranko", "Cranko et al.'s Lipschitz bound"),
-            *size_effects(networks),
-            *coverage_findings(read_json(coverage)),
-        ],
+    models = {
+        path.stem: Model(titles[path.stem]["model"], titles[path.stem]["data"], read_json(path))
+        for path in certificates
+    }
+
+    def shown(*figures: str) -> list[Model]:
+        names = dict.fromkeys(name for figure in figures for name in panels.get(figure, []))
+        return [models[name] for name in names]
+
+    networks, misses = read_json(wasserstein)["networks"], read_json(coverage)
+    rows = [
+        imagenet(shown("fig01")),
+        non_vacuous(shown("fig01"), ("error", "jsd"), "the error and the JSD loss", "1"),
+        non_vacuous(shown("fig02"), ("auc",), "the AUC", "2"),
+        quite_tight([(models[path.stem], read_points(path)) for path in mixtures]),
+        tighter(networks),
+        baselines_loosen(networks),
+        agnostic(networks),
+        corollary_holds(misses),
+        auc_bound_holds(misses),
+        weber_extensions.sharp_holds(misses),
+        weber_extensions.sharp_is_tighter(list(models.values())),
+        weber_extensions.label_shift(shown("fig03", "fig06", "fig07", "fig10")),
+        weber_extensions.radius_carries_over(
+            dict(zip(shifted_titles, map(read_json, natural_shifts), strict=True))
+        ),
+    ]
+    write_findings(findings, rows, results=[*certificates, wasserstein, coverage, *natural_shifts])
+
+
+def imagenet(models: list[Model]) -> Finding:
+    row = PAPER, "The certificate is non-vacuous at ImageNet's scale", "1, 4.1", "1"
+    large = [
+        model
+        for model in models
+        if model.has("error") and model.result["classes"] >= 1000 and model.result["n"] >= 50_000
+    ]
+    if not large:
+        measured = "No model ran on 1,000 classes and 50,000 examples"
+        return Finding(*row, measured, NON_VACUOUS, Outcome.UNTESTED)
+    model = min(large, key=lambda each: each.lead_kept("error"))
+    kept, bound = model.lead_kept("error"), model.percent("gramian", RADIUS)
+    error = f"{model.estimate('error'):.1%}"
+    measured = (
+        f"{model.name}, n = {model.result['n']:,}: error {error}, at most {bound} at radius "
+        f"{RADIUS}, which keeps {kept:.0%} of its lead over guessing"
     )
-
-
-def _untested(claim: str, figure: str, criterion: str) -> Finding:
-    return Finding(PAPER, claim, figure, "no such model ran", criterion, None)
-
-
-def _worse_bound(result: Result, metric: str, method: str, radii: Any) -> NDArray[np.float64]:
-    """The bound on the bad side, at radii that are on the certificate's grid."""
-    side = "lower" if metric == "auc" else "upper"
-    return np.interp(radii, result["radii"], result["metrics"][metric]["bounds"][method][side])
-
-
-def _span(values: Any) -> str:
-    least, most = f"{np.min(values):.3f}", f"{np.max(values):.3f}"
-    return least if least == most else f"{least} to {most}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def non_vacuous(results: list[Result], metric: str, figure: str, where: str = "") -> Finding:
-    claim = f"Certificates on the {METRIC_NAMES[metric]} are non-vacuous{where}"
-    criterion = f"every model's Gramian bound at radius {RADIUS} is better than a uniform guess"
-    results = [result for result in results if metric in result["metrics"]]
-    if not results:
-        return _untested(claim, figure, criterion)
-    gramian, sharp = (
-        np.array([_worse_bound(result, metric, method, RADIUS) for result in results])
-        for method in ("gramian", "sharp")
+    conclusion = (
+        f"Weber et al.'s certificate is {'' if kept >= LEAD_KEPT else 'not '}informative at full "
+        f"size: on {model.result['n']:,} {model.data} images, {model.name}'s error of {error} "
+        f"stays below {bound} under any shift of radius {RADIUS}."
     )
-    outward = np.floor if metric == "auc" else np.ceil
-    gramian, sharp = outward(1000 * gramian) / 1000, outward(1000 * sharp) / 1000
-    measured = f"{_span(gramian)} over {_count(len(results), 'model')} (sharp: {_span(sharp)})"
-    guess = np.array([result["metrics"][metric]["uniform_guess"] for result in results])
-    holds = np.all(gramian > guess if metric == "auc" else gramian < guess)
-    return Finding(PAPER, claim, figure, measured, criterion, bool(holds))
+    return Finding(*row, measured, NON_VACUOUS, graded(reproduced=kept >= LEAD_KEPT), conclusion)
 
 
-def non_vacuous_at_imagenet_size(results: list[Result]) -> Finding:
-    large = [result for result in results if result["classes"] >= 1000 and result["n"] >= 50_000]
-    return non_vacuous(large, "error", "1", " with 1,000 classes and 50,000 examples")
+def non_vacuous(models: list[Model], metrics: tuple[str, ...], noun: str, figure: str) -> Finding:
+    row = PAPER, f"Certificates on {noun} are non-vacuous", "4.1", figure
+    cases = [(model.lead_kept(m), model) for model in models for m in metrics if model.has(m)]
+    if not cases:
+        return Finding(*row, "No such model ran", NON_VACUOUS, Outcome.UNTESTED)
+    kept = np.array([share for share, _ in cases])
+    measured = (
+        f"At radius {RADIUS}, {np.sum(kept >= LEAD_KEPT)} of {len(kept)} keep half of the lead "
+        f"over guessing ({span(kept, '.0%')}; least on {cases[kept.argmin()][1].data})"
+    )
+    outcome = graded(reproduced=kept.min() >= LEAD_KEPT, qualified=kept.max() >= LEAD_KEPT)
+    return Finding(*row, measured, NON_VACUOUS, outcome)
 
 
-def label_shifts_inside(checks: list[list[Result]]) -> Finding:
-    claim, figure = "Sampled label shifts lie inside the certificates", "3, 6-10"
-    criterion = "no draw is outside a certificate that covers its kind; one would stop the run"
-    checks = [check for check in checks if check]  # raw scores give no loss to check
-    if not checks:
-        return _untested(claim, figure, criterion)
-    draws = sum(max(record["shifts"] for record in check) for check in checks)
-    outside = sum(record["outside"] for check in checks for record in check)
-    measured = f"{outside:,} outside, of {draws:,} draws on {_count(len(checks), 'model')}"
-    return Finding(PAPER, claim, figure, measured, criterion, outside == 0)
-
-
-def nearly_tight(sweeps: list[tuple[Result, Result]], metric: str, figure: str) -> Finding:
-    claim = f"On coloured MNIST the certificate on the {METRIC_NAMES[metric]} is nearly tight"
-    criterion = f"the Gramian bound is within {TIGHT_GAP} of every mixture's value"
+def quite_tight(sweeps: list[tuple[Model, Result]]) -> Finding:
+    row = PAPER, "On coloured MNIST the error's and the AUC's bounds are quite tight", "4.1", "4"
+    criterion = f"Each Gramian bound is within {TIGHT_GAP} of every mixture. Qualified if one is"
     if not sweeps:
-        return _untested(claim, figure, criterion)
-    gramian, sharp = (
+        return Finding(*row, "No such model ran", criterion, Outcome.UNTESTED)
+    gaps = [
         max(
-            np.abs(_worse_bound(result, metric, method, sweep["radius"]) - sweep[metric]).max()
-            for result, sweep in sweeps
+            np.abs(model.bound(metric, "gramian", sweep["radius"]) - sweep[metric]).max()
+            for model, sweep in sweeps
         )
-        for method in ("gramian", "sharp")
+        for metric in ("error", "auc")
+    ]
+    measured = f"Largest gap to a mixture: {gaps[0]:.2f} for the error, {gaps[1]:.2f} for the AUC"
+    outcome = graded(reproduced=max(gaps) <= TIGHT_GAP, qualified=min(gaps) <= TIGHT_GAP)
+    return Finding(*row, measured, criterion, outcome)
+
+
+def tighter(networks: list[Result]) -> Finding:
+    def share_lower(rival: str) -> float:
+        # The first translation is none at all, where every bound is a bound on the mean.
+        lower = [np.less(network["gramian"], network[rival])[1:] for network in networks]
+        return float(np.mean(lower))
+
+    sinha, cranko = shares = [share_lower(rival) for rival in BASELINES]
+    measured = (
+        f"Below Sinha et al.'s at {sinha:.0%} of translations, and Cranko et al.'s at {cranko:.0%} "
+        f"(as released: {share_lower('sinha_released'):.0%}, {share_lower('cranko_released'):.0%})"
     )
-    measured = f"largest gap {gramian:.3f} (sharp: {sharp:.3f})"
-    return Finding(PAPER, claim, figure, measured, criterion, bool(gramian <= TIGHT_GAP))
-
-
-def tighter_than(networks: list[Result], baseline: str, name: str) -> Finding:
-    lengths = np.array(networks[0]["translations"])
-    rival, gramian, sharp = (
-        np.array([network[bound] for network in networks])[:, lengths > 0]
-        for bound in (baseline, "gramian", "sharp")
+    return Finding(
+        *(PAPER, "It is considerably tighter than the Wasserstein certificates", "4, 4.2", "5"),
+        measured,
+        f"Below each corrected bound at {NEARLY_ALL:.0%} of the networks' translations. Qualified "
+        "if at most of them",
+        graded(reproduced=min(shares) >= NEARLY_ALL, qualified=min(shares) > 0.5),
     )
-    wins = gramian < rival
-    measured = f"lower in {wins.sum()} of {wins.size} cases (sharp: {(sharp < rival).sum()})"
-    if not wins.all():
-        lost = lengths[lengths > 0][~wins.all(axis=0)]
-        measured += (
-            f"; higher by up to {(gramian - rival).max():.3f}, "
-            f"at lengths between {lost.min():g} and {lost.max():g}"
-        )
-    claim = f"The Gramian bound is tighter than {name}"
-    criterion = f"lower for every network and every translation of length up to {lengths[-1]:g}"
-    return Finding(PAPER, claim, "5", measured, criterion, bool(wins.all()))
 
 
-def size_effects(networks: list[Result]) -> Iterator[Finding]:
-    """``networks`` are sorted by depth, then width."""
-    smallest = networks[0]
-    for size, fixed, figure in (("width", "depth", "5a"), ("depth", "width", "5b")):
-        row = [network for network in networks if network[fixed] == smallest[fixed]]
-        spread = np.ptp([network["gramian"] for network in row], axis=0).max()
-        means = _span([network["mean_loss"] for network in row])
-        yield Finding(
-            PAPER,
-            f"The Gramian bound barely changes with {size}",
-            figure,
-            f"differs by up to {spread:.3f} over {_count(len(row), 'network')}, "
-            f"whose own losses are {means}",
-            f"differs by at most {SMALL_CHANGE} between networks, at every translation",
-            bool(spread <= SMALL_CHANGE) if len(row) > 1 else None,
-        )
-        sinha, cranko = (
-            _shift_cost(row[-1], bound) - _shift_cost(smallest, bound)
-            for bound in ("sinha", "cranko")
-        )
-        yield Finding(
-            PAPER,
-            f"Both Wasserstein bounds grow loose with {size}",
-            figure,
-            f"Sinha et al.'s {sinha:+z.3f}, Cranko et al.'s {cranko:+z.3f}",
-            f"what a translation of length 1 adds to each bound rises by over {SMALL_CHANGE} "
-            "from the smallest network to the largest",
-            min(sinha, cranko) > SMALL_CHANGE if len(row) > 1 else None,
-        )
+def _families(networks: list[Result]) -> list[list[Result]]:
+    """Those that differ in width alone, and in depth alone; ``networks`` are sorted by size."""
+    return [[n for n in networks if n[fixed] == networks[0][fixed]] for fixed in ("depth", "width")]
 
 
-def _shift_cost(network: Result, bound: str) -> float:
-    return float(np.interp(1, network["translations"], network[bound]) - network[bound][0])
+def baselines_loosen(networks: list[Result]) -> Finding:
+    row = PAPER, "Both Wasserstein bounds become loose as networks grow", "4.2", "5"
+    criterion = (
+        f"From the smallest network to the largest, what a translation of 1 adds to each corrected "
+        f"bound rises by over {SMALL_CHANGE}. Qualified if so for some bound, or as released"
+    )
+    families = dict(zip(("width", "depth"), _families(networks), strict=True))
+    if min(map(len, families.values())) < 2:
+        return Finding(*row, "Too few networks", criterion, Outcome.UNTESTED)
+
+    def cost(network: Result, bound: str) -> float:
+        return float(np.interp(1, network["translations"], network[bound]) - network[bound][0])
+
+    def loosening(suffix: str) -> dict[str, list[str]]:
+        return {
+            bound: [
+                size
+                for size, (first, *_, last) in families.items()
+                if cost(last, bound + suffix) - cost(first, bound + suffix) > SMALL_CHANGE
+            ]
+            for bound in BASELINES
+        }
+
+    def words(sizes: dict[str, list[str]]) -> str:
+        sinha, cranko = (" and ".join(sizes[bound]) or "neither" for bound in BASELINES)
+        return f"Sinha et al.'s with {sinha}, Cranko et al.'s with {cranko}"
+
+    corrected, released = loosening(""), loosening("_released")
+    outcome = graded(
+        reproduced=all(len(sizes) == 2 for sizes in corrected.values()),
+        qualified=any([*corrected.values(), *released.values()]),
+    )
+    measured = f"As released: {words(released)}. With true norms: {words(corrected)}"
+    return Finding(*row, measured, criterion, outcome)
 
 
-def coverage_findings(coverage: Result) -> Iterator[Finding]:
-    allowed = 1 - coverage["confidence"]
-    error, auc = coverage["error"], coverage["auc"]
-    setting = f"error {error['error']}, n = {error['n']:,}, radius {error['radius']}"
-    for name, subject in (
-        ("printed", "Corollary 3.1, as printed,"),
-        ("gramian", "Corollary 3.1, corrected,"),
-        ("sharp", "Our sharp bound on the error"),
-    ):
-        rate = error["miss_rates"][name]
-        yield Finding(
-            PAPER,
-            f"{subject} holds at its confidence",
-            "1",
-            f"misses with probability {rate:.2g} ({setting})",
-            f"the exact chance of a miss is at most {allowed:.6g}",
-            rate <= allowed,
-        )
-    for name, subject in (
-        ("printed", "The AUC bound, as released,"),
-        ("gramian", "The AUC bound, corrected,"),
-        ("sharp", "Our sharp bound on the AUC"),
-    ):
-        yield Finding(
-            PAPER,
-            f"{subject} holds at its confidence",
-            "2",
-            f"misses in {auc['misses'][name]:,} of {auc['trials']:,} trials "
-            f"(Gaussian scores, {auc['per_class']:,} a class, radius 0)",
-            f"a binomial test at {SIGNIFICANCE:g} does not reject a miss rate of {allowed:.6g}",
-            auc["p_values"][name] >= SIGNIFICANCE,
-        )
+def agnostic(networks: list[Result]) -> Finding:
+    row = PAPER, "The Gramian bound is virtually agnostic to the architecture", "4.2", "5"
+    criterion = (
+        f"It moves by at most {SMALL_CHANGE} with width and with depth. Qualified if with one"
+    )
+    families = _families(networks)
+    if min(map(len, families)) < 2:
+        return Finding(*row, "Too few networks", criterion, Outcome.UNTESTED)
+    moves = [np.ptp([network["gramian"] for network in each], axis=0).max() for each in families]
+    measured = (
+        f"It moves by {moves[0]:.2f} with width and {moves[1]:.2f} with depth; the networks' own "
+        f"losses are {span([network['mean_loss'] for network in networks], '.2f')}"
+    )
+    outcome = graded(reproduced=max(moves) <= SMALL_CHANGE, qualified=min(moves) <= SMALL_CHANGE)
+    return Finding(*row, measured, criterion, outcome)
+
+
+def corollary_holds(coverage: Result) -> Finding:
+    allowed, case = 1 - coverage["confidence"], coverage["error"]
+    printed, in_code = case["miss_rates"]["printed"], case["miss_rates"]["gramian"]
+    measured = (
+        f"As printed it misses {printed:.0%} of the time (error {case['error']}, "
+        f"n = {case['n']:,}, radius {case['radius']}); the form in the authors' code "
+        f"{'holds' if in_code <= allowed else 'fails too'}"
+    )
+    return Finding(
+        *(PAPER, "Corollary 3.1 holds at its confidence", "3.1", "1"),
+        measured,
+        f"The exact chance of a miss is at most {allowed:.6g}",
+        graded(reproduced=printed <= allowed),
+    )
+
+
+def auc_bound_holds(coverage: Result) -> Finding:
+    case, level = coverage["auc"], f"{100 * coverage['confidence']:.10g}%"
+    released, corrected = (case["misses"][name] / case["trials"] for name in ("printed", "gramian"))
+    holds = case["p_values"]["printed"] >= weber_extensions.SIGNIFICANCE
+    return Finding(
+        *(PAPER, "The AUC's bound holds at its confidence", "4", "2"),
+        f"As released it misses in {released:.0%} of {case['trials']:,} trials "
+        f"({case['per_class']:,} a class, radius 0); corrected, in {corrected:.0%}",
+        f"A binomial test at {weber_extensions.SIGNIFICANCE:g} does not reject that confidence",
+        graded(reproduced=holds),
+        ""
+        if holds
+        else f"Their released {level} bound on the AUC misses {released:.0%} of the time in a "
+        "simulation, since it counts pairs as independent; we use a corrected one.",
+    )
 
 
 if __name__ == "__main__":

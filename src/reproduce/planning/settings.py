@@ -29,7 +29,10 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
         user["skip"] = [name.strip() for name in user["skip"].split(",") if name.strip()]
     if user.get("wandb") is False:  # YAML reads a bare `off` as false
         user["wandb"] = "off"
+    user["seeds"] = _as_numbers(user["seeds"])
     _validate(user, "config")
+    user["seeds"] = user["seeds"] or [user["seed"]]
+    user["seed"] = user.get("repeat", user["seeds"][0])
     settings = _merge(_read_scale(user), user)
     for section in SCALE_SECTIONS:
         _validate(settings[section], section)
@@ -56,6 +59,12 @@ def panels(settings: Mapping[str, Any]) -> dict[str, list[str]]:
             for figure in model.get("figures", []):
                 shown.setdefault(figure, []).append(name)
     return dict(sorted(shown.items()))
+
+
+def _as_numbers(seeds: Any) -> Any:
+    """``--config`` gives `seeds=[0,1]` as a list of texts, and `seeds=0,1` as one text."""
+    items = seeds if isinstance(seeds, list) else str(seeds).split(",")
+    return [int(item) if str(item).strip().isdecimal() else item for item in items]
 
 
 def _read_scale(user: Mapping[str, Any]) -> dict[str, Any]:
@@ -91,6 +100,8 @@ def _check_names(settings: Mapping[str, Any]) -> None:
         if name not in (known := [*sources_by_dataset(settings), *GP_SOURCES]):
             raise SettingsError(f"skip: {_unknown('data set', name, known)}")
     for name, model in settings["models"].items():
+        if model.get("jsd_from", name) not in (known := list(settings["models"])):
+            raise SettingsError(f"models.{name}: {_unknown('model', model['jsd_from'], known)}")
         if "dataset" in model and model["dataset"] not in datasets:
             raise SettingsError(
                 f"models.{name}: {_unknown('data set', model['dataset'], datasets)}"

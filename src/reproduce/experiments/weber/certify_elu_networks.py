@@ -7,21 +7,26 @@ import numpy as np
 
 from reproduce.experiments.weber.evaluations import METHODS
 from reproduce.files import read_json, write_json
-from reproduce.job import run
+from reproduce.job import JobError, run
+from reproduce.results import write_result
 from shiftcert import certify_losses
 from shiftcert.radii import hellinger_of_gaussians
 
+# The lines "as released" are drawn for comparison, and are not bounds.
+BOUNDS = (*METHODS, "cranko", "sinha")
+# The truth is the population's and a bound is the sample's, so at the run's own confidence a
+# correct bound can miss. At this one a miss is a fault.
+CHECK_CONFIDENCE = 1 - 1e-9
 
-def main(*, measurements: Path, confidence: float, bounds: Path) -> None:
-    networks = read_json(measurements)
-    write_json(
-        bounds,
-        {
-            "n": len(networks[0]["losses"]),
-            "confidence": confidence,
-            "networks": [bounds_of(network, confidence) for network in networks],
-        },
-    )
+
+def main(*, measurements: Path, confidence: float, seed: int, bounds: Path, check: Path) -> None:
+    networks = read_json(measurements)["networks"]
+    for network in networks:
+        refuse_faults(bounds_of(network, CHECK_CONFIDENCE))
+    found = [bounds_of(network, confidence) for network in networks]
+    write_json(check, [margin for network in found for margin in margins(network)])
+    result = {"n": len(networks[0]["losses"]), "confidence": confidence, "networks": found}
+    write_result(bounds, result, seed=seed, confidence=confidence)
 
 
 def bounds_of(network: dict[str, Any], confidence: float) -> dict[str, Any]:
@@ -30,7 +35,11 @@ def bounds_of(network: dict[str, Any], confidence: float) -> dict[str, Any]:
     radii = hellinger_of_gaussians(lengths)
     # The loss and its surrogate φ_γ both lie in [0, 1].
     hoeffding = np.sqrt(-np.log1p(-confidence) / (2 * len(losses)))
-    mean = losses.mean()
+    mean, released = losses.mean(), network["released"]
+
+    def dual(constants: dict[str, Any]) -> Any:
+        return constants["mean_surrogate"] + hoeffding + constants["smoothness"] * lengths**2
+
     return {
         **{key: value for key, value in network.items() if key != "losses"},
         "mean_loss": mean,
@@ -39,9 +48,29 @@ def bounds_of(network: dict[str, Any], confidence: float) -> dict[str, Any]:
             for method in METHODS
         },
         "cranko": mean + hoeffding + network["lipschitz"] * lengths,
-        "cranko_as_released": mean + hoeffding + network["lipschitz"] * lengths**2,
-        "sinha": network["mean_surrogate"] + hoeffding + network["smoothness"] * lengths**2,
+        "cranko_released": mean + hoeffding + released["lipschitz"] * lengths**2,
+        "sinha": dual(network),
+        "sinha_released": dual(released),
     }
+
+
+def margins(network: dict[str, Any]) -> list[dict[str, Any]]:
+    """Each bound's least margin over the true loss, among all translations."""
+    shape = {"depth": network["depth"], "width": network["width"]}
+    truth = np.array(network["worst_translation"])
+    return [
+        shape | {"bound": name, "least_margin": (network[name] - truth).min()} for name in BOUNDS
+    ]
+
+
+def refuse_faults(network: dict[str, Any]) -> None:
+    for margin in margins(network):
+        if not margin["least_margin"] >= 0:
+            raise JobError(
+                f"For {margin['depth']} layers of {margin['width']} units, the {margin['bound']} "
+                f"bound lies {-margin['least_margin']:.6f} below the true loss under some "
+                "translation, which chance cannot explain."
+            )
 
 
 if __name__ == "__main__":

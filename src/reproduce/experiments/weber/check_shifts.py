@@ -4,34 +4,28 @@ The shifts are shifts of the very sample that was certified, so a violation is a
 bad luck.
 """
 
-from pathlib import Path
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.experiments.weber.evaluations import (
-    certificates_of,
-    evaluations_of,
-    read_predictions,
-)
-from reproduce.files import read_table, write_json
-from reproduce.job import JobError, run
-from shiftcert import Certificate
+from reproduce.experiments.weber.evaluations import certificates_of
+from reproduce.job import JobError
+from shiftcert import Certificate, Evaluation
 
 TOLERANCE = 1e-9  # for rounding in a weighted mean
 _STEPS = 64
 
 
-def main(*, predictions: Path, shifts: Path, confidence: float, check: Path) -> None:
-    """Write how many shifts each certificate covers, if none of them is outside it."""
-    table = read_table(shifts)
-    metrics = [metric for metric in ("error", "jsd", "auc") if metric in table]
-    evaluations, _ = evaluations_of(read_predictions(predictions), metrics)
-    is_label_shift = table["kind"] != "mixture"
-    label_scope = is_label_shift & (table["kind"] != "unseen")
+def check_shifts(
+    table: Mapping[str, NDArray[Any]], evaluations: Mapping[str, Evaluation], confidence: float
+) -> list[dict[str, Any]]:
+    """How many shifts each certificate covers, if none of them is outside it."""
+    label_scope = (table["kind"] == "subsampled") | (table["kind"] == "removed")
     records = []
-    for metric in metrics:
-        found = certificates_of(evaluations[metric], confidence, label_shift=label_scope.any())
+    for metric, evaluation in evaluations.items():
+        found = certificates_of(evaluation, confidence, label_shift=label_scope.any())
         for name, certificate in found.items():
             rows = np.flatnonzero(label_scope) if name == "label" else np.arange(len(label_scope))
             escaped = rows[outside(certificate, table["radius"][rows], table[metric][rows])]
@@ -39,20 +33,15 @@ def main(*, predictions: Path, shifts: Path, confidence: float, check: Path) -> 
                 row = escaped[0]
                 radius = table["radius"][row]
                 raise JobError(
-                    f"{shifts}: {len(escaped):,} of {len(rows):,} shifts lie outside the {name} "
+                    f"{len(escaped):,} of {len(rows):,} shifts lie outside the {name} "
                     f"certificate. Row {row} ({table['kind'][row]}, radius {radius:.6f}) has "
                     f"{metric} {table[metric][row]:.6f}, and the certificate allows "
                     f"{certificate.lower(radius):.6f} to {certificate.upper(radius):.6f}."
                 )
             records.append(
-                {
-                    "metric": metric,
-                    "certificate": name,
-                    "shifts": len(rows),
-                    "outside": len(escaped),
-                }
+                {"metric": metric, "certificate": name, "shifts": len(rows), "outside": 0}
             )
-    write_json(check, records)
+    return records
 
 
 def outside(
@@ -75,7 +64,3 @@ def _between(
     lower: NDArray[np.float64], values: NDArray[np.float64], upper: NDArray[np.float64]
 ) -> NDArray[np.bool_]:
     return (lower - TOLERANCE <= values) & (values <= upper + TOLERANCE)
-
-
-if __name__ == "__main__":
-    run(main)

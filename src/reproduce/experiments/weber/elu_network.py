@@ -8,6 +8,11 @@ from torch import Tensor
 from torch.nn import functional
 
 
+def normalised(parameters: Sequence[Tensor]) -> list[Tensor]:
+    """The weights that a network applies: its stored parameters, each scaled to norm 1."""
+    return [parameter / torch.linalg.matrix_norm(parameter, ord=2) for parameter in parameters]
+
+
 def jsd_losses(weights: Sequence[Tensor], points: Tensor, labels: Tensor) -> Tensor:
     """The JSD loss (Eq. 62) at each point, of layers without bias that have ELU between them."""
     for weight in weights[:-1]:

@@ -15,34 +15,19 @@ from shiftcert import (
     certify_evaluation,
     evaluate,
 )
+from shiftcert.readers import read_predictions
 
 METHODS = ("gramian", "sharp")
-_KEYWORDS = {
-    "logits": "logits",
-    "probs": "probabilities",
-    "scores": "scores",
-    "predictions": "predictions",
-}
-
-
-def read_predictions(path: Path) -> Predictions:
-    """A single column of outputs speaks for the last class."""
-    with np.load(path) as arrays:
-        outputs = {keyword: arrays[key] for key, keyword in _KEYWORDS.items() if key in arrays}
-        labels, classes = arrays["labels"], arrays["classes"].tolist()
-    one_score = "predictions" not in outputs and all(each.ndim == 1 for each in outputs.values())
-    try:
-        return Predictions(
-            labels, **outputs, classes=classes, positive=classes[-1] if one_score else None
-        )
-    except InputError as error:
-        raise JobError(f"{path}: {error}") from None
 
 
 def evaluations_of(
-    predictions: Predictions, metrics: Sequence[str]
+    path: Path, metrics: Sequence[str]
 ) -> tuple[dict[str, Evaluation], dict[str, str]]:
-    """The metrics that these outputs can give, and for each of the others the reason why not."""
+    """The metrics that a prediction file can give, and for each other the reason why not."""
+    try:
+        predictions = read_predictions(path)
+    except InputError as error:
+        raise JobError(str(error)) from None
     evaluations, unavailable = {}, {}
     for metric in metrics:
         try:
@@ -70,5 +55,10 @@ def certificates_of(
         for method in METHODS
     }
     if label_shift:
-        found["label"] = certify_evaluation(evaluation, confidence=confidence, shift="label")
+        # The figures measure the radius from the test set's shares, and not the population's.
+        counts = np.bincount(class_codes(evaluation), minlength=len(evaluation.classes))
+        shares = dict(zip(evaluation.classes, counts / len(evaluation), strict=True))
+        found["label"] = certify_evaluation(
+            evaluation, confidence=confidence, shift="label", class_shares=shares
+        )
     return found

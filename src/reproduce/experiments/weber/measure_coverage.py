@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from reproduce.experiments.weber.evaluations import METHODS
-from reproduce.experiments.weber.printed_bounds import auc_counting_pairs, printed_corollary
-from reproduce.files import write_json
+from reproduce.experiments.weber.printed_bounds import printed_corollary, released_auc_band
 from reproduce.job import progress, run
+from reproduce.results import write_result
+from reproduce.seeds import seed_for
 from shiftcert import certify, certify_losses
 
 
@@ -17,9 +18,9 @@ def main(*, trials: int, confidence: float, seed: int, coverage: Path) -> None:
     result = {
         "confidence": confidence,
         "error": error_miss_rates(confidence),
-        "auc": auc_misses(confidence, trials, np.random.default_rng(seed)),
+        "auc": auc_misses(confidence, trials, np.random.default_rng(seed_for(seed, "coverage"))),
     }
-    write_json(coverage, result)
+    write_result(coverage, result, seed=seed, confidence=confidence)
 
 
 def error_miss_rates(
@@ -40,7 +41,7 @@ def error_miss_rates(
         bounds["printed"] = printed_corollary(
             errors / n, losses.var(ddof=1), n, radius, 1 - confidence
         )
-        chance = stats.binom.pmf(errors, n, error)
+        chance = special.comb(n, errors) * error**errors * (1 - error) ** (n - errors)
         for name, bound in bounds.items():
             rates[name] += chance * (bound < worst)
     return {"error": error, "n": n, "radius": radius, "miss_rates": rates}
@@ -60,11 +61,13 @@ def auc_misses(
                 labels, scores=scores, metric="auc", confidence=confidence, method=method
             )
             misses[method] += int(certificate.lower(0) > truth)
-        printed = auc_counting_pairs(certificate.estimate, per_class, per_class, 1 - confidence)
-        misses["printed"] += int(printed > truth)
+        band = released_auc_band(
+            scores[per_class:], scores[:per_class], np.zeros(1), 1 - confidence
+        )
+        misses["printed"] += int(band["lower"][0] > truth)
     # The chance of so many misses, were the bound to miss exactly as often as it may.
     p_values = {
-        name: stats.binom.sf(count - 1, trials, 1 - confidence) for name, count in misses.items()
+        name: special.bdtrc(count - 1, trials, 1 - confidence) for name, count in misses.items()
     }
     return {"per_class": per_class, "trials": trials, "misses": misses, "p_values": p_values}
 

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.experiments.weber.evaluations import class_codes, read_predictions
-from reproduce.files import write_json
+from reproduce.experiments.weber.evaluations import class_codes
 from reproduce.job import progress, run
+from reproduce.results import write_result
+from reproduce.seeds import seed_for
 from shiftcert import Predictions, measure_shift
 from shiftcert.radii import new_data_share
+from shiftcert.readers import read_predictions
 
 # Draws two independent samples whose sources are the given radius apart.
 Sampler = Callable[[float, np.random.Generator], tuple[Any, Any]]
@@ -44,18 +46,19 @@ def main(
             curve(partial(gaussian_samples, n)) for n in sorted(settings["gaussian_sizes"])
         ],
     }
-    write_json(radii, result)
+    write_result(radii, result, seed=seed, confidence=confidence)
 
 
 def measure(
     sampler: Sampler, radii: list[float], repeats: int, confidence: float, seed: int
 ) -> dict[str, Any]:
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed_for(seed, "radius samples"))
     measured = np.empty((len(radii), repeats))
     for row, radius in zip(measured, progress(radii, "Measuring radii"), strict=True):
         for repeat in range(repeats):
             source, target = sampler(radius, rng)
-            shift = measure_shift(source, target, confidence=confidence, seed=seed)
+            split = seed_for(seed, "radius split", repeat)
+            shift = measure_shift(source, target, confidence=confidence, seed=split)
             row[repeat] = shift.radius_at_least
     least, median, most = np.quantile(measured, [0, 0.5, 1], axis=1)
     return {"n": len(source), "true": radii, "least": least, "median": median, "most": most}

@@ -10,10 +10,10 @@ from reproduce.experiments.weber.evaluations import (
     METHODS,
     certificates_of,
     evaluations_of,
-    read_predictions,
 )
-from reproduce.files import write_table
 from reproduce.job import progress, run
+from reproduce.results import write_points
+from reproduce.seeds import seed_for
 from shiftcert import Evaluation
 
 METRICS = ("error", "jsd")
@@ -34,8 +34,8 @@ def main(
     """
     radius, repeats = settings["radius"], settings["repeats"]
     for path, table in progress(list(zip(predictions, tables, strict=True)), "Measuring slack"):
-        evaluations, _ = evaluations_of(read_predictions(path), METRICS)
-        rng = np.random.default_rng(seed)
+        evaluations, _ = evaluations_of(path, METRICS)
+        rng = np.random.default_rng(seed_for(seed, "slack"))
         rows = []
         for metric, n in itertools.product(METRICS, sorted(settings["sizes"])):
             runs = np.full((repeats, len(METHODS)), np.nan)
@@ -45,7 +45,8 @@ def main(
                 METHODS, np.quantile(runs, [0, 0.5, 1], axis=0).T, strict=True
             ):
                 rows.append((metric, method, radius, n, *spread))
-        write_table(table, dict(zip(COLUMNS, zip(*rows, strict=True), strict=True)))
+        columns = dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))
+        write_points(table, columns, seed=seed, confidence=confidence)
 
 
 def slacks(

@@ -10,10 +10,16 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file
 from torch import Tensor
 
-from reproduce.experiments.weber.elu_network import adversarial_points, jsd_losses, penalised_loss
+from reproduce.experiments.weber.elu_network import (
+    adversarial_points,
+    jsd_losses,
+    normalised,
+    penalised_loss,
+)
 from reproduce.experiments.weber.gaussian_mixture import CENTRES, sample_points
-from reproduce.files import write_json
 from reproduce.job import run
+from reproduce.results import write_result
+from reproduce.seeds import seed_for
 
 # Bounds on the norms of the JSD loss's gradient (Eq. 66, rounded up) and Hessian (Eq. 74).
 LOSS_SLOPE = 0.314569
@@ -28,10 +34,12 @@ def main(
     """Write each network's constants, held-out losses and loss under the worst translation."""
     torch.set_num_threads(1)
     tensors = load_file(weights)
-    inputs, labels = map(torch.from_numpy, sample_points(points, np.random.default_rng([seed, 1])))
+    rng = np.random.default_rng(seed_for(seed, "test points"))
+    inputs, labels = map(torch.from_numpy, sample_points(points, rng))
     records = []
     for depth, width in sorted({(network["depth"], network["width"]) for network in networks}):
-        layers = [tensors[f"{depth}x{width}.{index}"] for index in range(depth + 1)]
+        stored = [tensors[f"{depth}x{width}.{index}"] for index in range(depth + 1)]
+        layers = normalised(stored)
         lipschitz, smoothness = constants(layers)
         surrogates = surrogate_losses(layers, inputs, labels, smoothness)
         records.append(
@@ -41,12 +49,13 @@ def main(
                 "lipschitz": lipschitz,
                 "smoothness": smoothness,
                 "mean_surrogate": surrogates.mean().item(),
+                "released": released_constants(stored, inputs, labels),
                 "translations": TRANSLATIONS,
                 "worst_translation": worst_translation_loss(layers, TRANSLATIONS),
                 "losses": jsd_losses(layers, inputs, labels).numpy(),
             }
         )
-    write_json(measurements, records)
+    write_result(measurements, {"networks": records}, seed=seed, confidence=None)
 
 
 def constants(layers: Sequence[Tensor]) -> tuple[float, float]:
@@ -55,6 +64,24 @@ def constants(layers: Sequence[Tensor]) -> tuple[float, float]:
     alphas = np.cumprod(norms)
     alpha, beta = alphas[-1], alphas[-1] * alphas.sum()  # Eq. 56
     return float(LOSS_SLOPE * alpha), float(LOSS_SLOPE * beta + LOSS_CURVATURE * alpha**2)
+
+
+def released_constants(
+    stored: Sequence[Tensor], points: Tensor, labels: Tensor
+) -> dict[str, float]:
+    """The same three numbers as the authors' code finds them, from the stored parameters.
+
+    This γ may be below the network's L*, so φ_γ is only the value that an ascent reaches.
+    """
+    lipschitz, smoothness = constants(stored)
+    layers = normalised(stored)
+    moved = adversarial_points(layers, points, labels, smoothness, steps=20)
+    reached, _ = penalised_loss(layers, points, moved, labels, smoothness)
+    return {
+        "lipschitz": lipschitz,
+        "smoothness": smoothness,
+        "mean_surrogate": reached.mean().item(),
+    }
 
 
 def surrogate_losses(

@@ -1,6 +1,11 @@
-"""Two bounds as the paper and its code state them. They fail; we only measure how often."""
+"""Bounds as the paper and its code state them, for the published figures and their miss rates."""
 
 import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
 
 
 def printed_corollary(mean: float, variance: float, n: int, radius: float, delta: float) -> float:
@@ -16,6 +21,25 @@ def printed_corollary(mean: float, variance: float, n: int, radius: float, delta
     return mean + 2 * c_rho * math.sqrt(variance) + sampling + squared_sine * bracket
 
 
-def auc_counting_pairs(auc: float, positives: int, negatives: int, delta: float) -> float:
-    """The released lower bound at radius 0, which takes all pairs for independent samples."""
-    return auc - math.sqrt(math.log(2 / delta) / (2 * positives * negatives))
+def released_band(
+    mean: float, variance: float, n: int, radii: Floats, delta: float
+) -> dict[str, Floats]:
+    """Theorems 2.2 and A.2 with Eq. 50, for n values in [0, 1] of this mean and plain variance."""
+    log, others = math.log(2 / delta), max(n - 1, 1)
+    deviation = math.sqrt(variance * n / others) + math.sqrt(2 * log / others)
+    cosine = 1 - radii**2
+
+    def least(mean: float) -> Floats:
+        root = math.sqrt(max(mean - math.sqrt(log / (2 * n)), 1e-300))
+        return np.maximum(cosine * root - np.sqrt(1 - cosine**2) * deviation / root, 0) ** 2
+
+    return {"lower": least(mean), "upper": 1 - least(1 - mean)}
+
+
+def released_auc_band(
+    positives: Floats, negatives: Floats, radii: Floats, delta: float
+) -> dict[str, Floats]:
+    """Not a valid bound: it takes all pairs for independent samples, and a tie for a win."""
+    pairs = len(positives) * len(negatives)
+    area = np.searchsorted(np.sort(negatives), positives, side="right").sum() / pairs
+    return released_band(area, area * (1 - area), pairs, radii, delta)

@@ -6,9 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.experiments.weber.evaluations import class_codes, evaluations_of, read_predictions
-from reproduce.files import write_table
+from reproduce.experiments.weber.check_shifts import check_shifts
+from reproduce.experiments.weber.evaluations import class_codes, evaluations_of
+from reproduce.files import write_json
 from reproduce.job import JobError, run
+from reproduce.results import write_points
 from shiftcert import Evaluation, certify
 from shiftcert.radii import hellinger_of_mixture
 
@@ -17,13 +19,12 @@ WEIGHTS = (1 - (np.arange(41) / 40) ** 2) ** 2
 METRICS = ("error", "jsd", "auc")
 
 
-def main(*, predictions: Path, flipped: Path, shifts: Path) -> None:
-    source, unavailable = evaluations_of(read_predictions(predictions), METRICS)
-    target, _ = evaluations_of(read_predictions(flipped), METRICS)
-    if unavailable:
-        raise JobError(f"{predictions} cannot be mixed: {'; '.join(unavailable.values())}")
+def main(
+    *, predictions: Path, flipped: Path, confidence: float, seed: int, shifts: Path, check: Path
+) -> None:
+    source, target = _with_every_metric(predictions), _with_every_metric(flipped)
     table = {
-        "kind": ["mixture"] * len(WEIGHTS),
+        "kind": np.full(len(WEIGHTS), "mixture"),
         "weight": WEIGHTS,
         "radius": hellinger_of_mixture(WEIGHTS),
         "auc": mixed_auc(source["auc"], target["auc"], WEIGHTS),
@@ -31,7 +32,15 @@ def main(*, predictions: Path, flipped: Path, shifts: Path) -> None:
     for loss in ("error", "jsd"):
         ends = source[loss].values.mean(), target[loss].values.mean()
         table[loss] = WEIGHTS * ends[0] + (1 - WEIGHTS) * ends[1]
-    write_table(shifts, table)
+    write_json(check, check_shifts(table, source, confidence))
+    write_points(shifts, table, seed=seed, confidence=confidence)
+
+
+def _with_every_metric(path: Path) -> dict[str, Evaluation]:
+    evaluations, unavailable = evaluations_of(path, METRICS)
+    if unavailable:
+        raise JobError(f"{path} cannot be mixed: {'; '.join(unavailable.values())}")
+    return evaluations
 
 
 def mixed_auc(

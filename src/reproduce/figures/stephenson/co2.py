@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from reproduce.figures.saving import save
 from reproduce.figures.stephenson import panels
-from reproduce.figures.style import INK, new_figure, save
+from reproduce.figures.style import INK, new_figure
 from reproduce.files import read_json
 from reproduce.job import run
 
@@ -73,7 +74,7 @@ def _show_years(axes: Axes, start: float, end: float) -> None:
     axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
 
 
-def main(*, results: Path, pdf: list[Path], png: list[Path], notes: list[str]) -> None:
+def main(*, results: Path, png: list[Path], notes: list[str]) -> None:
     """Draw the audit and its six histograms, in that order."""
     case = read_json(results)
     setting = (
@@ -85,8 +86,8 @@ def main(*, results: Path, pdf: list[Path], png: list[Path], notes: list[str]) -
         (audit_figure(case), f"{setting} Bands hold 90%. {panels.READ_THE_DRAWS}"),
         (panels.distances_figure({f"CO₂, {case['kernel']} kernel": case}), setting),
     ]
-    for (figure, note), pdf_path, png_path in zip(figures, pdf, png, strict=True):
-        save(figure, pdf=pdf_path, png=png_path, notes=[note, *notes])
+    for (figure, note), path in zip(figures, png, strict=True):
+        save(figure, path, caption=[note, *notes], results=[results])
 
 
 if __name__ == "__main__":

@@ -7,8 +7,9 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from reproduce.figures.saving import save
 from reproduce.figures.stephenson import panels
-from reproduce.figures.style import INK, MUTED, new_figure, save
+from reproduce.figures.style import INK, MUTED, new_figure
 from reproduce.files import read_json
 from reproduce.job import run
 
@@ -79,7 +80,7 @@ def _verdict_handles(cases: Sequence[panels.Case]) -> list[Artist]:
     return handles
 
 
-def main(*, results: Path, pdf: list[Path], png: list[Path], notes: list[str]) -> None:
+def main(*, results: Path, png: list[Path], notes: list[str]) -> None:
     """Draw the pictured patients, their six histograms, and the verdicts, in that order."""
     stored = read_json(results)
     cases = stored["cases"]
@@ -109,8 +110,8 @@ def main(*, results: Path, pdf: list[Path], png: list[Path], notes: list[str]) -
         (panels.distances_figure(titled), setting),
         (verdicts_figure(cases), setting),
     ]
-    for (figure, note), pdf_path, png_path in zip(figures, pdf, png, strict=True):
-        save(figure, pdf=pdf_path, png=png_path, notes=[note, *notes])
+    for (figure, note), path in zip(figures, png, strict=True):
+        save(figure, path, caption=[note, *notes], results=[results])
 
 
 if __name__ == "__main__":

@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from reproduce.figures.saving import save
 from reproduce.figures.stephenson import panels
-from reproduce.figures.style import GREEN, MUTED, new_figure, save
+from reproduce.figures.style import GREEN, MUTED, new_figure
 from reproduce.files import read_json
 from reproduce.job import run
 
@@ -106,7 +107,7 @@ def accuracy_figure(results: panels.Case) -> Figure:
     return figure
 
 
-def main(*, results: Path, pdf: list[Path], png: list[Path], notes: list[str]) -> None:
+def main(*, results: Path, png: list[Path], notes: list[str]) -> None:
     """Draw the flips, their six histograms, and the grid's accuracy, in that order."""
     stored = read_json(results)
     side = len(stored["grid"]["weight_variances"])
@@ -120,8 +121,8 @@ def main(*, results: Path, pdf: list[Path], png: list[Path], notes: list[str]) -
         (panels.distances_figure({"MNIST, one warped kernel for each image": stored}), setting),
         (accuracy_figure(stored), f"{setting} The star marks the audited kernel, k₀."),
     ]
-    for (figure, note), pdf_path, png_path in zip(figures, pdf, png, strict=True):
-        save(figure, pdf=pdf_path, png=png_path, notes=[note, *notes])
+    for (figure, note), path in zip(figures, png, strict=True):
+        save(figure, path, caption=[note, *notes], results=[results])
 
 
 if __name__ == "__main__":

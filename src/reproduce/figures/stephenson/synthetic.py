@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from reproduce.figures.saving import save
 from reproduce.figures.stephenson import panels
-from reproduce.figures.style import GREEN, PURPLE, new_figure, save
+from reproduce.figures.style import GREEN, PURPLE, new_figure
 from reproduce.files import read_json
 from reproduce.job import run
 
@@ -51,7 +52,7 @@ def verdicts_figure(cases: Sequence[panels.Case]) -> Figure:
     return figure
 
 
-def main(*, results: Path, pdf: list[Path], png: list[Path], notes: list[str]) -> None:
+def main(*, results: Path, png: list[Path], notes: list[str]) -> None:
     """Draw the pictured audits, their six histograms, and the verdicts, in that order."""
     cases = read_json(results)["cases"]
     pictured = [case for case in cases if "posteriors" in case]
@@ -77,8 +78,8 @@ def main(*, results: Path, pdf: list[Path], png: list[Path], notes: list[str]) -
             f"Synthetic data, n = {len(first['observed']['x'])}. {resampling}",
         ),
     ]
-    for (figure, note), pdf_path, png_path in zip(figures, pdf, png, strict=True):
-        save(figure, pdf=pdf_path, png=png_path, notes=[note, *notes])
+    for (figure, note), path in zip(figures, png, strict=True):
+        save(figure, path, caption=[note, *notes], results=[results])
 
 
 if __name__ == "__main__":

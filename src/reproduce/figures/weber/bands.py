@@ -1,20 +1,17 @@
 """Certificates as bands over the radius, drawn the same way in every figure."""
 
-import math
 from typing import Any
 
 from matplotlib.axes import Axes
 
-from reproduce.figures.style import BLUE, GREEN, INK, VERMILION
-from reproduce.figures.weber.panels import Panel, draw_gap, label_axes
+from reproduce.figures.style import BLUE, GREEN, VERMILION
+from reproduce.figures.weber.panels import Panel, draw_gap, draw_spread, label_axes
 
 METRIC_NAMES = {"error": "Classification error", "jsd": "JSD loss", "auc": "AUC"}
-RADIUS = "Hellinger radius ρ"
-PER_CLASS_RADIUS = "Hellinger radius ρ of each class"
-QUOTED_RADIUS = 0.1
 
 # Colour and dash both differ, and the dashes lie on top, so that close lines stay distinct.
 LINES: dict[str, dict[str, Any]] = {
+    "released": {"label": "Gramian certificate, as released", "color": VERMILION, "zorder": 4},
     "gramian": {
         "label": "Gramian certificate (Weber et al.)",
         "color": VERMILION,
@@ -29,59 +26,47 @@ LINES: dict[str, dict[str, Any]] = {
         "zorder": 3.5,
     },
 }
-FILL_OPACITY = {"sharp": 0.08, "label": 0.16}
+FILL_OPACITY = {"released": 0.06, "sharp": 0.08, "label": 0.16}
 
 
-def draw_bands(
-    axes: Axes, panel: Panel, metric: str, certificates: tuple[str, ...] = ("gramian", "sharp")
-) -> bool:
+def general_certificates(as_published: bool) -> list[str]:
+    return ["released"] if as_published else ["gramian", "sharp"]
+
+
+def describe_certificates(as_published: bool, metrics: list[str]) -> str:
+    """For a caption."""
+    if as_published:
+        return "The lines are the bounds as the authors' code computes them." + (
+            "auc" in metrics
+        ) * (
+            " For the AUC it counts all pairs as independent, so the bound does not hold at its"
+            " confidence, and the radius is that of a positive-negative pair."
+        )
+    return "The Gramian and sharp certificates cover any shift." + ("auc" in metrics) * (
+        " For the AUC the radius is that of each class, the sample size is that of the smaller"
+        " class, and a tie counts one half."
+    )
+
+
+def draw_bands(axes: Axes, panel: Panel, metric: str, certificates: list[str]) -> bool:
     """Draw the certificates of ``metric``, or the reason that there are none; say which."""
-    ticks = [0, 0.2, 0.4, 0.6, 0.8, 1]
-    axes.set(xlim=(0, 1), ylim=(-0.02, 1.02), xticks=ticks, yticks=ticks)
-    label_axes(axes, PER_CLASS_RADIUS if metric == "auc" else RADIUS, METRIC_NAMES[metric])
+    axes.set(xlim=(0, 1), ylim=(-0.02, 1.02))
+    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
+    scope = "a pair" if "released" in certificates else "each class"
+    radius = f"Radius ρ of {scope}" if metric == "auc" else "Hellinger radius ρ"
+    label_axes(axes, radius, METRIC_NAMES[metric])
     if reason := panel.result["unavailable"].get(metric):
         draw_gap(axes, reason)
         return False
     radii = panel.result["radii"]
     for name in certificates:
-        band = panel.result["metrics"][metric]["bounds"][name]
-        axes.plot(radii, band["upper"], **LINES[name])
-        axes.plot(radii, band["lower"], **LINES[name])
+        bands = [result["metrics"][metric]["bounds"][name] for result in panel.results]
+        colour = LINES[name]["color"]
+        for side in ("upper", "lower"):
+            axes.plot(radii, bands[0][side], **LINES[name])
+            draw_spread(axes, radii, [band[side] for band in bands], colour)
         if opacity := FILL_OPACITY.get(name):
-            colour = LINES[name]["color"]
             axes.fill_between(
-                radii, band["lower"], band["upper"], color=colour, alpha=opacity, lw=0
+                radii, bands[0]["lower"], bands[0]["upper"], color=colour, alpha=opacity, lw=0
             )
     return True
-
-
-def draw_generic_shift(axes: Axes, panel: Panel, metric: str) -> None:
-    """The bands, the measured value, and in figures the two bounds at one radius."""
-    if not draw_bands(axes, panel, metric):
-        return
-    result = panel.result["metrics"][metric]
-    label = "Measured without shift"
-    axes.plot(0, result["estimate"], "o", color=INK, ms=3.5, label=label, clip_on=False, zorder=5)
-
-    index = panel.result["radii"].index(QUOTED_RADIUS)
-    side, sign, outward = (
-        ("lower", "≥", math.floor) if metric == "auc" else ("upper", "≤", math.ceil)
-    )
-    lines = [(f"At ρ = {QUOTED_RADIUS}", INK)] + [
-        (
-            f"{sign} {outward(1000 * result['bounds'][name][side][index]) / 1000:.3f}",
-            LINES[name]["color"],
-        )
-        for name in ("gramian", "sharp")
-    ]
-    for row, (text, colour) in enumerate(lines):
-        axes.annotate(
-            text,
-            (0.97, 0.7 if metric == "auc" else 0.38),
-            xycoords="axes fraction",
-            xytext=(0, 9 * (1 - row)),
-            textcoords="offset points",
-            ha="right",
-            size=7,
-            color=colour,
-        )

@@ -1,50 +1,68 @@
 """Figures with one panel per model: their grid, titles and legend."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reproduce.figures.figure_job import Table, Title, figure_job
 from reproduce.figures.style import MUTED, PAGE_WIDTH, literal, new_figure
+from reproduce.figures.weber.figure_job import Material, Result, Table
 
 MAX_COLUMNS = 4
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One model: its names, its certificates, and the table of points drawn with them."""
+    """One model: its names, and for each seed its certificates and its table of points."""
 
     model: str
     data: str
-    result: dict[str, Any]
-    points: Table
+    results: list[Result]
+    tables: list[Table]
+    jsd_from: Panel | None = None
+
+    @property
+    def result(self) -> Result:
+        return self.results[0]
+
+    def showing(self, metric: str) -> Panel:
+        """The model whose result stands in this one's place."""
+        return self.jsd_from if self.jsd_from and metric == "jsd" else self
 
 
-def panel_job(draw: Callable[[list[Panel]], Figure], note: str = "") -> Callable[..., None]:
-    """The ``main`` of a figure whose result files are one per model."""
+def panels_of(material: Material) -> list[Panel]:
+    """A model that lends its JSD to another's column has no column of its own."""
+    tables = material.points or [[]] * len(material.titles)
+    panels = {
+        title["name"]: Panel(title["model"], title["data"], results, points)
+        for title, results, points in zip(material.titles, material.results, tables, strict=True)
+    }
+    lenders = {title["name"]: title.get("jsd_from") for title in material.titles}
+    return [
+        replace(panel, jsd_from=panels.get(lenders[name]))
+        for name, panel in panels.items()
+        if name not in lenders.values()
+    ]
 
-    def draw_panels(titles: list[Title], results: list[Any], tables: list[Table]) -> Figure:
-        rows = zip(titles, results, tables or [{}] * len(titles), strict=True)
-        return draw([Panel(t["model"], t["data"], result, table) for t, result, table in rows])
 
-    return figure_job(draw_panels, note)
-
-
-def panel_grid(count: int, stacked: int = 1) -> tuple[Figure, list[list[Axes]]]:
+def panel_grid(
+    count: int, stacked: int = 1, most_columns: int = MAX_COLUMNS
+) -> tuple[Figure, list[list[Axes]]]:
     """Room for ``count`` panels in even rows, each a column of ``stacked`` axes."""
-    rows = math.ceil(count / MAX_COLUMNS)
+    rows = math.ceil(count / most_columns)
     columns = math.ceil(count / rows)
-    plot_height = {1: 2.3, 2: 2.3, 3: 1.75, 4: 1.45}[columns] * (1 if stacked == 1 else 0.85)
+    plot_height = {1: 2.3, 2: 2.3, 3: 1.75, 4: 1.45}[columns] * (1 if stacked == 1 else 0.95)
     figure, axes = new_figure(
         rows * stacked,
         columns,
         width=PAGE_WIDTH if columns > 1 else PAGE_WIDTH / 2,
-        height=0.35 + rows * (stacked * plot_height + 0.85),
+        height=0.35 + rows * (stacked * (plot_height + 0.1) + 0.75),
     )
     cells = [list(cell) for block in np.split(axes, rows) for cell in block.T]
     for cell in cells[count:]:
@@ -53,10 +71,26 @@ def panel_grid(count: int, stacked: int = 1) -> tuple[Figure, list[list[Axes]]]:
     return figure, cells[:count]
 
 
+def metric_grid(material: Material) -> tuple[Figure, list[tuple[Axes, Panel, str]]]:
+    """A titled column for each model, with a row for each metric."""
+    panels = panels_of(material)
+    figure, cells = panel_grid(len(panels), stacked=len(material.metrics))
+    places = []
+    for panel, column in zip(panels, cells, strict=True):
+        for axes, metric in zip(column, material.metrics, strict=True):
+            if axes is column[0] or any(each.jsd_from for each in panels):
+                title_panel(axes, panel.showing(metric))
+            places.append((axes, panel.showing(metric), metric))
+    return figure, places
+
+
 def title_panel(axes: Axes, panel: Panel) -> None:
     """Name the model and the data that really ran, and the number of rows."""
-    rows = f"n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{panel.result['n']:,}"
-    title_axes(axes, panel.model, f"{panel.data}, {rows}")
+    title_axes(axes, panel.model, f"{panel.data}, {rows_text(panel.result['n'])}")
+
+
+def rows_text(n: int) -> str:
+    return f"n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{n:,}"
 
 
 def title_axes(axes: Axes, *lines: str) -> None:
@@ -65,9 +99,16 @@ def title_axes(axes: Axes, *lines: str) -> None:
 
 def label_axes(axes: Axes, x: str, y: str) -> None:
     """Label x, and y in the first column only."""
-    axes.set_xlabel(x)
+    axes.set_xlabel(literal(x, wrap=_characters_across(axes)))
     if (place := axes.get_subplotspec()) is None or place.is_first_col():
         axes.set_ylabel(y)
+
+
+def draw_spread(axes: Axes, x: Any, curves: Sequence[Any], colour: str) -> None:
+    """Shade from the least to the most of several curves."""
+    if len(curves) > 1:
+        low, high = np.min(curves, axis=0), np.max(curves, axis=0)
+        axes.fill_between(x, low, high, color=colour, alpha=0.25, lw=0, zorder=2.5)
 
 
 def draw_gap(axes: Axes, reason: str) -> None:

@@ -5,6 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from reproduce.experiments.weber import (
     certify_model,
+    measure_radii,
     measure_slack,
     sample_label_shifts,
     sweep_mixtures,
@@ -12,9 +13,10 @@ from reproduce.experiments.weber import (
 from reproduce.experiments.weber.certify_elu_networks import bounds_of
 from reproduce.experiments.weber.measure_coverage import auc_misses, error_miss_rates
 from reproduce.experiments.weber.measure_radii import gaussian_samples, measure, mixture_samples
-from reproduce.files import read_json, read_table
+from reproduce.files import read_json
 from reproduce.job import JobError
-from shiftcert import Predictions
+from reproduce.results import read_points
+from shiftcert import Predictions, measure_shift
 
 # 706 errors in 10,000, as in the reference values of an independent solver.
 LABELS = np.arange(10_000) % 2
@@ -26,10 +28,19 @@ def save(path, labels=LABELS, classes=("cat", "dog"), **outputs):
     return path
 
 
+def run_of(folder):
+    return {
+        "confidence": 0.99,
+        "seed": 0,
+        "shifts": folder / "s.parquet",
+        "check": folder / "c.json",
+    }
+
+
 def certified(tmp_path, **arrays):
     output = tmp_path / "model.json"
     path = save(tmp_path / "model.npz", **arrays)
-    certify_model.main(predictions=path, confidence=0.99, certificates=output)
+    certify_model.main(predictions=path, confidence=0.99, seed=0, certificates=output)
     return read_json(output)
 
 
@@ -38,6 +49,8 @@ def test_hard_predictions_give_the_reference_bounds_and_say_what_is_missing(tmp_
     assert (result["n"], result["accuracy"]) == (10_000, pytest.approx(0.9294))
     bounds, at = result["metrics"]["error"]["bounds"], result["radii"].index(0.1)
     assert bounds["gramian"]["upper"][at] == pytest.approx(0.183874724, abs=1e-8)
+    for side in ("lower", "upper"):
+        assert bounds["released"][side] == pytest.approx(bounds["gramian"][side], abs=1e-9)
     assert bounds["sharp"]["upper"][at] == pytest.approx(0.16799, abs=1e-6)
     assert bounds["label"]["upper"][at] < 0.1
     assert set(result["unavailable"]) == {"jsd", "auc"}
@@ -61,6 +74,29 @@ def test_raw_scores_give_only_the_auc(tmp_path):
     assert result["accuracy"] is None
 
 
+def test_the_released_auc_bound_is_theorem_a_2_on_the_list_of_pairs(tmp_path):
+    labels = LABELS[:200]
+    scores = np.round(2 * labels + np.random.default_rng(0).standard_normal(200))
+    result = certified(tmp_path, labels=labels, scores=scores)
+    wins = (scores[labels == 1, None] >= scores[labels == 0]).ravel()
+    mean = wins.mean() - np.sqrt(np.log(200) / (2 * len(wins)))
+    variance = (wins.std(ddof=1) + np.sqrt(2 * np.log(200) / (len(wins) - 1))) ** 2
+    sine = 0.1**2 * (2 - 0.1**2)
+    # Eq. 46, as printed.
+    expected = mean - 2 * 0.99 * np.sqrt(sine * variance) - sine * (mean - variance / mean)
+    band = result["metrics"]["auc"]["bounds"]["released"]
+    assert band["lower"][result["radii"].index(0.1)] == pytest.approx(expected)
+
+
+def test_the_label_shift_certificate_is_around_the_test_sets_own_shares(tmp_path):
+    # Nine rows in ten are cats, all right; every dog is wrong. Unknown shares would widen this.
+    labels = (np.arange(10_000) % 10 == 0).astype(int)
+    bounds = certified(tmp_path, labels=labels, predictions=0 * labels)["metrics"]["error"][
+        "bounds"
+    ]
+    assert 0.1 < bounds["label"]["upper"][0] < 0.102 < bounds["sharp"]["upper"][0]
+
+
 def test_labels_are_names_even_when_the_classes_are_numbers(tmp_path):
     names = np.array(["1", "0"])
     result = certified(tmp_path, labels=names[LABELS], logits=np.eye(2)[PREDICTED], classes=names)
@@ -71,17 +107,15 @@ def test_rows_of_one_class_have_no_auc_and_no_label_shift(tmp_path):
     result = certified(tmp_path, labels=np.ones(9, int), probs=np.full((9, 2), 0.5))
     assert result["unavailable"] == {"auc": "the AUC needs rows of both classes"}
     with pytest.raises(JobError, match=r"model\.npz: .*at least two classes"):
-        sample_label_shifts.main(
-            predictions=tmp_path / "model.npz", draws=9, seed=0, shifts=tmp_path / "s.parquet"
-        )
+        sample_label_shifts.main(predictions=tmp_path / "model.npz", draws=9, **run_of(tmp_path))
 
 
 def test_mixtures_match_scikit_learn_on_weighted_rows(tmp_path):
     labels, rng = LABELS[:200], np.random.default_rng(0)
     logits = [sign * np.eye(2)[labels] + rng.standard_normal((200, 2)) for sign in (2, -1)]
     first, second = (save(tmp_path / f"{i}.npz", labels, logits=logits[i]) for i in range(2))
-    sweep_mixtures.main(predictions=first, flipped=second, shifts=tmp_path / "s.parquet")
-    table = read_table(tmp_path / "s.parquet")
+    sweep_mixtures.main(predictions=first, flipped=second, **run_of(tmp_path))
+    table = read_points(tmp_path / "s.parquet")
 
     np.testing.assert_allclose(table["radius"], np.linspace(0, 1, 41), atol=1e-12)
     truth, scores = np.tile(labels, 2), np.diff(np.vstack(logits)).ravel()
@@ -93,10 +127,12 @@ def test_mixtures_match_scikit_learn_on_weighted_rows(tmp_path):
 
 def test_wasserstein_bounds_use_their_own_radii():
     network = {"losses": [0.1] * 5000, "translations": [0, 2], "mean_surrogate": 0.11}
+    network["released"] = {"lipschitz": 0.5, "smoothness": 4, "mean_surrogate": 0.105}
     bounds = bounds_of(network | {"lipschitz": 0.3, "smoothness": 1.5}, 0.99)
     hoeffding = 0.02145966  # √(ln 100 / 10,000)
     assert bounds["cranko"] == pytest.approx(np.array([0.1, 0.7]) + hoeffding)
-    assert bounds["cranko_as_released"] == pytest.approx(np.array([0.1, 1.3]) + hoeffding)
+    assert bounds["cranko_released"] == pytest.approx(np.array([0.1, 2.1]) + hoeffding)
+    assert bounds["sinha_released"] == pytest.approx(np.array([0.105, 16.105]) + hoeffding)
     assert bounds["sinha"] == pytest.approx(np.array([0.11, 6.11]) + hoeffding)
     # Moving a share 1 − exp(−‖δ‖²/4) of the mass to a loss of 1 has this Hellinger radius.
     assert 1 - 0.9 * np.exp(-1) < bounds["sharp"][1] < bounds["gramian"][1] < 0.75
@@ -110,7 +146,7 @@ def test_slack_falls_as_the_root_of_n_and_is_blank_for_a_missing_metric(tmp_path
         seed=0,
         tables=[tmp_path / "slack.parquet"],
     )
-    table = read_table(tmp_path / "slack.parquet")
+    table = read_points(tmp_path / "slack.parquet")
     error = table["metric"] == "error"
     gramian, sharp = (table["median"][error & (table["method"] == m)] for m in ("gramian", "sharp"))
     # At radius 0 the Gramian slack is Hoeffding's term.
@@ -149,6 +185,22 @@ def test_mixture_samples_share_no_digit_and_have_the_stated_radius():
     assert not source.outputs[:, 1].any()
     # Eq. 79: H² = 1 − √γ, so γ = 0.75².
     assert target.outputs[:, 1].mean() == pytest.approx(1 - 0.75**2, abs=0.02)
+
+
+def test_the_samples_and_their_split_have_unrelated_seeds(monkeypatch):
+    draws, splits = [], []
+
+    def sampler(radius, rng):
+        draws.append(rng.random())
+        return gaussian_samples(50, radius, rng)
+
+    def spy(source, target, *, confidence, seed):
+        splits.append(np.random.default_rng(seed).random())
+        return measure_shift(source, target)
+
+    monkeypatch.setattr(measure_radii, "measure_shift", spy)
+    measure(sampler, [0.1], 2, 0.99, 0)
+    assert len({*draws, *splits}) == 4
 
 
 def test_the_measured_radius_is_below_the_true_one():

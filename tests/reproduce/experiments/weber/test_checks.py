@@ -1,50 +1,40 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import numpy as np
 import pytest
-import yaml
 
-from reproduce.experiments.weber import (
-    check_shifts,
-    check_translations,
-    sample_label_shifts,
-    sweep_mixtures,
-)
-from reproduce.files import read_json, read_table, write_json, write_table
+from reproduce.experiments.weber import certify_elu_networks, sample_label_shifts, sweep_mixtures
+from reproduce.experiments.weber.check_shifts import check_shifts, outside
+from reproduce.experiments.weber.evaluations import evaluations_of
+from reproduce.files import read_json, write_json
 from reproduce.job import JobError
+from reproduce.results import read_points
 from shiftcert import certify
-
-SNAKEFILE = Path(__file__).parents[4] / "Snakefile"
 
 
 def write_predictions(path, margin=2.0):
     rng = np.random.default_rng(0)
     labels = rng.integers(2, size=400)
     logits = margin * np.eye(2)[labels] + rng.standard_normal((400, 2))
-    np.savez(path, labels=labels, logits=logits, classes=["no", "yes"])
+    np.savez(path, labels=labels, logits=logits, classes=["0", "1"])
     return labels, logits
 
 
-def move_point(shifts, kind, **values):
-    table = {name: column.copy() for name, column in read_table(shifts).items()}
-    row = np.flatnonzero(table["kind"] == kind)[0]
+def check_with_a_point_moved(job, kind, **values):
+    table = {name: column.copy() for name, column in read_points(job["shifts"]).items()}
     for name, value in values.items():
-        table[name][row] = value
-    write_table(shifts, table)
+        table[name][np.flatnonzero(table["kind"] == kind)[0]] = value
+    evaluations, _ = evaluations_of(job["predictions"], sorted({"error", "jsd", "auc"} & {*table}))
+    check_shifts(table, evaluations, 0.99)
 
 
 @pytest.fixture
 def job(tmp_path):
     write_predictions(tmp_path / "model.npz")
-    paths = {"predictions": tmp_path / "model.npz", "shifts": tmp_path / "shifts.parquet"}
-    sample_label_shifts.main(**paths, draws=900, seed=0)
-    return paths | {"confidence": 0.99, "check": tmp_path / "check.json"}
+    paths = {"predictions": "model.npz", "shifts": "shifts.parquet", "check": "check.json"}
+    return {name: tmp_path / path for name, path in paths.items()} | {"confidence": 0.99, "seed": 0}
 
 
 def test_honest_draws_pass_and_unseen_classes_are_outside_the_label_scope(job):
-    check_shifts.main(**job)
+    sample_label_shifts.main(**job, draws=900)
     counts = {(r["metric"], r["certificate"]): r["shifts"] for r in read_json(job["check"])}
     assert counts == {
         (metric, name): 600 if name == "label" else 900
@@ -63,68 +53,63 @@ def test_honest_draws_pass_and_unseen_classes_are_outside_the_label_scope(job):
     ],
 )
 def test_a_draw_outside_its_certificate_fails(job, kind, values, certificate):
-    move_point(job["shifts"], kind, **values)
+    sample_label_shifts.main(**job, draws=900)
     with pytest.raises(JobError, match=rf"1 of \d+ shifts lie outside the {certificate}"):
-        check_shifts.main(**job)
-    assert not job["check"].exists()
+        check_with_a_point_moved(job, kind, **values)
+
+
+def test_a_faulty_sampler_leaves_nothing_to_draw(job, monkeypatch):
+    monkeypatch.setattr("reproduce.experiments.weber.label_distributions.UNSEEN_LOSS", 5)
+    with pytest.raises(JobError, match="shifts lie outside"):
+        sample_label_shifts.main(**job, draws=900)
+    assert not job["shifts"].exists()
 
 
 def test_the_check_is_exact_between_its_grid_points(tmp_path):
     labels, logits = write_predictions(tmp_path / "model.npz")
     certificate = certify(labels, logits=logits)
-    radii = np.full(4, 0.0234)
     lower, upper = certificate.lower(0.0234), certificate.upper(0.0234)
     values = np.array([lower - 1e-7, lower, upper, upper + 1e-7])
-    assert check_shifts.outside(certificate, radii, values).tolist() == [0, 3]
+    assert outside(certificate, np.full(4, 0.0234), values).tolist() == [0, 3]
 
 
 @pytest.mark.parametrize(("metric", "value"), [("error", 0.9), ("jsd", 0.9), ("auc", 0.1)])
 def test_a_mixture_outside_its_certificate_fails(job, tmp_path, metric, value):
-    flipped = tmp_path / "flipped.npz"
-    write_predictions(flipped, margin=-2)
-    sweep_mixtures.main(predictions=job["predictions"], flipped=flipped, shifts=job["shifts"])
-    check_shifts.main(**job)
-    move_point(job["shifts"], "mixture", **{metric: value})
+    write_predictions(tmp_path / "flipped.npz", margin=-2)
+    sweep_mixtures.main(**job, flipped=tmp_path / "flipped.npz")
     with pytest.raises(JobError, match=rf"mixture, radius 0.000000\) has {metric} {value}"):
-        check_shifts.main(**job)
+        check_with_a_point_moved(job, "mixture", **{metric: value})
 
 
-@pytest.mark.parametrize("bound", ["gramian", "sharp", "cranko", "sinha"])
-def test_a_bound_below_the_worst_translation_fails(tmp_path, bound):
-    network = {"depth": 2, "width": 4, "translations": [0, 1], "worst_translation": [0.1, 0.3]}
-    network |= {name: [0.2, 0.35] for name in ("gramian", "sharp", "cranko", "sinha")}
-    paths = {"bounds": tmp_path / "bounds.json", "check": tmp_path / "check.json"}
-    write_json(paths["bounds"], {"confidence": 0.99, "networks": [network]})
-    check_translations.main(**paths)
-    assert [r["least_margin"] for r in read_json(paths["check"])] == pytest.approx([0.05] * 4)
-
-    write_json(paths["bounds"], {"confidence": 0.99, "networks": [network | {bound: [0.2, 0.29]}]})
-    with pytest.raises(JobError, match=rf"the {bound} bound 0.29.* under a translation of 1\."):
-        check_translations.main(**paths)
+def certify_network(folder, truth, confidence=0.99, **changes):
+    constants = {"lipschitz": 0.3, "smoothness": 1.5, "mean_surrogate": 0.1}
+    network = {"depth": 2, "width": 4, "translations": [0, 1], "worst_translation": truth}
+    network |= {"losses": [0, 0.2] * 2500, "released": constants, **constants, **changes}
+    write_json(folder / "networks.json", {"networks": [network]})
+    paths = {name: folder / f"{name}.json" for name in ("bounds", "check")}
+    certify_elu_networks.main(
+        measurements=folder / "networks.json", confidence=confidence, seed=0, **paths
+    )
+    return {row["bound"]: row["least_margin"] for row in read_json(paths["check"])}
 
 
-def test_a_violation_stops_the_workflow_before_the_figure(tmp_path):
-    write_predictions(tmp_path / "own.npz")
-    model = {"title": "Mine", "data_title": "Data", "predictions": "own.npz", "figures": ["fig03"]}
-    config = {
-        "scale": "demo",
-        "sources_file": str(SNAKEFILE.parent / "data/sources.yaml"),
-        "skip": ["mnist", "digits"],
-        "models": {"own": model},
-        "experiments": {"label_shifts": 300},
-    }
-    (tmp_path / "own.yaml").write_text(yaml.safe_dump(config))
+def test_an_unlucky_sample_is_recorded_and_does_not_stop_figure_5(tmp_path):
+    # The sample's mean is 3.5 standard errors below the truth: once in 4,000 runs.
+    margins = certify_network(
+        tmp_path, truth=[0.1 + 3.5 * 0.1 / np.sqrt(5000), 0.2], confidence=0.5
+    )
+    assert margins["sharp"] < 0 < margins["cranko"]
 
-    def snakemake(target):
-        command = [sys.executable, "-m", "snakemake", target, "--snakefile", SNAKEFILE]
-        options = ["--cores", "1", "--keep-going", "--configfile", "own.yaml"]
-        return subprocess.run(command + options, cwd=tmp_path, capture_output=True, text=True)
 
-    shifts = "data/demo/results/label_shifts/own.parquet"
-    sampled = snakemake(shifts)
-    assert sampled.returncode == 0, sampled.stderr
-    move_point(tmp_path / shifts, "unseen", radius=0.05, error=0.9)
-    run = snakemake("fig03")
-    assert run.returncode == 1
-    assert "1 of 300 shifts lie outside" in run.stderr
-    assert not list(tmp_path.glob("figures/demo/fig03*"))
+@pytest.mark.parametrize(
+    ("bound", "truth", "changes"),
+    [
+        ("gramian", 0.6, {}),
+        ("cranko", 0.25, {"lipschitz": 0.03}),
+        ("sinha", 0.25, {"smoothness": 0.03}),
+    ],
+)
+def test_a_faulty_bound_stops_figure_5(tmp_path, bound, truth, changes):
+    with pytest.raises(JobError, match=rf"the {bound} bound lies 0\.\d+ below the true loss"):
+        certify_network(tmp_path, [0.1, truth], **changes)
+    assert not (tmp_path / "bounds.json").exists()

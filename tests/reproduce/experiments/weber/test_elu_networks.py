@@ -3,6 +3,7 @@ import itertools
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import load_file
 from scipy import optimize, special
 from scipy.spatial.distance import jensenshannon
 
@@ -105,7 +106,10 @@ def test_training_learns_normalises_and_repeats(tmp_path):
     predict_elu_networks.main(
         weights=first, networks=networks, points=500, seed=0, measurements=measurements
     )
-    (network,) = read_json(measurements)
+    (network,) = read_json(measurements)["networks"]
     assert network["lipschitz"] == pytest.approx(LOSS_SLOPE)
+    norms = [np.linalg.norm(parameter, 2) for parameter in load_file(first).values()]
+    assert np.prod(norms) != pytest.approx(1, abs=0.05)
+    assert network["released"]["lipschitz"] == pytest.approx(LOSS_SLOPE * np.prod(norms))
     assert np.mean(network["losses"]) < 0.2  # a coin toss loses 0.311
     assert network["mean_surrogate"] > np.mean(network["losses"])

@@ -1,0 +1,25 @@
+import numpy as np
+
+from reproduce.files import write_json, write_table
+from reproduce.results import Provenance, read_points, write_points, write_result
+
+
+def test_json_and_tables_record_their_seed_confidence_and_versions(tmp_path):
+    paths = [tmp_path / "a.json", tmp_path / "b [1].parquet"]
+    write_result(paths[0], {"x": 1}, seed=0, confidence=None)
+    write_points(paths[1], {"x": np.array([0.5])}, seed=2, confidence=0.995)
+    assert read_points(paths[1]) == {"x": [0.5]}
+    sentence = str(Provenance.of(paths))
+    assert sentence.startswith("Seeds 0, 2. Each bound holds with 99.5% confidence. Computed with")
+    assert sentence.count(f"numpy {np.__version__}") == 1
+
+
+def test_results_of_version_0_1_open_and_claim_nothing_that_they_lack(tmp_path):
+    paths = [tmp_path / "a.json", tmp_path / "b.json", tmp_path / "c.parquet"]
+    write_json(paths[0], {"confidence": 0.99})
+    write_json(paths[1], [{"metric": "error"}])
+    write_table(paths[2], {"kind": ["unseen"], "radius": [0.5]})
+    assert read_points(paths[2]) == {"kind": ["unseen"], "radius": [0.5]}
+    assert str(Provenance.of(paths)) == (
+        "Each bound holds with 99% confidence. Computed with versions that were not recorded."
+    )

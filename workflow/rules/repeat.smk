@@ -1,0 +1,12 @@
+# The rules that seeds.smk repeats for a further seed.
+
+
+include: "common.smk"
+include: "execution.smk"
+include: "fetch.smk"
+include: "train.smk"
+include: "predict.smk"
+include: "certify.smk"
+include: "shift.smk"
+include: "wasserstein.smk"
+include: "gp.smk"
