@@ -29,7 +29,6 @@ dependencies:
       - opentelemetry-sdk==1.46.2
       - opentelemetry-semantic-conventions==0.67b2
       - packaging==25.0
-      - pandas==3.1.2
       - pillow==13.0.0
       - platformdirs==4.16.0
       - polars==2.2.0
@@ -43,7 +42,6 @@ dependencies:
       - pyyaml==6.0.5
       - requests==2.34.2
       - scipy==1.17.1
-      - seaborn==0.13.2
       - smart-open==7.7.1
       - sniffio==1.3.1
       - tqdm==4.70.2

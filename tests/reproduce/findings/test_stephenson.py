@@ -4,6 +4,8 @@ from reproduce.findings.stephenson import PUBLISHED_HYPERPARAMETERS, assess
 
 DISTANCES = ("wasserstein", "frobenius", "nuclear", "spectral", "infinity", "kl")
 
+HOLDS = {"reproduced": True, "refuted": False}
+
 
 def case(non_robust, fails=(), **fields):
     return {
@@ -15,7 +17,7 @@ def case(non_robust, fails=(), **fields):
 
 def verdicts(experiment, results):
     findings = assess({experiment: results})
-    return [finding.holds for finding in findings if "skipped" not in finding.measured]
+    return [HOLDS.get(finding.outcome) for finding in findings if "skipped" not in finding.measured]
 
 
 def synthetic(extrapolation, interpolation, data_sets=10, fails=()):
@@ -31,7 +33,7 @@ def synthetic(extrapolation, interpolation, data_sets=10, fails=()):
 
 def test_skipped_experiments_are_listed_as_not_tested():
     findings = assess({})
-    assert {finding.holds for finding in findings} == {None}
+    assert {HOLDS.get(finding.outcome) for finding in findings} == {None}
     assert {"gp_co2", "gp_mnist", "gp_heart_rate_verdicts"} <= {f.figure for f in findings}
 
 

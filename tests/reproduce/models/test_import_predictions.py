@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from reproduce.experiments.weber import evaluations
 from reproduce.job import JobError
 from reproduce.models import import_predictions
 from shiftcert import evaluate, readers
@@ -38,8 +37,7 @@ def test_the_positive_class_of_a_score_comes_second(convert):
     assert result["scores"].tolist() == [3.5, -1]
 
 
-@pytest.mark.parametrize("read", [readers.read_predictions, evaluations.read_predictions])
-def test_numbered_classes_in_another_order_read_back_the_same(convert, tmp_path, read):
+def test_numbered_classes_in_another_order_read_back_the_same(convert, tmp_path):
     convert("label,prob_1,prob_0\n1,0.75,0.25\n0,0.1,0.9\n0,0.6,0.4\n")
     assert evaluate(read(tmp_path / "out.npz"), "error").values.tolist() == [0, 0, 1]
 
