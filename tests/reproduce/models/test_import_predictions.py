@@ -39,7 +39,11 @@ def test_the_positive_class_of_a_score_comes_second(convert):
 
 def test_numbered_classes_in_another_order_read_back_the_same(convert, tmp_path):
     convert("label,prob_1,prob_0\n1,0.75,0.25\n0,0.1,0.9\n0,0.6,0.4\n")
-    assert evaluate(read(tmp_path / "out.npz"), "error").values.tolist() == [0, 0, 1]
+    assert evaluate(readers.read_predictions(tmp_path / "out.npz"), "error").values.tolist() == [
+        0,
+        0,
+        1,
+    ]
 
 
 @pytest.mark.parametrize(
