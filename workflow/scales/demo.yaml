@@ -117,9 +117,9 @@ experiments:
     test_points: 5000
   slack: {radius: 0.1, sizes: [100, 300, 1000, 3000, 10000, 30000, 100000], repeats: 5}
   measured_radius:
-    radii: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+    radii: [0, 0.15, 0.3, 0.6, 0.9]
     gaussian_sizes: [1000, 10000]
-    repeats: 3
+    repeats: 2
   coverage: {trials: 1000}
 
 gp:

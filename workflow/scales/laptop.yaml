@@ -361,7 +361,7 @@ experiments:
   measured_radius:
     radii: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     gaussian_sizes: [1000, 10000]
-    repeats: 9
+    repeats: 5
   coverage: {trials: 4000}
 
 gp:

@@ -24,13 +24,14 @@ def sharp_holds(coverage: Result) -> Finding:
 
 def sharp_is_tighter(models: list[Model]) -> Finding:
     row = OURS, "The sharp bound is tighter than the Gramian one", "", "1, 2, 12"
-    criterion = f"At radius {RADIUS}, for every model and metric. Qualified if for most"
+    criterion = f"At radius {RADIUS}, for every metric of independent rows. Qualified if for most"
     gains = np.array(
         [
             (model.bound(metric, "gramian", RADIUS) - model.bound(metric, "sharp", RADIUS))
             * (-1 if metric == "auc" else 1)
             for model in models
             for metric in model.result["metrics"]
+            if not model.result.get("clusters")  # the Gramian bound does not allow for them
         ]
     )
     if not len(gains):

@@ -19,7 +19,8 @@ def main(*, predictions: Path, confidence: float, seed: int, certificates: Path)
     evaluations, unavailable = evaluations_of(predictions, ("error", "jsd", "auc"))
     if not evaluations:
         raise JobError(f"{predictions} gives no metric: {'; '.join(unavailable.values())}")
-    labels = class_codes(next(iter(evaluations.values())))
+    rows = next(iter(evaluations.values()))
+    labels, clusters = class_codes(rows), rows.columns.get("cluster")
     classes = len(np.unique(labels))
     metrics = {
         metric: {"uniform_guess": _uniform_guess(metric, classes), **_bounds(each, confidence)}
@@ -28,6 +29,7 @@ def main(*, predictions: Path, confidence: float, seed: int, certificates: Path)
     result = {
         "n": len(labels),
         "classes": classes,
+        "clusters": None if clusters is None else len(np.unique(clusters.codes)),
         "accuracy": 1 - metrics["error"]["estimate"] if "error" in metrics else None,
         "confidence": confidence,
         "unavailable": unavailable,

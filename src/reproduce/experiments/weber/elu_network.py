@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+_SETTLED = 1e-6  # a step of half this length ends an ascent
+
 
 def normalised(parameters: Sequence[Tensor]) -> list[Tensor]:
     """The weights that a network applies: its stored parameters, each scaled to norm 1."""
@@ -45,4 +47,6 @@ def adversarial_points(
     for _ in range(steps):
         _, gradient = penalised_loss(weights, points, moved, labels, penalty)
         moved = moved + gradient / (2 * penalty)
+        if gradient.abs().max() < _SETTLED * penalty:
+            break
     return moved

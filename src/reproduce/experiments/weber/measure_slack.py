@@ -10,6 +10,7 @@ from reproduce.experiments.weber.evaluations import (
     METHODS,
     certificates_of,
     evaluations_of,
+    unclustered,
 )
 from reproduce.job import progress, run
 from reproduce.results import write_points
@@ -52,7 +53,7 @@ def main(
 def slacks(
     population: Evaluation, n: int, radius: float, confidence: float, rng: np.random.Generator
 ) -> list[float]:
-    sample = population.take(rng.integers(len(population), size=n))
+    sample = unclustered(population).take(rng.integers(len(population), size=n))
     found = certificates_of(sample, confidence, label_shift=False)
     return [found[method].breakdown(radius).sampling_cost for method in METHODS]
 

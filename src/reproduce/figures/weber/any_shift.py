@@ -29,7 +29,7 @@ def draw(material: Material) -> tuple[Figure, str]:
         if metric != material.metrics[-1]:
             axes.set_xlabel("")
     add_legend(figure)
-    legend = bands.describe_certificates(material.as_published, material.metrics)
+    legend = bands.describe_certificates(material)
     return figure, f"{legend} The numbers are the bounds on the worse side at ρ = {QUOTED_RADIUS}."
 
 

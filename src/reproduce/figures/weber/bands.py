@@ -5,6 +5,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from reproduce.figures.style import BLUE, GREEN, VERMILION
+from reproduce.figures.weber.figure_job import Material
 from reproduce.figures.weber.panels import Panel, draw_gap, draw_spread, label_axes
 
 METRIC_NAMES = {"error": "Classification error", "jsd": "JSD loss", "auc": "AUC"}
@@ -33,19 +34,27 @@ def general_certificates(as_published: bool) -> list[str]:
     return ["released"] if as_published else ["gramian", "sharp"]
 
 
-def describe_certificates(as_published: bool, metrics: list[str]) -> str:
+def describe_certificates(material: Material) -> str:
     """For a caption."""
-    if as_published:
-        return "The lines are the bounds as the authors' code computes them." + (
-            "auc" in metrics
-        ) * (
+    has_auc = "auc" in material.metrics
+    if material.as_published:
+        return "The lines are the bounds as the authors' code computes them." + has_auc * (
             " For the AUC it counts all pairs as independent, so the bound does not hold at its"
             " confidence, and the radius is that of a positive-negative pair."
         )
-    return "The Gramian and sharp certificates cover any shift." + ("auc" in metrics) * (
-        " For the AUC the radius is that of each class, the sample size is that of the smaller"
-        " class, and a tie counts one half."
+    sentences = ["The Gramian and sharp certificates cover any shift."]
+    if has_auc:
+        sentences.append(
+            "For the AUC the radius is that of each class, the sample size is that of the smaller "
+            "class, and a tie counts one half."
+        )
+    sentences += (
+        f"On {title['data']}, our certificates allow for the rows' {result['clusters']:,} "
+        "clusters; the Gramian one takes rows to be independent, as the paper does."
+        for title, (result, *_) in zip(material.titles, material.results, strict=True)
+        if result.get("clusters")
     )
+    return " ".join(dict.fromkeys(sentences))
 
 
 def draw_bands(axes: Axes, panel: Panel, metric: str, certificates: list[str]) -> bool:

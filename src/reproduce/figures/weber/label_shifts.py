@@ -28,7 +28,7 @@ def draw(material: Material) -> tuple[Figure, str]:
     draws = len(material.points[0][0]["radius"])
     return figure, (
         f"Each point is one of {draws:,} random label distributions; an unseen class has a loss "
-        f"of 1. {bands.describe_certificates(published, material.metrics)}"
+        f"of 1. {bands.describe_certificates(material)}"
         f"{'' if published else OURS}"
     )
 

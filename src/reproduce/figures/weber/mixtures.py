@@ -36,7 +36,7 @@ def draw(material: Material) -> tuple[Figure, str]:
     return figure, (
         "Each point mixes held-out rows of the source (weight γ) with the same rows after the "
         "shift, which for coloured MNIST swaps the colours. Its radius is √(1 − √γ). "
-        f"{bands.describe_certificates(material.as_published, material.metrics)}"
+        f"{bands.describe_certificates(material)}"
     )
 
 

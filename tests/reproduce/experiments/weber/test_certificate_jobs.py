@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import jensenshannon
+from scipy.stats import beta
 from sklearn.metrics import roc_auc_score
 
 from reproduce.experiments.weber import (
@@ -95,6 +96,20 @@ def test_the_label_shift_certificate_is_around_the_test_sets_own_shares(tmp_path
         "bounds"
     ]
     assert 0.1 < bounds["label"]["upper"][0] < 0.102 < bounds["sharp"]["upper"][0]
+
+
+def test_clusters_widen_our_certificates_and_leave_the_papers(tmp_path):
+    labels, wrong = LABELS[:1000], np.repeat(np.arange(100) % 10 == 0, 10)
+    plain, clustered = (
+        certified(tmp_path, labels=labels, predictions=labels ^ wrong, **cluster)
+        for cluster in ({}, {"cluster": np.arange(1000) // 10})
+    )
+    assert (plain["clusters"], clustered["clusters"]) == (None, 100)
+    before, after = (result["metrics"]["error"]["bounds"] for result in (plain, clustered))
+    assert after["gramian"] == before["gramian"]
+    # Ten wrong clusters of 100: no valid bound can be below Clopper and Pearson's.
+    for name in ("sharp", "label"):
+        assert before[name]["upper"][0] < beta.ppf(0.99, 11, 90) <= after[name]["upper"][0]
 
 
 def test_labels_are_names_even_when_the_classes_are_numbers(tmp_path):
