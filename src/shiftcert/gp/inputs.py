@@ -1,21 +1,24 @@
-"""Turn a user's inputs and observations into checked float64 tensors."""
+"""Turn a user's inputs and observations into checked float64 arrays."""
 
 import datetime
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from shiftcert.errors import InputError
 
+Array = NDArray[np.float64]
+
 MAX_POINTS = 3000
+MAX_TEST_POINTS = 1000
+# Variances are squared in turn, and fits range over eight more powers of ten.
+_LARGEST = 1e70
 
 
-def as_points(values: Any, name: str, columns: int | None = None) -> Tensor:
-    """An n × d tensor of its own. A flat list is n points if d = 1, and otherwise one point."""
+def as_points(values: Any, name: str, columns: int | None = None) -> Array:
+    """An n × d array of its own. A flat list is n points if d = 1, and otherwise one point."""
     array = _as_floats(values, name)
     if array.ndim < 2:
         array = array.reshape((-1, 1) if columns in (None, 1) else (1, -1))
@@ -26,10 +29,17 @@ def as_points(values: Any, name: str, columns: int | None = None) -> Tensor:
             f"{name} has {array.shape[1]} column(s), but the model's inputs have {columns}"
         )
     _refuse_rows(~np.isfinite(array), f"{name} is missing or infinite")
-    return torch.from_numpy(array)
+    return array
 
 
-def as_observations(x: Any, y: Any) -> tuple[Tensor, Tensor, tuple[str, ...]]:
+def as_test_points(at: Any, columns: int) -> Array:
+    points = as_points(at, "at", columns)
+    if len(points) > MAX_TEST_POINTS:
+        raise InputError(f"at has more than {MAX_TEST_POINTS:,} points")
+    return points
+
+
+def as_observations(x: Any, y: Any) -> tuple[Array, Array, tuple[str, ...]]:
     """Inputs and outputs without the rows whose y is missing, and a note that counts those."""
     inputs, outputs = np.atleast_1d(_as_floats(x, "x")), np.atleast_1d(_as_floats(y, "y"))
     if len(inputs) != len(outputs):
@@ -42,29 +52,26 @@ def as_observations(x: Any, y: Any) -> tuple[Tensor, Tensor, tuple[str, ...]]:
     if missing.all():
         raise InputError("every value of y is missing")
     inputs[missing] = 0  # Keeps the user's row numbers in any complaint about x.
-    points = as_points(inputs, "x")[torch.from_numpy(~missing)]
-    check_size(len(points))
-    kept = by_row[~missing, 0] if by_row.shape[1] == 1 else by_row[torch.from_numpy(~missing)]
-    note = f"Skipped {missing.sum():,} of {len(missing):,} rows, whose y is missing."
-    return points, torch.from_numpy(kept), (note,) if missing.any() else ()
-
-
-def check_size(count: int) -> None:
-    if count > MAX_POINTS:
+    points = as_points(inputs, "x")[~missing]
+    if len(points) > MAX_POINTS:
         raise InputError(
-            f"{count:,} training points are more than the {MAX_POINTS:,} that exact solves are "
-            "limited to; thin or average the data"
+            f"{len(points):,} training points are more than the {MAX_POINTS:,} that exact solves "
+            "are limited to; thin or average the data"
         )
+    kept = by_row[~missing, 0] if by_row.shape[1] == 1 else by_row[~missing]
+    for name, values in (("x", points), ("y", kept)):
+        if (size := np.abs(values).max()) > _LARGEST or 0 < size < 1 / _LARGEST:
+            raise InputError(
+                f"{name} reaches {size:.3g}, so its variance would "
+                f"{'overflow' if size > 1 else 'underflow'}; change its unit"
+            )
+    note = f"Skipped {missing.sum():,} of {len(missing):,} rows, whose y is missing."
+    return points, kept, (note,) if missing.any() else ()
 
 
 def check_count(value: int, name: str, least: int = 1) -> None:
     if not isinstance(value, Integral) or value < least:
         raise InputError(f"{name} must be a whole number, at least {least}, not {value!r}")
-
-
-def check_choice(value: object, name: str, choices: tuple[str, ...]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
 def _refuse_rows(bad: NDArray[np.bool_], problem: str) -> None:
@@ -73,9 +80,9 @@ def _refuse_rows(bad: NDArray[np.bool_], problem: str) -> None:
         raise InputError(problem, row=row)
 
 
-def _as_floats(values: Any, name: str) -> NDArray[np.float64]:
+def _as_floats(values: Any, name: str) -> Array:
     try:
-        array = np.asarray(values.detach().cpu() if isinstance(values, Tensor) else values)
+        array = np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)
         holds_dates = array.dtype == object and any(
             isinstance(item, datetime.date) for item in array.flat
         )
@@ -95,7 +102,7 @@ def _in_utc(moment: Any) -> Any:
     return moment.astimezone(datetime.UTC).replace(tzinfo=None)
 
 
-def _decimal_years(moments: NDArray[np.datetime64]) -> NDArray[np.float64]:
+def _decimal_years(moments: NDArray[np.datetime64]) -> Array:
     years = moments.astype("datetime64[Y]")
     start, end = years.astype(moments.dtype), (years + 1).astype(moments.dtype)
     return np.asarray(1970 + years.astype(np.int64) + (moments - start) / (end - start))

@@ -1,28 +1,21 @@
 """The outcome of an audit."""
 
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from shiftcert.gp.inputs import as_points
-from shiftcert.gp.kernels.vocabulary import gram
+from shiftcert.gp.certificate import Certificate
+from shiftcert.gp.inputs import Array
 from shiftcert.gp.model.distances import DISTANCE_TITLES
 from shiftcert.gp.model.process import GaussianProcess
 from shiftcert.gp.model.uncertainty import Uncertainty
 from shiftcert.gp.search.picture import picture_of
+from shiftcert.gp.statistic import digits_to_tell_apart, format_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-Array = NDArray[np.float64]
-
-
-def format_number(value: float, digits: int = 3) -> str:
-    """To `digits` significant digits, as 2620 and not 2.62e+03."""
-    return f"{float(f'{value:.{digits}g}'):.15g}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +29,10 @@ class Audit:
             that came closest.
         size: The least ε of a spectral perturbation, or a warp's root mean square displacement.
         distances: All six, between the two covariance matrices on the training inputs.
+        likelihood_loss: How much lower the alternative's log marginal likelihood is.
+        objections: Why the strict test discounts the alternative, whatever its distance.
+        certificate: That of the same decision, unless the statistic is a function.
+        is_level: Whether the statistic is a value of y.
     """
 
     model: GaussianProcess
@@ -54,6 +51,12 @@ class Audit:
     percentile: float
     seed: int
     notes: tuple[str, ...] = ()
+    test: str = "paper"
+    folds: bool = False
+    likelihood_loss: float = 0.0
+    objections: tuple[str, ...] = ()
+    certificate: Certificate | None = None
+    is_level: bool = True
 
     def __repr__(self) -> str:
         return (
@@ -68,14 +71,14 @@ class Audit:
 
     @property
     def interchangeable(self) -> bool:
-        return self.distance <= self.cutoff
+        return self.distance <= self.cutoff and not self.objections
 
     @property
     def distance(self) -> float:
         return self.distances[self.distance_name]
 
     @property
-    def histograms(self) -> dict[str, Array]:
+    def histograms(self) -> Mapping[str, Array]:
         """For each distance, its values between the user's kernel and the resampled ones."""
         return self.uncertainty.distances
 
@@ -85,7 +88,7 @@ class Audit:
 
     @property
     def cutoff(self) -> float:
-        return self.cutoffs[self.distance_name]
+        return float(np.percentile(self.histograms[self.distance_name], self.percentile))
 
     @property
     def noise(self) -> Array:
@@ -94,10 +97,7 @@ class Audit:
 
     def kernel(self, a: Any, b: Any = None) -> Array:
         """The alternative kernel without noise, on the same scale as the model's own kernel."""
-        columns = self.model.x.shape[1]
-        rows = as_points(a, "a", columns)
-        others = rows if b is None else as_points(b, "b", columns)
-        return gram(self.alternative.kernel, rows, others).numpy()
+        return self.alternative.as_plain()(a, b)
 
     def predict(self, at: Any) -> tuple[Array, Array]:
         """The posterior mean and standard deviation under the alternative kernel."""
@@ -105,16 +105,23 @@ class Audit:
 
     def format(self, value: float) -> str:
         """A value of the statistic, with enough digits to tell the baseline from the threshold."""
-        largest = max(abs(self.baseline), abs(self.threshold))
-        extra = max(0, math.ceil(math.log10(largest / abs(self.threshold - self.baseline))))
-        return format_number(value, 3 + extra)
+        return format_number(value, digits_to_tell_apart(self.baseline, self.threshold))
 
     @property
     def summary(self) -> str:
         """The finding as one paragraph."""
+        if self.certificate is None:
+            return self._finding
+        return (
+            f"{self._finding} The threshold is {format_number(self.certificate.z_score)} sd away, "
+            f"and the decision is certified up to a factor of {self.certificate.format_factor()}."
+        )
+
+    @property
+    def _finding(self) -> str:
         change = "Warping the inputs" if self.perturbation == "warp" else "Reshaping the spectrum"
         baseline, threshold = self.format(self.baseline), self.format(self.threshold)
-        caveat = "This does not show that the decision is robust."
+        caveat = "The search alone does not show that the decision is robust."
         if not self.crossed:
             return (
                 f"Non-robustness not found. {change} moved the {self.statistic} from {baseline} to "
@@ -122,9 +129,14 @@ class Audit:
             )
         title = DISTANCE_TITLES[self.distance_name]
         distance, cutoff = format_number(self.distance), format_number(self.cutoff)
+        crossing = (
+            f"{change} moves the {self.statistic} from {baseline} past the threshold of {threshold}"
+        )
+        if self.objections:
+            reasons = "; ".join(self.objections)
+            return f"Non-robustness not found. {crossing}, but {reasons}. {caveat}"
         evidence = (
-            f"{change} moves the {self.statistic} from {baseline} past the threshold of "
-            f"{threshold}. The two kernels differ by {distance} ({title}), while "
+            f"{crossing}. The two kernels differ by {distance} ({title}), while "
             f"{self.percentile:g}% of resampled hyperparameters stay within {cutoff}"
         )
         if self.interchangeable:
@@ -144,9 +156,23 @@ class Audit:
 
     def plot(self, x_label: str = "x", y_label: str = "y") -> "Figure":
         """Both posteriors, both sets of noise-matched prior draws, and the histogram."""
-        from shiftcert.gp.plotting import plot_audit  # Matplotlib is slow to import.
+        from shiftcert.gp import plotting  # Matplotlib is slow to import.
 
-        return plot_audit(self, x_label, y_label)
+        headline = "Non-robustness not found: no kernel tried crosses the threshold"
+        if self.verdict == "non-robust":
+            headline = "Non-robust: an interchangeable kernel crosses the threshold"
+        elif self.crossed:
+            headline = "Non-robustness not found: the kernel that crosses is too different"
+        values = (self.baseline, self.value, self.threshold)
+        marks = plotting.Marks(self.statistic, values, self.format, self.is_level, x_label, y_label)
+        test = plotting.Test(
+            DISTANCE_TITLES[self.distance_name],
+            self.uncertainty.method,
+            self.percentile,
+            self.cutoff,
+            self.distance,
+        )
+        return plotting.draw_audit(self.picture(), headline, marks, test, self.at.shape[1] > 1)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the kernel and the picture, ready for JSON."""
@@ -161,6 +187,12 @@ class Audit:
             "value": self.value,
             "crossed": self.crossed,
             "interchangeable": self.interchangeable,
+            "test": self.test,
+            "folds": self.folds,
+            "likelihood_loss": self.likelihood_loss,
+            "objections": list(self.objections),
+            "z_score": self.certificate and self.certificate.z_score,
+            "max_factor": self.certificate and self.certificate.max_factor,
             "perturbation": self.perturbation,
             "size": self.size,
             "distance_name": self.distance_name,

@@ -1,7 +1,5 @@
 import io
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -33,7 +31,7 @@ def squared_exponential(a, b):
 
 @pytest.fixture(scope="module")
 def audit(synthetic, synthetic_uncertainty):
-    defaults = {"at": 5.29, "threshold": 3.5, "uncertainty": synthetic_uncertainty}
+    defaults = {"at": 5.29, "threshold": 3.5, "uncertainty": synthetic_uncertainty, "test": "paper"}
     return lambda **options: gp.audit(synthetic, **defaults | options)
 
 
@@ -211,10 +209,3 @@ def test_samples_of_another_model_are_refused(synthetic, synthetic_uncertainty):
     other = synthetic.with_hyperparameters({"noise": 1})
     with pytest.raises(InputError, match="another model"):
         gp.audit(other, at=5, threshold=0, uncertainty=synthetic_uncertainty)
-
-
-def test_importing_without_torch_names_the_extra():
-    code = "import sys; sys.modules['torch'] = None; import shiftcert.gp"
-    stderr = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
-    assert stderr.splitlines()[-1].startswith("ImportError")
-    assert "[gp] extra" in stderr

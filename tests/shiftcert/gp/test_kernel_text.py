@@ -42,11 +42,16 @@ def test_each_product_has_one_amplitude(wavy_data):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "at the end: expected one of se, "),
-        ("matern25", "did you mean matern"),
-        ("se +", "at the end"),
-        ("se se", r"character 4\): expected \+ or \*"),
-        ("(se", r"expected '\)'"),
+        ("", "expected a sum of products"),
+        ("matern25", "not 'matern25'; did you mean matern"),
+        ("se +", "expected a sum of products"),
+        ("se se", "expected a sum of products"),
+        ("(se", "expected a sum of products"),
+        ("se # + rq", "expected a sum of products"),
+        ("se - rq", "not 'se - rq'"),
+        ("2*se", "not '2'"),
+        ("se(1, lengthscale=2)", "at most once"),
+        ("se(true)", "expected a number"),
         ("se + white", "noise is always fitted"),
         ("periodic(0)", "period must be positive"),
         ("periodic(1e999)", "expected a number"),
@@ -54,11 +59,11 @@ def test_each_product_has_one_amplitude(wavy_data):
         ("se(1, 2, 3)", "at most once"),
         ("nngp(2.5)", "whole number"),
         ("print('hello')", "expected one of"),
-        ("(" * 30 + "se" + ")" * 30, "nested"),
+        ("(" * 300 + "se" + ")" * 300, "expected a sum of products"),
         ("se+" * 400, "longer than"),
     ],
 )
-def test_bad_text_names_the_place_and_the_cause(text, message):
+def test_bad_text_names_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         gp.parse_kernel(text)
 

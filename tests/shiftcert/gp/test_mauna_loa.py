@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from reproduce.datasets.co2 import PAPER_RELEASE, read_scripps
+from reproduce.datasets.co2 import read_release
 from shiftcert import gp
 from shiftcert.gp.kernels.vocabulary import named_factors
 from shiftcert.gp.kernels.warped import WarpedKernel
@@ -32,7 +32,7 @@ def co2(reference):
 
 @pytest.fixture(scope="module")
 def before(mirror):
-    record = read_scripps(mirror / "co2" / PAPER_RELEASE)
+    record = read_release(mirror / "co2")
     x, y = np.array(record.years), np.array(record.ppm)
     return lambda year: (x[x < year], y[x < year])
 
@@ -113,7 +113,9 @@ def test_an_interchangeable_kernel_reaches_415_ppm(before, co2, numpy_posterior)
     fitted = [model.hyperparameters[name] for name in THETA]
     assert fitted == pytest.approx(co2["paper"]["theta"], rel=0.05)
 
-    result = gp.audit(model, at=co2["x_2019"], statistic="max", threshold=415, samples=20)
+    result = gp.audit(
+        model, at=co2["x_2019"], statistic="max", threshold=415, samples=20, test="paper"
+    )
     assert result.verdict == "non-robust"
     assert result.baseline < 405
     mean, _ = numpy_posterior(result.kernel, fitted[-1] ** 2, x, y, co2["x_2019"], y.mean())

@@ -83,6 +83,7 @@ def audit_forecast(
         threshold=settings["threshold"],
         statistic="max",
         perturbation=gp.Warping(unwarped=("periodic",), restarts=settings["restarts"]),
+        test="paper",
         uncertainty=settings["resampling"],
         samples=settings["samples"],
         seed=seed,

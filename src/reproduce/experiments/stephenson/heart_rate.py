@@ -33,6 +33,7 @@ def audit_patient(
         statistic="quantile",
         q=QUANTILE,
         perturbation=gp.Spectral(restarts=settings["restarts"]),
+        test="paper",
         uncertainty=settings["resampling"],
         samples=settings["samples"],
         seed=seed,

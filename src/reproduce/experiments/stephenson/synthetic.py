@@ -43,6 +43,7 @@ def audit_data_set(
                 at=[at],
                 threshold=mean + shift * deviation,
                 perturbation=gp.Spectral(restarts=settings["restarts"]),
+                test="paper",
                 uncertainty=uncertainty,
                 seed=data_seed,
             )

@@ -9,7 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels.vocabulary import named_factors, parts, store, walk
+from shiftcert.gp.kernels.vocabulary import (
+    UNLIMITED,
+    Factor,
+    Parameterised,
+    named_factors,
+    store,
+    walk,
+)
 
 
 @dataclass(frozen=True)
@@ -18,7 +25,7 @@ class Hyperparameter:
 
     name: str
     role: str
-    owner: Kernel
+    owner: Parameterised
     raw: Tensor
     power: int
 
@@ -31,6 +38,11 @@ class Hyperparameter:
         """One number, or one for each input column."""
         return np.exp(self.raw.detach().numpy().ravel() / self.power)
 
+    @property
+    def limits(self) -> list[NDArray[np.float64]]:
+        limits = self.owner.limits.get(self.role, UNLIMITED)
+        return [np.broadcast_to(np.ravel(limit), self.raw.numel()) for limit in limits]
+
     def assign(self, value: ArrayLike) -> None:
         store(self.raw, self.power, self.name, value)
 
@@ -39,9 +51,9 @@ def hyperparameters_of(kernel: Kernel) -> dict[str, Hyperparameter]:
     """`<factor>.<role>` in reading order. An amplitude takes the name of its first factor."""
     factor_names = {factor: name for name, factor in named_factors(kernel).items()}
     found: dict[str, Hyperparameter] = {}
-    for node in walk(kernel):
-        first_factor = next(inner for inner in walk(node) if not parts(inner))
-        for role, (raw, power) in getattr(node, "storage", {}).items():
+    for node in (node for node in walk(kernel) if isinstance(node, Parameterised)):
+        first_factor = next(inner for inner in walk(node) if isinstance(inner, Factor))
+        for role, (raw, power) in node.storage.items():
             name = f"{factor_names[first_factor]}.{role}"
             while name in found:
                 name += "'"

@@ -37,9 +37,9 @@ class NNGPKernel(Kernel):
     Both variances are stored as logarithms.
     """
 
-    def __init__(self, depth: int, **kwargs: Any) -> None:
+    def __init__(self, depth: float = 3, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.depth = depth
+        self.depth = int(depth)
         self.raw_weight_variance = torch.nn.Parameter(torch.zeros(()))
         self.raw_bias_variance = torch.nn.Parameter(torch.zeros(()))
 

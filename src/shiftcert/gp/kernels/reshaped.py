@@ -12,7 +12,8 @@ from gpytorch.kernels import Kernel
 from scipy.optimize import brentq
 from torch import Tensor
 
-from shiftcert.gp.kernels.spectrum import Array, Spectrum, spectrum_of
+from shiftcert.gp.inputs import Array
+from shiftcert.gp.kernels.spectrum import Spectrum, spectrum_of
 from shiftcert.gp.kernels.vocabulary import gram
 
 NODES = 100

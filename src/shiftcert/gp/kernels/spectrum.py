@@ -16,9 +16,14 @@ from numpy.typing import NDArray
 from scipy import special, stats
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels.vocabulary import MATERN_SMOOTHNESS, parts
-
-Array = NDArray[np.float64]
+from shiftcert.gp.inputs import Array
+from shiftcert.gp.kernels.vocabulary import (
+    Constant,
+    Periodic,
+    RationalQuadratic,
+    SquaredExponential,
+    parts,
+)
 
 _NEGLIGIBLE = 1e-16
 _MAX_COMPONENTS = 500_000
@@ -114,12 +119,12 @@ def spectrum_of(kernel: Kernel) -> Spectrum:
     if operands:
         is_sum = isinstance(kernel, AdditiveKernel)
         return reduce(Spectrum.__add__ if is_sum else Spectrum.__mul__, operands)
-    if kernel.kind == "constant":
+    if isinstance(kernel, Constant):
         return _centred([kernel.constant.item()], [0.0])
     lengthscale = kernel.lengthscale.item()
-    if kernel.kind == "se":
+    if isinstance(kernel, SquaredExponential):
         return _centred([1.0], [lengthscale**-2])
-    if kernel.kind == "periodic":
+    if isinstance(kernel, Periodic):
         # exp(z (cos a - 1)) = Σ e⁻ᶻ I_k(z) cos(ka) over all whole k; GPyTorch stores 1 / z.
         count = 16 + int(9 / math.sqrt(lengthscale))
         _check_components(count)
@@ -128,10 +133,10 @@ def spectrum_of(kernel: Kernel) -> Spectrum:
         return Spectrum(weights, 2 * np.pi * harmonics / kernel.period_length.item(), 0 * weights)
     # Both are squared exponentials averaged over a gamma-distributed u: the rational quadratic
     # with lengthscale ℓ / √u, the Matérn with ℓ √u.
-    if kernel.kind == "rq":
+    if isinstance(kernel, RationalQuadratic):
         weights, u = _gamma_rule(kernel.alpha.item())
         return _centred(weights, u / lengthscale**2)
-    weights, u = _gamma_rule(MATERN_SMOOTHNESS[kernel.kind])
+    weights, u = _gamma_rule(kernel.nu)
     return _centred(weights, 1 / (u * lengthscale**2))
 
 

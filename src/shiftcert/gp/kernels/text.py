@@ -1,15 +1,10 @@
-"""Read a kernel from text such as ``matern52 + se*periodic(1)``. Nothing is ever evaluated.
+"""Read a kernel from text such as ``matern52 + se*periodic(1)``. Nothing is ever evaluated."""
 
-sum      = product {"+" product}
-product  = operand {"*" operand}
-operand  = "(" sum ")" | name ["(" [argument {"," argument}] ")"]
-argument = [name "="] number
-"""
-
+import ast
 import difflib
 import math
 import re
-from typing import NoReturn
+import warnings
 
 from gpytorch.kernels import AdditiveKernel, Kernel, ProductKernel
 
@@ -17,11 +12,9 @@ from shiftcert.errors import InputError
 from shiftcert.gp.kernels.vocabulary import KINDS, make_factor, with_amplitude
 
 MAX_LENGTH = 1000
-MAX_NESTING = 20
 MAX_DEPTH = 100
 
-_NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
-_TOKEN = re.compile(rf"{_NUMBER}|[a-z_]\w*|\S", re.IGNORECASE | re.ASCII)
+_SYNTAX = "expected a sum of products, such as 'matern52 + se*periodic(1)'"
 _ALIASES = {"rbf": "se", "exponential": "matern12", "per": "periodic", "lin": "linear"}
 _SETTINGS = {"linear": ["origin"], "nngp": ["depth"]}
 _CARRY_THEIR_OWN_SCALE = {"linear", "constant", "nngp"}
@@ -36,106 +29,86 @@ def parse_kernel(text: str) -> Kernel:
     """
     if len(text) > MAX_LENGTH:
         raise InputError(f"the kernel is longer than {MAX_LENGTH} characters")
-    parser = _Parser(text)
-    kernel = parser.sum(nesting=0)
-    if parser.token:
-        parser.fail("expected + or *")
-    return kernel
+    # As a call of _, a bracket stays in the tree; as a comparison, a named value may come first.
+    source = re.sub(r"(?<!\w)\(", "_(", " ".join(text.lower().split()).replace(" (", "("))
+    try:
+        if "#" in source:  # Python would drop the rest as a comment.
+            raise SyntaxError
+        with warnings.catch_warnings(action="ignore"):
+            return _sum(ast.parse(source.replace("=", "=="), mode="eval").body)
+    except (SyntaxError, InputError) as error:
+        problem = error.reason if isinstance(error, InputError) else _SYNTAX
+        raise InputError(f"in the kernel {text!r}: {problem}") from None
 
 
-class _Parser:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.tokens = [(match[0].lower(), match.start()) for match in _TOKEN.finditer(text)]
-        self.tokens += [("", len(text))] * 2
-        self.position = 0
+def _operands(node: ast.expr, operator: type[ast.operator]) -> list[ast.expr]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, operator):
+        return [*_operands(node.left, operator), node.right]
+    return [node]
 
-    @property
-    def token(self) -> str:
-        return self.tokens[self.position][0]
 
-    def accept(self, token: str) -> bool:
-        found = self.token == token
-        self.position += found
-        return found
+def _sum(node: ast.expr) -> Kernel:
+    terms = [_product(term) for term in _operands(node, ast.Add)]
+    return terms[0] if len(terms) == 1 else AdditiveKernel(*terms)
 
-    def expect(self, token: str) -> None:
-        if not self.accept(token):
-            self.fail(f"expected {token!r}")
 
-    def fail(self, problem: str) -> NoReturn:
-        column = self.tokens[self.position][1] + 1
-        place = f"{self.token!r} (character {column})" if self.token else "the end"
-        raise InputError(f"in the kernel {self.text!r}, at {place}: {problem}")
+def _product(node: ast.expr) -> Kernel:
+    operands = _operands(node, ast.Mult)
+    kernels, scaled = zip(*map(_operand, operands), strict=True)
+    product = kernels[0] if len(kernels) == 1 else ProductKernel(*kernels)
+    return product if any(scaled) else with_amplitude(product)
 
-    def sum(self, nesting: int) -> Kernel:
-        terms = [self.product(nesting)]
-        while self.accept("+"):
-            terms.append(self.product(nesting))
-        return terms[0] if len(terms) == 1 else AdditiveKernel(*terms)
 
-    def product(self, nesting: int) -> Kernel:
-        operands = [self.operand(nesting)]
-        while self.accept("*"):
-            operands.append(self.operand(nesting))
-        kernels = [kernel for kernel, _ in operands]
-        product = kernels[0] if len(kernels) == 1 else ProductKernel(*kernels)
-        return product if any(scaled for _, scaled in operands) else with_amplitude(product)
+def _operand(node: ast.expr) -> tuple[Kernel, bool]:
+    """A kernel, and whether it already has an amplitude."""
+    match node:
+        case ast.Call(ast.Name("_"), [inner], []):
+            return _sum(inner), True
+        case ast.Call(ast.Name(name), arguments, []):
+            kind = _kind(name)
+        case _:
+            kind, arguments = _kind(ast.unparse(node)), []
+    values = _values(kind, arguments)
+    options = {name: values.pop(name) for name in _SETTINGS.get(kind, []) if name in values}
+    amplitude = None if "amplitude" in KINDS[kind].storage else values.pop("amplitude", None)
+    factor = make_factor(kind, values, values, **options)
+    if amplitude is not None:
+        return with_amplitude(factor, amplitude, fixed=True), True
+    return factor, kind in _CARRY_THEIR_OWN_SCALE
 
-    def operand(self, nesting: int) -> tuple[Kernel, bool]:
-        """A kernel, and whether it already has an amplitude."""
-        if self.accept("("):
-            if nesting == MAX_NESTING:
-                self.fail(f"brackets are nested more than {MAX_NESTING} deep")
-            kernel = self.sum(nesting + 1)
-            self.expect(")")
-            return kernel, True
-        kind = self.kind()
-        values = self.arguments(kind)
-        options: dict[str, float] = {}
-        if kind == "nngp":
-            options["depth"] = int(values.pop("depth", 3))
-        if "origin" in values:
-            options["origin"] = values.pop("origin")
-        amplitude = None if "amplitude" in KINDS[kind] else values.pop("amplitude", None)
-        factor = make_factor(kind, values, values, **options)
-        if amplitude is not None:
-            return with_amplitude(factor, amplitude, fixed=True), True
-        return factor, kind in _CARRY_THEIR_OWN_SCALE
 
-    def kind(self) -> str:
-        kind = _ALIASES.get(self.token, self.token)
-        if kind in ("white", "noise"):
-            self.fail("noise is always fitted, so leave this term out")
-        if kind not in KINDS:
-            close = difflib.get_close_matches(kind, KINDS, n=1)
-            hint = f"; did you mean {close[0]}?" if close else ""
-            self.fail(f"expected one of {', '.join(KINDS)}{hint}")
-        self.position += 1
-        return kind
+def _kind(name: str) -> str:
+    kind = _ALIASES.get(name, name)
+    if kind in ("white", "noise"):
+        raise InputError(f"noise is always fitted, so leave {name!r} out")
+    if kind not in KINDS:
+        hint = "".join(f"; did you mean {it}?" for it in difflib.get_close_matches(kind, KINDS, 1))
+        raise InputError(f"expected one of {', '.join(KINDS)}, not {name!r}{hint}")
+    return kind
 
-    def arguments(self, kind: str) -> dict[str, float]:
-        names = list(dict.fromkeys([*_SETTINGS.get(kind, []), *KINDS[kind], "amplitude"]))
-        values: dict[str, float] = {}
-        if not self.accept("(") or self.accept(")"):
-            return values
-        while not values or self.accept(","):
-            named = self.tokens[self.position + 1][0] == "="
-            name = self.token if named else next((n for n in names if n not in values), "")
-            if name not in names or name in values:
-                self.fail(f"{kind} takes {', '.join(names)}, each at most once")
-            self.position += 2 * named
-            values[name] = self.number(name)
-        self.expect(")")
-        return values
 
-    def number(self, name: str) -> float:
-        if not re.fullmatch(_NUMBER, self.token, re.ASCII) or math.isinf(float(self.token)):
-            self.fail(f"expected a number for {name}")
-        value = float(self.token)
-        if name == "depth" and not (value.is_integer() and 1 <= value <= MAX_DEPTH):
-            self.fail(f"depth must be a whole number from 1 to {MAX_DEPTH}")
-        if name != "origin" and value <= 0:
-            self.fail(f"{name} must be positive")
-        self.position += 1
-        return value
+def _values(kind: str, arguments: list[ast.expr]) -> dict[str, float]:
+    names = list(dict.fromkeys([*_SETTINGS.get(kind, []), *KINDS[kind].storage, "amplitude"]))
+    values: dict[str, float] = {}
+    for argument in arguments:
+        match argument:
+            case ast.Compare(ast.Name(name), [ast.Eq()], [number]):
+                pass
+            case number:
+                name = next((name for name in names if name not in values), "")
+        if name not in names or name in values:
+            raise InputError(f"{kind} takes {', '.join(names)}, each at most once")
+        values[name] = _number(name, number)
+    return values
+
+
+def _number(name: str, node: ast.expr) -> float:
+    try:
+        value = float(ast.unparse(node))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f"expected a number for {name}")
+    if name == "depth" and not (value.is_integer() and 1 <= value <= MAX_DEPTH):
+        raise InputError(f"depth must be a whole number from 1 to {MAX_DEPTH}")
+    return value

@@ -4,11 +4,12 @@ A kernel is a tree of sums, products and amplitudes whose leaves are called fact
 parameter is a logarithm, and none asks for a gradient.
 """
 
+import math
 import operator
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import partial, reduce
-from typing import Any
+from functools import reduce
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
@@ -21,9 +22,41 @@ from torch import Tensor
 from shiftcert.errors import InputError
 from shiftcert.gp.kernels.nngp import NNGPKernel
 
+# Our name of a hyperparameter -> GPyTorch's raw parameter, which holds log(value ** power).
+Storage = Mapping[str, tuple[str, int]]
+# The least and the greatest value that the user's own model allows a hyperparameter.
+Limits = tuple[Any, Any]
+UNLIMITED = (0.0, math.inf)
 
-class _ExactDistances:
-    """Subtract points directly: GPyTorch's |a|² - 2a·b + |b|² loses half the digits near a = b."""
+
+class Parameterised(Kernel):
+    """A node of the tree that has hyperparameters."""
+
+    storage: ClassVar[Storage]
+    fixed: set[str]
+    limits: Mapping[str, Limits]
+
+    def set_up(
+        self, values: Mapping[str, ArrayLike], fixed: Collection[str], limits: Mapping[str, Limits]
+    ) -> Self:
+        """Hyperparameters missing from `values` are 1."""
+        self.double().requires_grad_(False)
+        self.fixed, self.limits = set(fixed), limits
+        for name, (raw, power) in self.storage.items():
+            self.register_constraint(raw, Positive(transform=torch.exp, inv_transform=torch.log))
+            store(getattr(self, raw), power, name, values.get(name, 1.0))
+        return self
+
+
+class Amplitude(Parameterised, ScaleKernel):
+    storage: ClassVar[Storage] = {"amplitude": ("raw_outputscale", 2)}
+
+
+class Factor(Parameterised):
+    """A leaf of the tree."""
+
+    kind: ClassVar[str]
+    storage: ClassVar[Storage] = {"lengthscale": ("raw_lengthscale", 1)}
 
     def covar_dist(
         self,
@@ -33,6 +66,7 @@ class _ExactDistances:
         last_dim_is_batch: bool = False,
         square_dist: bool = False,
     ) -> Tensor:
+        """Subtract directly: GPyTorch's |a|² - 2a·b + |b|² loses half the digits near a = b."""
         if last_dim_is_batch:
             x1, x2 = x1.mT.unsqueeze(-1), x2.mT.unsqueeze(-1)
         if diag:
@@ -44,87 +78,96 @@ class _ExactDistances:
         return distance.square() if square_dist else distance
 
 
-class _SquaredExponential(_ExactDistances, kernels.RBFKernel): ...
+class SquaredExponential(Factor, kernels.RBFKernel):
+    kind = "se"
 
 
-class _Matern(_ExactDistances, kernels.MaternKernel): ...
+class Matern(Factor, kernels.MaternKernel):
+    smoothness: ClassVar[float]
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(nu=self.smoothness, **kwargs)
 
 
-class _RationalQuadratic(_ExactDistances, kernels.RQKernel): ...
+class Matern12(Matern):
+    kind, smoothness = "matern12", 0.5
 
 
-class _Periodic(_ExactDistances, kernels.PeriodicKernel): ...
+class Matern32(Matern):
+    kind, smoothness = "matern32", 1.5
 
 
-class _Linear(kernels.LinearKernel):
+class Matern52(Matern):
+    kind, smoothness = "matern52", 2.5
+
+
+class RationalQuadratic(Factor, kernels.RQKernel):
+    kind = "rq"
+    storage: ClassVar[Storage] = {**Factor.storage, "alpha": ("raw_alpha", 1)}
+
+
+class Periodic(Factor, kernels.PeriodicKernel):
+    kind = "periodic"
+    storage: ClassVar[Storage] = {
+        "period": ("raw_period_length", 1),
+        "lengthscale": ("raw_lengthscale", 2),
+    }
+
+
+class Linear(Factor, kernels.LinearKernel):
     """A line through `origin`. `None` stands for the training mean, until there are data."""
 
-    def __init__(self, origin: float | None = None, **kwargs: Any) -> None:
+    kind = "linear"
+    storage: ClassVar[Storage] = {"amplitude": ("raw_variance", 2)}
+
+    def __init__(self, origin: float | Tensor | None = None, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.origin: float | Tensor | None = origin
+        self.origin = origin
 
     def forward(self, x1: Tensor, x2: Tensor, diag: bool = False, **params: Any) -> Tensor:
         origin = 0.0 if self.origin is None else self.origin
         return super().forward(x1 - origin, x2 - origin, diag=diag).to_dense()
 
 
-# Our name of a hyperparameter -> GPyTorch's raw parameter, which holds log(value ** power).
-Storage = Mapping[str, tuple[str, int]]
-_LENGTHSCALE = {"lengthscale": ("raw_lengthscale", 1)}
-_VOCABULARY: dict[str, tuple[Callable[..., Kernel], Storage]] = {
-    "se": (_SquaredExponential, _LENGTHSCALE),
-    "matern12": (partial(_Matern, nu=0.5), _LENGTHSCALE),
-    "matern32": (partial(_Matern, nu=1.5), _LENGTHSCALE),
-    "matern52": (partial(_Matern, nu=2.5), _LENGTHSCALE),
-    "rq": (_RationalQuadratic, {**_LENGTHSCALE, "alpha": ("raw_alpha", 1)}),
-    "periodic": (
-        _Periodic,
-        {"period": ("raw_period_length", 1), "lengthscale": ("raw_lengthscale", 2)},
-    ),
-    "linear": (_Linear, {"amplitude": ("raw_variance", 2)}),
-    "constant": (kernels.ConstantKernel, {"amplitude": ("raw_constant", 2)}),
-    "nngp": (
-        NNGPKernel,
-        {"weight_variance": ("raw_weight_variance", 1), "bias_variance": ("raw_bias_variance", 1)},
-    ),
-}
-KINDS = {kind: storage for kind, (_, storage) in _VOCABULARY.items()}
-MATERN_SMOOTHNESS = {"matern12": 0.5, "matern32": 1.5, "matern52": 2.5}
+class Constant(Factor, kernels.ConstantKernel):
+    kind = "constant"
+    storage: ClassVar[Storage] = {"amplitude": ("raw_constant", 2)}
+
+
+class Network(Factor, NNGPKernel):
+    kind = "nngp"
+    storage: ClassVar[Storage] = {
+        "weight_variance": ("raw_weight_variance", 1),
+        "bias_variance": ("raw_bias_variance", 1),
+    }
+
+
+_MATERNS = (Matern12, Matern32, Matern52)
+_OTHERS = (RationalQuadratic, Periodic, Linear, Constant, Network)
+KINDS: dict[str, type[Factor]] = {it.kind: it for it in (SquaredExponential, *_MATERNS, *_OTHERS)}
+MATERN_KINDS = {matern.smoothness: matern.kind for matern in _MATERNS}
 
 
 def make_factor(
     kind: str,
     values: Mapping[str, ArrayLike],
     fixed: Collection[str] = (),
+    limits: Mapping[str, Limits] | None = None,
     **options: Any,
-) -> Kernel:
+) -> Factor:
     """One factor. Hyperparameters missing from `values` are 1; `options` go to GPyTorch."""
-    constructor, storage = _VOCABULARY[kind]
     columns = max((np.size(value) for value in values.values()), default=1)
     if columns > 1:
         options["ard_num_dims"] = columns
-    factor = _parameterise(constructor(**options), storage, values, fixed)
-    factor.kind = kind
-    return factor
+    return KINDS[kind](**options).set_up(values, fixed, limits or {})
 
 
-def with_amplitude(kernel: Kernel, amplitude: float = 1.0, *, fixed: bool = False) -> Kernel:
+def with_amplitude(
+    kernel: Kernel, amplitude: float = 1.0, *, fixed: bool = False, limits: Limits = UNLIMITED
+) -> Amplitude:
     """amplitude² × kernel."""
-    storage = {"amplitude": ("raw_outputscale", 2)}
-    return _parameterise(
-        ScaleKernel(kernel), storage, {"amplitude": amplitude}, storage if fixed else ()
-    )
-
-
-def _parameterise(
-    module: Kernel, storage: Storage, values: Mapping[str, ArrayLike], fixed: Collection[str]
-) -> Kernel:
-    module.double().requires_grad_(False)
-    module.storage, module.fixed = storage, set(fixed)
-    for name, (raw, power) in storage.items():
-        module.register_constraint(raw, Positive(transform=torch.exp, inv_transform=torch.log))
-        store(getattr(module, raw), power, name, values.get(name, 1.0))
-    return module
+    names = Amplitude.storage if fixed else ()
+    return Amplitude(kernel).set_up({"amplitude": amplitude}, names, {"amplitude": limits})
 
 
 def store(raw: Tensor, power: int, name: str, value: ArrayLike) -> None:
@@ -152,9 +195,9 @@ def walk(kernel: Kernel) -> Iterator[Kernel]:
         yield from walk(part)
 
 
-def named_factors(kernel: Kernel) -> dict[str, Kernel]:
+def named_factors(kernel: Kernel) -> dict[str, Factor]:
     """Factors by kind; a repeated kind is numbered from the left (se1, se2, matern52_1)."""
-    factors = [node for node in walk(kernel) if not parts(node)]
+    factors = [node for node in walk(kernel) if isinstance(node, Factor)]
     totals = Counter(factor.kind for factor in factors)
     seen: Counter[str] = Counter()
     named = {}
@@ -167,7 +210,7 @@ def named_factors(kernel: Kernel) -> dict[str, Kernel]:
 
 
 def is_stationary(kernel: Kernel) -> bool:
-    return not any(isinstance(node, _Linear | NNGPKernel) for node in walk(kernel))
+    return not any(isinstance(node, Linear | Network) for node in walk(kernel))
 
 
 def describe(kernel: Kernel) -> str:
@@ -177,7 +220,9 @@ def describe(kernel: Kernel) -> str:
     texts = [describe(part) for part in parts(kernel)]
     if isinstance(kernel, ProductKernel):
         return "*".join(f"({text})" if " + " in text else text for text in texts)
-    return " + ".join(texts) if texts else kernel.kind
+    return " + ".join(texts) or (
+        kernel.kind if isinstance(kernel, Factor) else type(kernel).__name__
+    )
 
 
 def combine(kernel: Kernel, value_of: Callable[[Kernel], Tensor]) -> Tensor:

@@ -36,26 +36,32 @@ class DistancesFrom:
         self._c0, _ = factorise(self._k0)
 
     def __call__(self, k1: Tensor | ArrayLike) -> dict[str, float]:
+        return self.only("wasserstein", k1) | self.only("frobenius", k1) | self.only("kl", k1)
+
+    def only(self, name: str, k1: Tensor | ArrayLike) -> dict[str, float]:
+        """The distance `name`, and any others that come with it at no cost."""
         k0, c0, other = self._k0, self._c0, _as_square(k1)
         if other.shape != k0.shape:
             raise InputError(f"the matrices have {len(k0)} and {len(other)} rows")
+        if name not in ("wasserstein", "kl"):
+            difference = other - k0
+            eigenvalues = torch.linalg.eigvalsh(difference).abs()
+            return {
+                "frobenius": float(difference.norm()),
+                "nuclear": float(eigenvalues.sum()),
+                "spectral": float(eigenvalues.max()),
+                "infinity": float(difference.abs().max()),
+            }
         c1, _ = factorise(other)
-        overlap = torch.linalg.svdvals(c0.mT @ c1).sum()
-        squared = float(c0.square().sum() + c1.square().sum() - 2 * overlap)
-        difference = other - k0
-        eigenvalues = torch.linalg.eigvalsh(difference).abs()
+        if name == "wasserstein":
+            overlap = torch.linalg.svdvals(c0.mT @ c1).sum()
+            squared = float(c0.square().sum() + c1.square().sum() - 2 * overlap)
+            return {name: math.sqrt(max(squared, 0))}
         traces = sum(
             float(torch.linalg.solve_triangular(a, b, upper=False).square().sum())
             for a, b in ((c0, c1), (c1, c0))
         )
-        return {
-            "wasserstein": math.sqrt(max(squared, 0)),
-            "frobenius": float(difference.norm()),
-            "nuclear": float(eigenvalues.sum()),
-            "spectral": float(eigenvalues.max()),
-            "infinity": float(difference.abs().max()),
-            "kl": max(traces / 2 - len(k0), 0.0),
-        }
+        return {name: max(traces / 2 - len(k0), 0.0)}
 
 
 def _as_square(matrix: Tensor | ArrayLike) -> Tensor:

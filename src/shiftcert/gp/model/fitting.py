@@ -6,15 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import torch
 from gpytorch.kernels import Kernel
 from numpy.typing import ArrayLike
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import as_observations, check_count
+from shiftcert.gp.kernels.from_gpytorch import convert_kernel
 from shiftcert.gp.kernels.hyperparameters import assign, hyperparameters_of
 from shiftcert.gp.kernels.text import parse_kernel
-from shiftcert.gp.kernels.vocabulary import active_columns, named_factors
-from shiftcert.gp.model.from_gpytorch import convert_kernel
+from shiftcert.gp.kernels.vocabulary import Linear, active_columns, named_factors
 from shiftcert.gp.model.likelihood import MarginalLikelihood
 from shiftcert.gp.model.process import GaussianProcess, as_noise
 from shiftcert.gp.model.starting_values import StartingValues
@@ -89,7 +90,8 @@ def condition(
 
 
 def _unfitted(x: Any, y: Any, kernel: str | Kernel, centre: bool) -> GaussianProcess:
-    inputs, outputs, notes = as_observations(x, y)
+    *arrays, notes = as_observations(x, y)
+    inputs, outputs = map(torch.from_numpy, arrays)
     if isinstance(kernel, str):
         own = parse_kernel(kernel)
     elif isinstance(kernel, Kernel):
@@ -97,7 +99,7 @@ def _unfitted(x: Any, y: Any, kernel: str | Kernel, centre: bool) -> GaussianPro
     else:
         raise InputError(f"kernel must be text or a GPyTorch kernel, not {type(kernel).__name__}")
     for factor in named_factors(own).values():
-        if factor.kind == "linear" and factor.origin is None:
+        if isinstance(factor, Linear) and factor.origin is None:
             factor.origin = active_columns(factor, inputs).mean(0)
     mean = float(outputs.mean()) if centre else 0.0
     return GaussianProcess(inputs, outputs, own, noise=1.0, mean=mean, data_notes=notes)

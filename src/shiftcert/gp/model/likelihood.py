@@ -30,7 +30,9 @@ class MarginalLikelihood:
         free = [h for h in hyperparameters_of(self._kernel).values() if h.is_free or free_all]
         self._log_noise = torch.tensor(model.noise, dtype=torch.float64).log()
         self._slots = {h.name: (h.raw, h.power) for h in free}
+        limits = [h.limits for h in free]
         if model.noise > 0 and (free_all or not model.noise_is_fixed):
+            limits.append([np.ravel(limit) for limit in model.noise_limits])
             self._slots["noise"] = (self._log_noise, 1)
         self.names = [
             name if raw.numel() == 1 else f"{name}[{column}]"
@@ -38,6 +40,10 @@ class MarginalLikelihood:
             for column in range(raw.numel())
         ]
         self.start = self.vector_of(model)
+        with np.errstate(divide="ignore"):
+            low, high = np.log(np.hstack([np.empty((2, 0)), *limits]))
+        # Those of the user's own model, which may itself lie outside them if it was never fitted.
+        self.limits = np.minimum(low, self.start), np.maximum(high, self.start)
         for raw, _ in self._slots.values():
             raw.requires_grad_(True)
         self._lags = _distinct_lags(model) if model.x.shape[1] == 1 else None
@@ -83,7 +89,9 @@ class MarginalLikelihood:
         by_log = [power * g.ravel() for g, power in zip(gradients, powers, strict=True)]
         return log_density(residuals, weights, factor), torch.cat(by_log).numpy()
 
-    def maximise(self, initial: Vector, *, iterations: int = 500) -> tuple[float, Vector]:
+    def maximise(
+        self, initial: Vector, *, iterations: int = 500, limited: bool = False
+    ) -> tuple[float, Vector]:
         """A local maximum and its place, by L-BFGS-B from `initial`."""
 
         def loss(log_values: Vector) -> tuple[float, Vector]:
@@ -92,13 +100,13 @@ class MarginalLikelihood:
 
         # The first step of L-BFGS-B is the raw gradient. At full length it leaps to the bounds.
         size = max(1.0, float(np.linalg.norm(self.value_and_gradient(initial)[1])))
-        reach = math.log(SEARCH_RANGE)
+        bounds = self.start + math.log(SEARCH_RANGE) * np.array([[-1], [1]])
         found = minimize(
             loss,
             initial,
             jac=True,
             method="L-BFGS-B",
-            bounds=np.column_stack([self.start - reach, self.start + reach]),
+            bounds=(bounds.clip(*self.limits) if limited else bounds).T,
             options={"maxiter": iterations, "maxcor": 30, "ftol": 1e-9 / size, "gtol": 1e-3 / size},
         )
         return -found.fun * size, found.x

@@ -16,8 +16,9 @@ from torch import Tensor
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import as_points
 from shiftcert.gp.kernels.hyperparameters import assign, hyperparameters_of
-from shiftcert.gp.kernels.vocabulary import describe, gram, variances
+from shiftcert.gp.kernels.vocabulary import UNLIMITED, Limits, describe, gram, variances
 from shiftcert.gp.model.cholesky import add_diagonal, factorise
+from shiftcert.gp.model.plain import PlainModel
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,6 +37,7 @@ class GaussianProcess:
     known_variance: Tensor | float = 0.0
     noise_is_fixed: bool = False
     data_notes: tuple[str, ...] = ()
+    noise_limits: Limits = UNLIMITED
 
     def __repr__(self) -> str:
         return f"GaussianProcess({self.description!r}, {len(self.x)} points)"
@@ -109,13 +111,25 @@ class GaussianProcess:
 
     def predict(self, at: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The posterior mean and standard deviation, without noise, in the units of y."""
-        points = as_points(at, "at", self.x.shape[1])
+        points = torch.from_numpy(as_points(at, "at", self.x.shape[1]))
         cross = gram(self.kernel, self.x, points)
         mean = cross.mT @ torch.cholesky_solve(self.residuals, self.cholesky)
         mean = self.prior_mean(points)[:, None] + self.scale * mean
         explained = torch.linalg.solve_triangular(self.cholesky, cross, upper=False).square().sum(0)
         sd = self.scale * (variances(self.kernel, points) - explained).clamp_min(0).sqrt()
         return mean.reshape(-1, *self.y.shape[1:]).numpy(), sd.numpy()
+
+    def as_plain(self) -> PlainModel:
+        return PlainModel(
+            self.x.numpy(),
+            self.y.numpy(),
+            gram=lambda points: gram(self.kernel, torch.from_numpy(points)).detach().numpy(),
+            noise=self.noise_variances.numpy(),
+            mean=lambda points: self.prior_mean(torch.from_numpy(points)).numpy(),
+            scale=self.scale,
+            description=self.description,
+            notes=self.notes,
+        )
 
 
 def log_density(residuals: Tensor, weights: Tensor, cholesky: Tensor) -> float:

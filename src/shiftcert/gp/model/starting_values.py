@@ -10,7 +10,13 @@ from scipy.signal import lombscargle
 from torch import Tensor
 
 from shiftcert.gp.kernels.hyperparameters import Hyperparameter, hyperparameters_of
-from shiftcert.gp.kernels.vocabulary import active_columns, parts, variances
+from shiftcert.gp.kernels.vocabulary import (
+    Parameterised,
+    Periodic,
+    active_columns,
+    parts,
+    variances,
+)
 from shiftcert.gp.model.process import GaussianProcess
 
 _TYPICAL = {"alpha": 1.0, "weight_variance": 1.5, "bias_variance": 0.1, "lengthscale": 1.0}
@@ -29,7 +35,9 @@ class StartingValues:
         model = self._model
         kernel = copy.deepcopy(model.kernel)
         free = [h for h in hyperparameters_of(kernel).values() if h.is_free]
-        lengths = [h.name for h in free if h.role == "lengthscale" and h.owner.kind != "periodic"]
+        lengths = [
+            h.name for h in free if h.role == "lengthscale" and not isinstance(h.owner, Periodic)
+        ]
         for h in free:
             if h.name in lengths:
                 position = (lengths.index(h.name) + 0.5) / len(lengths)
@@ -84,7 +92,7 @@ def _share_variance(
         for term, share in zip(operands, shares / shares.sum(), strict=True):
             _share_variance(term, variance * share, x, rng)
         return
-    own = getattr(kernel, "storage", {}).get("amplitude")
+    own = kernel.storage.get("amplitude") if isinstance(kernel, Parameterised) else None
     carries = own is not None and "amplitude" not in kernel.fixed
     for operand in operands:
         _share_variance(operand, 1.0, x, rng)

@@ -1,17 +1,18 @@
 """How far the covariance matrix moves under hyperparameters that the data cannot tell apart."""
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from torch import Tensor
 
-from shiftcert.errors import InputError
-from shiftcert.gp.inputs import check_choice, check_count
+from shiftcert.errors import InputError, check_choice
+from shiftcert.gp.inputs import Array, check_count
 from shiftcert.gp.model.conversion import as_process
 from shiftcert.gp.model.distances import DISTANCES, DistancesFrom
 from shiftcert.gp.model.likelihood import MarginalLikelihood, Vector
@@ -31,10 +32,38 @@ class Uncertainty:
 
     method: str
     names: tuple[str, ...]
-    samples: NDArray[np.float64] = field(repr=False)
-    distances: dict[str, NDArray[np.float64]] = field(repr=False)
+    samples: Array = field(repr=False)
+    distances: Mapping[str, Array] = field(repr=False)
     notes: tuple[str, ...]
     model: GaussianProcess
+
+
+class _Histograms(Mapping[str, Array]):
+    """Each distance is computed when it is first read: all six take five times as long as one."""
+
+    def __init__(
+        self, model: GaussianProcess, covariance: Callable[[Array], Tensor], rows: Array
+    ) -> None:
+        self._model, self._covariance, self._rows = model, covariance, rows
+        self._found: dict[str, Array] = {}
+
+    @torch.no_grad()
+    def __getitem__(self, name: str) -> Array:
+        if name in DISTANCES and name not in self._found:
+            distances = DistancesFrom(self._model.covariance)
+            rows = [distances.only(name, self._covariance(row)) for row in self._rows]
+            self._found |= {key: np.array([row[key] for row in rows]) for key in rows[0]}
+        return self._found[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(DISTANCES)
+
+    def __len__(self) -> int:
+        return len(DISTANCES)
+
+
+def _covariance_at(model: GaussianProcess, names: list[str], values: Array) -> Tensor:
+    return model.with_hyperparameters(dict(zip(names, values, strict=True))).covariance
 
 
 def hyperparameter_uncertainty(
@@ -47,6 +76,8 @@ def hyperparameter_uncertainty(
 ) -> Uncertainty:
     """Resample the free hyperparameters. One result serves any number of audits of the model.
 
+    Samples stay within the bounds or constraints of a scikit-learn, GPyTorch or BoTorch model.
+
     - "laplace": Gaussian in their logarithms, with the curvature of the marginal likelihood.
     - "bootstrap": refits to resampled rows. Duplicates are dropped, as they would look noiseless.
     - "jittered-bootstrap": the same with duplicates kept and x and y moved by 1% of their standard
@@ -54,7 +85,7 @@ def hyperparameter_uncertainty(
     - "parametric": refits to data drawn from the model itself.
     - "grid": every combination of the values in `grid`, the last name varying fastest.
     """
-    check_choice(method, "uncertainty", METHODS)
+    check_choice("uncertainty", method, METHODS)
     check_count(samples, "samples", least=2)
     check_count(seed, "seed", least=0)
     if (method == "grid") != bool(grid):
@@ -63,14 +94,14 @@ def hyperparameter_uncertainty(
         )
     process = as_process(model)
     notes: list[str] = []
-    covariances: Iterable[Tensor]
     if grid:
         names = list(grid)
         values = np.array(list(itertools.product(*map(np.ravel, grid.values()))))
         if len(values) < 2:
             raise InputError("the grid must have two or more points")
-        settings = (dict(zip(names, row, strict=True)) for row in values)
-        covariances = (process.with_hyperparameters(s).covariance for s in settings)
+        for row in values:  # Refuses a bad name or value now, and not when a distance is read.
+            process.with_hyperparameters(dict(zip(names, row, strict=True)))
+        distances = _Histograms(process, partial(_covariance_at, process, names), values)
     else:
         free_all = not MarginalLikelihood(process).names
         if free_all:
@@ -78,23 +109,18 @@ def hyperparameter_uncertainty(
         likelihood = MarginalLikelihood(process, free_all=free_all)
         rng = np.random.default_rng(seed)
         if method == "laplace":
-            logs = _laplace_samples(likelihood, samples, rng, notes)
+            logs = _laplace_samples(likelihood, samples, rng, notes).clip(*likelihood.limits)
         else:
             resampled = (_resample(process, method, rng) for _ in range(samples))
             refits = (MarginalLikelihood(data, free_all=free_all) for data in resampled)
-            logs = np.array([r.maximise(r.start, iterations=_REFIT_ITERATIONS)[1] for r in refits])
-        names, values, covariances = (
-            likelihood.names,
-            np.exp(logs),
-            map(likelihood.covariance, logs),
-        )
-    with torch.no_grad():
-        rows = list(map(DistancesFrom(process.covariance), covariances))
-    distances = {name: np.array([row[name] for row in rows]) for name in DISTANCES}
+            runs = (r.maximise(r.start, iterations=_REFIT_ITERATIONS, limited=True) for r in refits)
+            logs = np.array([place for _, place in runs])
+        names, values = likelihood.names, np.exp(logs)
+        distances = _Histograms(process, likelihood.covariance, logs)
     return Uncertainty(method, tuple(names), values, distances, tuple(notes), process)
 
 
-def curvature(likelihood: MarginalLikelihood) -> NDArray[np.float64]:
+def curvature(likelihood: MarginalLikelihood) -> Array:
     """The Hessian of -log p, by central differences of the exact gradient."""
     # The likelihood is far sharper in a period than in anything else.
     steps = np.array([1e-5 if ".period" in name else 1e-3 for name in likelihood.names])

@@ -4,26 +4,23 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from numbers import Real
-from statistics import NormalDist
 from typing import Any
 
+import numpy as np
 import torch
 from gpytorch.kernels import Kernel
 from scipy.optimize import brentq
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.inputs import as_points, check_choice
+from shiftcert.gp.inputs import as_test_points
 from shiftcert.gp.model.cholesky import add_diagonal, solve
 from shiftcert.gp.model.process import GaussianProcess
 from shiftcert.gp.search.custom_statistic import differentiable
+from shiftcert.gp.statistic import Statistic, as_threshold, define_statistic
 
-Statistic = str | Callable[[Any, Any], Any]
+Custom = Callable[[Any, Any], Any]
 
-STATISTICS = ("mean", "max", "min", "quantile")
-CUSTOM_STATISTIC = "statistic"
-MAX_TEST_POINTS = 1000
 # Searches pass the threshold by at least this share of its gap from the baseline.
 _MARGIN = 1e-4
 GOAL = 1 + _MARGIN
@@ -35,11 +32,17 @@ SMOOTHING = 0.02
 
 @dataclass(frozen=True)
 class Alternative:
-    """A kernel that a search proposes, the size of its perturbation, and what is odd about it."""
+    """A kernel that a search proposes, and the size of its perturbation.
+
+    Attributes:
+        displacement: The size of a warp, with each input in its standard deviations.
+    """
 
     kernel: Kernel
     size: float
     notes: tuple[str, ...] = ()
+    folds: bool = False
+    displacement: float = 0.0
 
 
 class Decision:
@@ -49,20 +52,23 @@ class Decision:
         self,
         model: GaussianProcess,
         at: Any,
-        statistic: Statistic,
-        threshold: float,
+        statistic: str | Custom,
+        threshold: float | None,
         q: float | None = None,
         with_noise: bool = False,
     ) -> None:
-        _check(model, statistic, q)
-        self.model, self.threshold = model, _as_threshold(threshold)
-        self.at = as_points(at, "at", model.x.shape[1])
-        if len(self.at) > MAX_TEST_POINTS:
-            raise InputError(f"at has more than {MAX_TEST_POINTS:,} points")
+        if model.y.ndim > 1:
+            raise InputError("the model has several outputs; take one at a time")
+        self.model, self.threshold = model, as_threshold(threshold, statistic)
+        self.at = torch.from_numpy(as_test_points(at, model.x.shape[1]))
         self.points = torch.cat([model.x, self.at])
-        if callable(statistic):
-            statistic = differentiable(statistic, *map(torch.from_numpy, model.predict(self.at)))
-        self._statistic, self._q, self._with_noise = statistic, q, with_noise
+        mean, sd = model.predict(self.at)
+        self._custom, self._with_noise = None, with_noise
+        if callable(statistic) and q is None:
+            self._custom = differentiable(statistic, torch.from_numpy(mean), torch.from_numpy(sd))
+            self.statistic = Statistic("statistic", np.eye(len(mean)), is_level=False)
+        else:
+            self.statistic = define_statistic(statistic, q, with_noise, mean)
         self._noise = model.noise_variances
         self._new_noise = model.scale**2 * self._noise.mean()
         self._prior_mean = model.prior_mean(self.at)
@@ -75,18 +81,6 @@ class Decision:
                 "the statistic already equals the threshold, so there is no decision to overturn"
             )
         self._largest_variance = float(model.covariance.diagonal().max())
-
-    @property
-    def description(self) -> str:
-        several = len(self.at) > 1
-        if callable(self._statistic):
-            return CUSTOM_STATISTIC
-        if self._q is not None:
-            extreme = ("highest " if self._q >= 0.5 else "lowest ") * several
-            kind = "predictive" if self._with_noise else "posterior"
-            return f"{extreme}{100 * self._q:g}% {kind} quantile"
-        prefix = {"mean": "average ", "max": "highest ", "min": "lowest "}[self._statistic]
-        return f"{prefix * several}posterior mean"
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -139,7 +133,7 @@ class Decision:
         model, n = self.model, len(self.model.x)
         covariance, cross = add_diagonal(joint[..., :n, :n], self._noise), joint[..., :n, n:]
         targets = model.residuals.expand(*joint.shape[:-2], n, 1)
-        needs_variance = self._q is not None or callable(self._statistic)
+        needs_variance = self.statistic.z != 0 or self._custom is not None
         solved = solve(covariance, torch.cat([targets, cross], -1) if needs_variance else targets)
         mean = self._prior_mean + model.scale * (cross * solved[..., :1]).sum(-2)
         variance = torch.zeros_like(mean)
@@ -153,15 +147,12 @@ class Decision:
         if self._with_noise:
             variance = variance + self._new_noise
         sd = variance.clamp_min(1e-300).sqrt()
-        if callable(self._statistic):
+        if self._custom is not None:
             rows = zip(mean.reshape(-1, len(self.at)), sd.reshape(-1, len(self.at)), strict=True)
-            values = [self._statistic(*row) for row in rows]
+            values = [self._custom(*row) for row in rows]
             return torch.stack(values).reshape(mean.shape[:-1])
-        if self._statistic == "mean":
-            return mean.mean(-1)
-        highest = self._statistic == "max" if self._q is None else self._q >= 0.5
-        curve = mean if self._q is None else mean + NormalDist().inv_cdf(self._q) * sd
-        sign = 1 if highest else -1
+        sign, z = self.statistic.sign, self.statistic.z
+        curve = mean + z * sd if z else mean @ torch.from_numpy(self.statistic.weights)
         if temperature == 0:
             return sign * (sign * curve).amax(-1)
         return sign * temperature * torch.logsumexp(sign * curve / temperature, -1)
@@ -182,25 +173,3 @@ def least_share(progress_at: Callable[[float], float]) -> float:
     if excess(1.0) > 0 > excess(0.0):
         brentq(excess, 0.0, 1.0, xtol=1e-8, disp=False)
     return min(enough)
-
-
-def _check(model: GaussianProcess, statistic: Statistic, q: float | None) -> None:
-    if model.y.ndim > 1:
-        raise InputError("the model has several outputs; audit one at a time")
-    if not callable(statistic):
-        check_choice(statistic, "statistic", STATISTICS)
-    if (statistic == "quantile") != (q is not None):
-        raise InputError('statistic="quantile" and q= go together')
-    if q is not None and not (isinstance(q, Real) and 0 < q < 1):
-        raise InputError(f"q must lie strictly between 0 and 1, not {q!r}")
-
-
-def _as_threshold(threshold: Any) -> float:
-    """An array of one number counts, since that is what a model's own `predict` returns."""
-    try:
-        number = threshold.item() if hasattr(threshold, "item") else threshold
-        if math.isfinite(number):
-            return float(number)
-    except (TypeError, ValueError, RuntimeError):
-        pass
-    raise InputError(f"threshold must be a finite number, not {threshold!r}")

@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from shiftcert.errors import InputError
-from shiftcert.gp.inputs import as_points, check_choice, check_count
+from shiftcert.errors import InputError, check_choice
+from shiftcert.gp.inputs import as_points, check_count
 from shiftcert.gp.kernels.reshaped import Bands, SpectralKernel, automatic_nodes
 from shiftcert.gp.kernels.vocabulary import gram, is_stationary
 from shiftcert.gp.search.decision import GOAL, Alternative, Decision, least_share
@@ -48,7 +48,7 @@ class Spectral:
     max_epsilon: float = 1000.0
 
     def __post_init__(self) -> None:
-        check_choice(self.quadrature, "quadrature", ("exact", "trapezoid"))
+        check_choice("quadrature", self.quadrature, ("exact", "trapezoid"))
         if self.restarts is not None:
             check_count(self.restarts, "restarts")
         if not 0 < self.max_epsilon < math.inf:
@@ -78,7 +78,7 @@ class Spectral:
         if self.frequencies is None:
             nodes = automatic_nodes(kernel, points, even=self.quadrature == "trapezoid")
         else:
-            nodes = as_points(self.frequencies, "frequencies", 1)[:, 0].numpy()
+            nodes = as_points(self.frequencies, "frequencies", 1)[:, 0]
         if not 2 <= len(nodes) <= _MAX_NODES or nodes[0] != 0 or (np.diff(nodes) <= 0).any():
             raise InputError(f"frequencies must be 2 to {_MAX_NODES:,} values that rise from 0")
         bands = Bands(kernel, nodes, self.quadrature)

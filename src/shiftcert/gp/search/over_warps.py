@@ -10,8 +10,8 @@ import torch
 from gpytorch.kernels import Kernel
 from torch import Tensor
 
-from shiftcert.errors import InputError
-from shiftcert.gp.inputs import as_points, check_choice, check_count
+from shiftcert.errors import InputError, check_choice
+from shiftcert.gp.inputs import as_points, check_count
 from shiftcert.gp.kernels.vocabulary import combine, gram, named_factors
 from shiftcert.gp.kernels.warped import Warp, WarpedKernel
 from shiftcert.gp.search.decision import GOAL, SMOOTHING, Alternative, Decision, least_share
@@ -53,7 +53,7 @@ class Warping:
     epsilon: float | None = None
 
     def __post_init__(self) -> None:
-        check_choice(self.solver, "solver", ("gauss-newton", "paper"))
+        check_choice("solver", self.solver, ("gauss-newton", "paper"))
         check_count(self.restarts, "restarts")
         check_count(len(self.hidden), "the number of hidden layers")
         for width in self.hidden:
@@ -68,7 +68,7 @@ class Warping:
         if self.grid is None:
             grid = _default_grid(decision.points, rng)
         else:
-            grid = as_points(self.grid, "grid", model.x.shape[1])
+            grid = torch.from_numpy(as_points(self.grid, "grid", model.x.shape[1]))
         seeds = rng.integers(2**62, size=self.restarts).tolist()
 
         def attempt(damping: float) -> tuple[list[Alternative], list[Alternative]]:
@@ -85,10 +85,10 @@ class Warping:
 
         found, crossing = attempt(_DAMPINGS[0])
         for damping in _DAMPINGS[1:] if self.solver == "gauss-newton" else ():
-            if not crossing or any(not alternative.notes for alternative in crossing):
+            if not crossing or any(not alternative.folds for alternative in crossing):
                 break
             _, crossing = attempt(damping)
-            found += [alternative for alternative in crossing if not alternative.notes]
+            found += [alternative for alternative in crossing if not alternative.folds]
         return found
 
     def _unwarped_factors(self, kernel: Kernel) -> list[Kernel]:
@@ -234,10 +234,20 @@ def _drawn_back(objective: WarpObjective, warp: Warp, grid: Tensor) -> Alternati
         lambda share: objective.assured(objective.points + share * displacement)
     )
     moved = warp(grid)
-    folds = grid.shape[1] == 1 and bool((moved[grid[:, 0].argsort(), 0].diff() < 0).any())
+    folds = _folds(grid / warp.scale, moved / warp.scale)
     note = "The warp is not monotone: it folds some inputs back onto others."
     return Alternative(
         WarpedKernel(objective.decision.model.kernel, warp, objective.unwarped),
         size=float((moved - grid).square().sum(1).mean().sqrt()),
         notes=(note,) if folds else (),
+        folds=folds,
+        displacement=float(((moved - grid) / warp.scale).square().sum(1).mean().sqrt()),
     )
+
+
+def _folds(before: Tensor, after: Tensor) -> bool:
+    """Whether any two points swap their order along the line that joins them."""
+    before, after = before - before.mean(0), after - after.mean(0)
+    products = before @ after.mT
+    own = products.diagonal()
+    return bool((own[:, None] + own - products - products.mT).min() < -1e-13 * own.abs().max())

@@ -4,17 +4,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.inputs import MAX_POINTS, as_points, check_count
+from shiftcert.gp.inputs import MAX_POINTS, Array, as_points, check_count
 from shiftcert.gp.kernels.vocabulary import gram
 from shiftcert.gp.kernels.warped import WarpedKernel, column_scales
 from shiftcert.gp.model.cholesky import add_diagonal, factorise
 from shiftcert.gp.model.process import GaussianProcess
-
-Array = NDArray[np.float64]
 
 # Too small to see, yet it keeps rounding error from steering the two Cholesky factors apart.
 _DRAW_JITTER = 1e-8
@@ -42,7 +39,7 @@ def picture_of(
         low, high = min(x.min(), marks.min()), max(x.max(), marks.max())
         low, high = (low - 1, high + 1) if low == high else (low, high)
         grid = np.linspace(low, high, np.clip(2 * len(x), 300, 1000))
-    along = as_points(grid, "grid", 1)
+    along = torch.from_numpy(as_points(grid, "grid", 1))
     if len(along) > MAX_POINTS:
         raise InputError(f"grid has more than {MAX_POINTS:,} points")
     points = origin + along * direction

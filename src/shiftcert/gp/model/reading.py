@@ -1,0 +1,51 @@
+"""Read any fitted model as arrays. Only a model that lives in torch makes this import it."""
+
+from typing import Any
+
+import numpy as np
+
+from shiftcert.errors import InputError
+from shiftcert.gp.inputs import as_observations
+from shiftcert.gp.model.plain import PlainModel
+
+
+def as_plain(model: Any) -> PlainModel:
+    """The model is left unchanged."""
+    ancestors = {ancestor.__name__ for ancestor in type(model).__mro__}
+    if hasattr(model, "as_plain"):
+        plain: PlainModel = model.as_plain()
+    elif "GaussianProcessRegressor" in ancestors:
+        plain = _read_sklearn(model)
+    elif "ExactGP" in ancestors:
+        from shiftcert.gp.model.from_gpytorch import read_gpytorch
+
+        plain = read_gpytorch(model)
+    else:
+        hint = "; pass its last step, with `at` transformed" if "Pipeline" in ancestors else ""
+        raise InputError(
+            "the model must be a fitted scikit-learn GaussianProcessRegressor, a GPyTorch ExactGP "
+            f"or the result of gp.fit, not {type(model).__name__}{hint}"
+        )
+    if plain.y.ndim > 1:
+        raise InputError("the model has several outputs; take one at a time")
+    return plain
+
+
+def _read_sklearn(source: Any) -> PlainModel:
+    if not hasattr(source, "X_train_"):
+        raise InputError("the scikit-learn model is not fitted; call its fit(x, y) first")
+    x, normalised, _ = as_observations(source.X_train_, source.y_train_)
+    kernel = source.kernel_
+    mean, scale = float(np.ravel(source._y_train_mean)[0]), float(np.ravel(source._y_train_std)[0])
+    # With two arguments scikit-learn leaves out the white noise, wherever in the kernel that is.
+    blocks = np.array_split(x, len(x) // 128 + 1)
+    white = np.concatenate([np.diag(kernel(block) - kernel(block, block)) for block in blocks])
+    return PlainModel(
+        x,
+        mean + scale * normalised,
+        gram=lambda points: kernel(points, points),
+        noise=white.clip(0) + np.ravel(source.alpha),
+        mean=lambda points: np.full(len(points), mean),
+        scale=scale,
+        description=str(kernel),
+    )
