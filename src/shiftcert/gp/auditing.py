@@ -135,7 +135,7 @@ def audit(
     best = min((assess(alternative, first) for alternative in alternatives), key=_weakness)
     if is_strict and perturbation is None and best.verdict != "non-robust":
         try:
-            (reshaped,) = Spectral().search(decision, seed)
+            (reshaped,) = Spectral(restarts=1).search(decision, seed)
         except InputError:
             best = replace(best, notes=(*best.notes, "Only warps were tried on this model."))
         else:
@@ -174,8 +174,8 @@ def _verify_crossing(
         notes.append(f"The alternative kernel needed a further jitter of {perturbed.jitter:.2g}.")
     if abs(value - decision.baseline) < 0.01 * abs(decision.gap):
         notes.append("The statistic barely responded to this kind of perturbation.")
-    crossed = decision.is_crossed_by(value)
-    _, error = decision.progress_and_error(gram(perturbed.kernel, decision.points))
+    if crossed := decision.is_crossed_by(value):
+        _, error = decision.progress_and_error(gram(perturbed.kernel, decision.points))
     if crossed and not abs(value - decision.threshold) > error * abs(decision.gap):
         crossed = False
         notes.append(

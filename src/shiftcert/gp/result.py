@@ -71,7 +71,7 @@ class Audit:
 
     @property
     def interchangeable(self) -> bool:
-        return self.distance <= self.cutoff and not self.objections
+        return not self.objections and self.distance <= self.cutoff
 
     @property
     def distance(self) -> float:
@@ -127,14 +127,14 @@ class Audit:
                 f"Non-robustness not found. {change} moved the {self.statistic} from {baseline} to "
                 f"{self.format(self.value)}, and not past the threshold of {threshold}. {caveat}"
             )
-        title = DISTANCE_TITLES[self.distance_name]
-        distance, cutoff = format_number(self.distance), format_number(self.cutoff)
         crossing = (
             f"{change} moves the {self.statistic} from {baseline} past the threshold of {threshold}"
         )
         if self.objections:
             reasons = "; ".join(self.objections)
             return f"Non-robustness not found. {crossing}, but {reasons}. {caveat}"
+        title = DISTANCE_TITLES[self.distance_name]
+        distance, cutoff = format_number(self.distance), format_number(self.cutoff)
         evidence = (
             f"{crossing}. The two kernels differ by {distance} ({title}), while "
             f"{self.percentile:g}% of resampled hyperparameters stay within {cutoff}"

@@ -81,6 +81,10 @@ class Factor(Parameterised):
 class SquaredExponential(Factor, kernels.RBFKernel):
     kind = "se"
 
+    def covar_dist(self, *args: Any, **kwargs: Any) -> Tensor:
+        """Squared. The cap adds at most 1e-87, and exp is twenty times slower where it underflows."""
+        return super().covar_dist(*args, **kwargs).clamp_max(400)
+
 
 class Matern(Factor, kernels.MaternKernel):
     smoothness: ClassVar[float]

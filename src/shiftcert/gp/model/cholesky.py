@@ -33,13 +33,19 @@ def add_diagonal(matrix: Tensor, diagonal: Tensor | float) -> Tensor:
     return result
 
 
+def solve_factorised(factor: Tensor, targets: Tensor) -> Tensor:
+    """As torch.cholesky_solve, which spends most of its time on copying the factor."""
+    half = torch.linalg.solve_triangular(factor, targets, upper=False)
+    return torch.linalg.solve_triangular(factor.mT, half, upper=True)
+
+
 class _Solve(torch.autograd.Function):
     """For Z = K⁻¹Y the adjoints are Ȳ = K⁻¹Z̄ and K̄ = -ȲZ': O(n²), where autograd takes O(n³)."""
 
     @staticmethod
     def forward(ctx: Any, covariance: Tensor, targets: Tensor) -> Tensor:
         factor, failed = torch.linalg.cholesky_ex(covariance)
-        solution = torch.cholesky_solve(targets, factor)
+        solution = solve_factorised(factor, targets)
         solution[failed != 0] = torch.nan
         ctx.save_for_backward(factor, solution)
         return solution
@@ -47,7 +53,7 @@ class _Solve(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, adjoint: Tensor) -> tuple[Tensor, Tensor]:
         factor, solution = ctx.saved_tensors
-        by_targets = torch.cholesky_solve(adjoint, factor)
+        by_targets = solve_factorised(factor, adjoint)
         return -by_targets @ solution.mT, by_targets
 
 

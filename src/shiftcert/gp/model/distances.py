@@ -1,6 +1,7 @@
 """Six distances between covariance matrices (Stephenson et al. 2022, Appendix G)."""
 
 import math
+from functools import cached_property
 
 import torch
 from numpy.typing import ArrayLike
@@ -28,7 +29,7 @@ class DistancesFrom:
     - wasserstein² = tr K0 + tr K1 - 2 Σ singular values of C0'C1, which is far more accurate than
       the usual matrix square roots;
     - frobenius, nuclear and spectral are those norms of D, and infinity is its largest entry;
-    - kl = KL(0 ‖ 1) + KL(1 ‖ 0) = (‖C0⁻¹C1‖² + ‖C1⁻¹C0‖²) / 2 - n.
+    - kl = KL(0 ‖ 1) + KL(1 ‖ 0) = tr((K0⁻¹ - K1⁻¹) D) / 2.
     """
 
     def __init__(self, k0: Tensor | ArrayLike) -> None:
@@ -57,11 +58,12 @@ class DistancesFrom:
             overlap = torch.linalg.svdvals(c0.mT @ c1).sum()
             squared = float(c0.square().sum() + c1.square().sum() - 2 * overlap)
             return {name: math.sqrt(max(squared, 0))}
-        traces = sum(
-            float(torch.linalg.solve_triangular(a, b, upper=False).square().sum())
-            for a, b in ((c0, c1), (c1, c0))
-        )
-        return {name: max(traces / 2 - len(k0), 0.0)}
+        gap = (self._precision - torch.cholesky_inverse(c1).mT).ravel() @ (other - k0).ravel()
+        return {name: max(float(gap) / 2, 0.0)}
+
+    @cached_property
+    def _precision(self) -> Tensor:
+        return torch.cholesky_inverse(self._c0).contiguous()
 
 
 def _as_square(matrix: Tensor | ArrayLike) -> Tensor:

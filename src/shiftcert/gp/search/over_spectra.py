@@ -100,17 +100,22 @@ class SpectralObjective:
     def __init__(self, decision: Decision, bands: Bands) -> None:
         points, count = decision.points, len(decision.points)
         self.decision, self.nodes = decision, len(bands.nodes)
-        rows, columns = torch.triu_indices(count, count)
-        self._index = torch.empty(count, count, dtype=torch.int64)
-        self._index[rows, columns] = self._index[columns, rows] = torch.arange(len(rows))
+        # Each distinct lag is kept once, and a regular series has few.
+        _, first, index = np.unique(
+            (points - points.mT).abs(), return_index=True, return_inverse=True
+        )
+        self._index = torch.from_numpy(index).view(count, count)
+        rows, columns = map(torch.from_numpy, np.divmod(first, count))
         self._unperturbed = bands.gram(np.ones(self.nodes), points, points)[rows, columns]
         self._bands = points.new_empty(self.nodes, len(rows))
         for node, band in enumerate(bands.each_band(points)):
             self._bands[node] = band[rows, columns]
 
     def _grams(self, ratios: Tensor) -> Tensor:
-        triangles = torch.addmm(self._unperturbed, ratios - 1, self._bands)
-        return triangles.index_select(1, self._index.ravel()).view(-1, *self._index.shape)
+        by_lag = torch.addmm(self._unperturbed, ratios - 1, self._bands)
+        return torch.stack(
+            [row.index_select(0, self._index.ravel()).view_as(self._index) for row in by_lag]
+        )
 
     def __call__(self, ratios: Tensor) -> Tensor:
         """Smoothed and differentiable."""
