@@ -103,6 +103,8 @@ class Rows:
     @cached_property
     def _entries(self) -> Units:
         """Values in [0, 1], weights and counts. Many soft rows are merged once, for all anchors."""
-        weights = np.ones(len(self)) if self.weights is None else self.weights / self.weights.max()
-        entries = rescaled(self.values, self.bounds), weights, np.ones(len(self))
-        return entries if self.binary or self.clusters is not None else weighted.merged(*entries)
+        values, ones = rescaled(self.values, self.bounds), np.ones(len(self))
+        weights = ones if self.weights is None else self.weights
+        if self.binary or self.clusters is not None:
+            return values, weights, ones
+        return weighted.merged(values, weights / weights.max(), ones)

@@ -1,4 +1,7 @@
-"""The metrics. An entry of `METRICS` says all there is to say about one; nothing else names it."""
+"""The metrics. An entry of `METRICS` says all there is to say about one; nothing else names it.
+
+The command's help lists them, so NumPy is imported only once one is computed.
+"""
 
 from __future__ import annotations
 
@@ -9,11 +12,10 @@ from enum import Enum
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from shiftcert.errors import InputError, check_choice
 
 if TYPE_CHECKING:
+    import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
     from shiftcert.sample.predictions import Predictions
@@ -177,21 +179,23 @@ def jensen_shannon(true_class_probability: ArrayLike) -> NDArray[np.float64]:
 
     With p the probability of the true class:  1 + ½·(p·log₂ p - (1 + p)·log₂(1 + p)).
     """
+    import numpy as np
+
     p = np.asarray(true_class_probability, dtype=np.float64)
     entropy_terms = p * np.log2(np.where(p > 0, p, 1)) - (1 + p) * np.log2(1 + p)
     return np.clip(1 + entropy_terms / 2, 0, 1)
 
 
 def _wrong(metric: Metric, rows: Predictions) -> NDArray[np.uint8]:
-    return (rows.predicted(metric.threshold) != rows.labels).view(np.uint8)
+    return (rows.predicted(metric.threshold) != rows.labels).view("uint8")
 
 
 def _right(metric: Metric, rows: Predictions) -> NDArray[np.uint8]:
-    return (rows.predicted(metric.threshold) == rows.labels).view(np.uint8)
+    return (rows.predicted(metric.threshold) == rows.labels).view("uint8")
 
 
 def _flagged(metric: Metric, rows: Predictions) -> NDArray[np.uint8]:
-    return (rows.predicted(metric.threshold) == rows.positive_position()).view(np.uint8)
+    return (rows.predicted(metric.threshold) == rows.positive_position()).view("uint8")
 
 
 def _cleared(metric: Metric, rows: Predictions) -> NDArray[np.uint8]:
@@ -199,6 +203,8 @@ def _cleared(metric: Metric, rows: Predictions) -> NDArray[np.uint8]:
 
 
 def _jsd(_: Metric, rows: Any) -> NDArray[np.float64]:
+    import numpy as np
+
     def losses(block: slice, weights: NDArray, totals: NDArray) -> NDArray[np.float64]:
         return jensen_shannon(weights[np.arange(len(totals)), rows.labels[block]] / totals)
 
@@ -207,6 +213,7 @@ def _jsd(_: Metric, rows: Any) -> NDArray[np.float64]:
 
 def _brier(_: Metric, rows: Any) -> NDArray[np.float64]:
     """½·Σ(p_k - 1[k = y])², which lies in [0, 1]."""
+    import numpy as np
 
     def losses(block: slice, weights: NDArray, totals: NDArray) -> NDArray[np.float64]:
         weights[np.arange(len(totals)), rows.labels[block]] -= totals
@@ -225,16 +232,16 @@ def _as_given(_: Metric, values: NDArray) -> NDArray:
 
 def _within(metric: Any, errors: NDArray) -> NDArray[np.uint8]:
     # 1.1 - 1.0 is a little over 0.1 in binary floating point.
-    return (errors <= metric.tolerance * (1 + 1e-9)).view(np.uint8)
+    return (errors <= metric.tolerance * (1 + 1e-9)).view("uint8")
 
 
 def _capped(metric: Any, errors: NDArray) -> NDArray[np.float64]:
-    return np.minimum(errors, metric.cap)
+    return errors.clip(max=metric.cap)
 
 
 def _ratio(part: Any, whole: Any) -> Any:
     """0 for 0/0, as in scikit-learn."""
-    return part / np.where(whole > 0, whole, 1)
+    return part / (whole + (whole == 0))
 
 
 _SHARE: dict[str, Any] = {"binary": True, "percent": True, "higher_is_better": True}
