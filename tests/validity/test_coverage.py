@@ -130,7 +130,7 @@ def test_label_shift(metric, n, stated, method, population, true_range, missed, 
     radii = [0, 0.1, 0.5]
     misses = []
     for rows in np.random.default_rng(2).integers(400, size=(60, n)):
-        centre = shares or np.bincount(labels[rows], minlength=3) / n
+        centre = shares or np.bincount(labels) / len(labels)
         truth = true_range(class_means, centre, radii, new_values=False)
         cert = certify(
             labels[rows], probabilities=probabilities[rows], class_shares=shares, **options

@@ -101,7 +101,7 @@ def test_plot_draws_the_bounds():
     upper, lower = (line.get_xydata()[-1].tolist() for line in ax.lines[:2])
     pyplot.close(ax.figure)
     assert (upper, lower) == ([0.3, cert.upper(0.3)], [0.3, cert.lower(0.3)])
-    assert ax.get_xlabel() == "Hellinger radius of each class"
+    assert ax.get_xlabel() == "Radius of drift in each class"
     assert "n = 2,000" in ax.get_title()
 
 

@@ -108,10 +108,21 @@ class TestLabelShift:
 
     def test_two_classes_by_hand(self):
         dogs = np.sin(np.arcsin(np.sqrt(0.25)) + np.arccos(1 - np.square(RADII))) ** 2
-        cert = self.certify()
+        cert = self.certify(class_shares=[0.75, 0.25])
         assert cert.upper(RADII) == pytest.approx(dogs * self.dog + (1 - dogs) * self.cat, abs=1e-7)
         assert cert.upper(1) == pytest.approx(self.dog)
-        assert "the sample's shares" in cert.notes[0]
+
+    def test_without_stated_shares_the_worse_class_gets_its_largest_plausible_share(self):
+        # Of the 1%, half goes to the bound for any shift, a quarter to the shares, and an eighth
+        # to each class.
+        cat, dog, share = (
+            binomtest(hits, n, alternative="less").proportion_ci(1 - miss).high
+            for hits, n, miss in ((30, 3000, 0.00125), (200, 1000, 0.00125), (1000, 4000, 0.0025))
+        )
+        dogs = np.sin(np.arcsin(np.sqrt(share)) + np.arccos(1 - 0.3**2)) ** 2
+        cert = self.certify()
+        assert cert.upper(0.3) == pytest.approx(dogs * dog + (1 - dogs) * cat, abs=1e-7)
+        assert "the population's shares" in cert.notes[0]
         assert "no new class" in cert.notes[0]
 
     @pytest.mark.parametrize("shares", [[0.1, 0.9], {"dog": 0.9, "cat": 0.1}])
@@ -129,12 +140,13 @@ class TestLabelShift:
         assert any("unmeasured" in note and "'bird'" in note for note in cert.notes)
 
     @pytest.mark.parametrize("metric", ["error", "accuracy"])
-    def test_says_where_it_is_weaker_than_any_shift(self, metric):
+    def test_is_never_much_wider_than_no_assumption(self, metric):
         labels = np.arange(1000) // 2
         said = np.where(np.arange(1000) % 10, labels, (labels + 1) % 500)
         cert = certify(labels, predictions=said, shift="label", metric=metric)
-        assert "radii 0, 0.02, 0.05, 0.1, 0.2, 0.3 this is weaker" in cert.notes[-1]
-        assert "radius 0 this is weaker" in self.certify(metric=metric).notes[-1]
+        general = certify(labels, predictions=said, metric=metric, confidence=0.995)
+        assert (cert.upper(RADII) <= general.upper(RADII) + 1e-9).all()
+        assert (cert.lower(RADII) >= general.lower(RADII) - 1e-9).all()
 
     @pytest.mark.parametrize(
         ("shares", "cause"),

@@ -1,0 +1,99 @@
+"""The difference is a bounded loss, so `certify_losses` on it gives the expected bounds."""
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.metrics import f1_score, roc_auc_score
+
+import shiftcert
+
+
+@pytest.fixture
+def models():
+    rng = np.random.default_rng(0)
+    labels, noise = rng.integers(2, size=2000), rng.normal(size=2000)
+    return [
+        pl.DataFrame({"id": np.arange(2000), "label": labels, "score": score.round(4)})
+        for score in (1 / (1 + np.exp(-skill * (2 * labels - 1) - noise)) for skill in (0.7, 1.3))
+    ]
+
+
+@pytest.fixture
+def files(models, save):
+    return [
+        save(table.write_csv(), name)
+        for table, name in zip(models, ("a.csv", "b.csv"), strict=True)
+    ]
+
+
+def wrong(table):
+    return ((table["score"] > 0.5) != table["label"]).to_numpy().astype(int)
+
+
+def test_the_bounds_are_for_the_candidate_minus_the_baseline(command, models, files):
+    expected = shiftcert.certify_losses(wrong(models[1]) - wrong(models[0]), (-1, 1))
+    outcome = command("versus", *files, "--json")
+    assert outcome.json["bounds"] == expected.to_dict()["bounds"]
+    assert outcome.json["max_radius"] == expected.max_radius(0) > 0
+    assert outcome.json["candidate_estimate"] == pytest.approx(wrong(models[1]).mean())
+    assert (outcome.status, "passed" in outcome.json) == (0, False)
+    assert "BETTER" in command("versus", *files).text
+    assert "NOT SHOWN" in command("versus", *files[::-1]).text
+
+
+@pytest.mark.parametrize("metric", ["error", "accuracy"])
+def test_with_a_radius_it_is_a_gate_that_the_margin_eases(command, models, files, metric):
+    expected = shiftcert.certify_losses(wrong(models[0]) - wrong(models[1]), (-1, 1)).upper(0.05)
+    worse = ("versus", *files[::-1], "--metric", metric, "--radius", 0.05)
+    assert command("versus", *files, "--metric", metric, "--radius", 0.05).status == 0
+    assert command(*worse).status == 1
+    assert [command(*worse, "--margin", expected + x).status for x in (-1e-6, 1e-6)] == [1, 0]
+
+
+@pytest.mark.parametrize("metric", ["auc", "f1"])
+def test_a_metric_that_is_no_mean_is_bounded_for_each_model(command, models, files, metric):
+    score = {"auc": roc_auc_score, "f1": lambda y, s: f1_score(y, s > 0.5)}[metric]
+    old, new = (
+        shiftcert.certify(t["label"], scores=t["score"], metric=metric, confidence=0.995)
+        for t in models
+    )
+    result = command("versus", *files, "--metric", metric, "--json").json
+    before, after = (score(table["label"], table["score"]) for table in models)
+    assert result["estimate"] == pytest.approx(after - before)
+    assert result["bounds"][2]["lower"] == pytest.approx(new.lower(0.05) - old.upper(0.05))
+    assert result["bounds"][2]["upper"] == pytest.approx(new.upper(0.05) - old.lower(0.05))
+
+
+def test_ids_pair_rows_in_any_order(command, models, files, save):
+    shuffled = save(models[1].sample(fraction=1, shuffle=True, seed=0).write_csv(), "c.csv")
+    assert command("versus", files[0], shuffled).refuses("--id")
+    paired = command("versus", files[0], shuffled, "--id", "id", "--json").json
+    assert paired["bounds"] == command("versus", *files, "--json").json["bounds"]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda table: table.head(1999), "1,999"),
+        (lambda table: table.with_columns(pl.col("id") + 1), "lacks 1 of"),
+        (lambda table: table.with_columns(pl.col("id").clip(1)), "several"),
+        (
+            lambda table: table.with_columns(pl.col("label") ^ (pl.col("id") == 7).cast(int)),
+            "row 8",
+        ),
+    ],
+)
+def test_other_rows_or_labels_are_refused(command, models, files, save, change, cause):
+    other = save(change(models[1]).write_csv(), "c.csv")
+    assert command("versus", files[0], other, "--id", "id").refuses(cause)
+
+
+def test_one_table_may_hold_both_models(command, models, files, save):
+    both = save(models[0].with_columns(new=models[1]["score"]).write_csv())
+    result = command("versus", both, "--score", "score", "--candidate-column", "new", "--json").json
+    assert result["bounds"] == command("versus", *files, "--json").json["bounds"]
+    assert command("versus", both).refuses("--candidate-column")
+
+
+def test_the_help_tells_it_from_compare(command):
+    assert "'compare' is for one model on two sets of rows" in command("versus", "--help").text
