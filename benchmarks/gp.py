@@ -1,4 +1,4 @@
-"""The kernel audit on Mauna Loa and on the paper's synthetic data.
+"""The certificate and the audit of a Gaussian process, on Mauna Loa and on synthetic data.
 
 Mauna Loa needs the Scripps record, in $SHIFTCERT_DATA_MIRROR/co2 or data/raw/co2, and has one size.
 """
@@ -7,10 +7,13 @@ import os
 import statistics
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 
 from benchmarks.harness import Case
 from reproduce.datasets.co2 import read_release
@@ -28,6 +31,8 @@ AUTHORS_STEPS, TIMED_STEPS, AUTHORS_EPSILON = 5001, 20, 0.15
 
 def cases(factor: int) -> Iterator[Case]:
     yield synthetic_search(25 * factor)
+    if factor == 1:
+        yield largest_certificate()
     folder = Path(os.environ.get("SHIFTCERT_DATA_MIRROR") or "data/raw") / "co2"
     if not folder.is_dir():
         print(f"Skipped Mauna Loa: {folder} does not exist.", file=sys.stderr)
@@ -52,6 +57,31 @@ def synthetic_search(count: int) -> Case:
     return Case(f"Synthetic search for the least ε, {len(x)} points", search, max_seconds=2)
 
 
+def largest_certificate() -> Case:
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 10, (gp.MAX_POINTS, 3))
+    y = np.sin(x).sum(1) + rng.normal(0, 0.1, len(x))
+    model = GaussianProcessRegressor(kernels.Matern(3, nu=2.5), alpha=0.01, optimizer=None).fit(
+        x, y
+    )
+    return Case(
+        f"GP certificate, {len(x):,} points in 3 columns",
+        lambda: certified(model, at=[5, 5, 5], threshold=0),
+        repeats=1,
+        max_seconds=20,
+    )
+
+
+def certified(model: object, **decision: Any) -> str:
+    return f"factor {gp.certify(model, **decision).to_dict()['max_factor']:.2f}"
+
+
+def audited(model: object, **options: Any) -> str:
+    """The samples' distances are computed on first use, so the cut-off is asked for."""
+    result = gp.audit(model, samples=200, **options)
+    return f"{result.verdict}; cut-off {result.cutoff:.3g}"
+
+
 def mauna_loa(folder: Path) -> Iterator[Case]:
     record = read_release(folder)
     x, y = np.array(record.years), np.array(record.ppm)
@@ -63,7 +93,9 @@ def mauna_loa(folder: Path) -> Iterator[Case]:
 
     def warp_with_next_seed() -> str:
         warping, seed = gp.Warping(grid=grid), len(distances)
-        result = gp.audit(model, **decision, perturbation=warping, uncertainty=unused, seed=seed)
+        result = gp.audit(
+            model, **decision, perturbation=warping, uncertainty=unused, seed=seed, test="paper"
+        )
         distances.append(result.distance if result.crossed else np.inf)
         median = statistics.median(distances)
         outcome = "met" if median <= MAX_DISTANCE else "**missed**"
@@ -79,12 +111,14 @@ def mauna_loa(folder: Path) -> Iterator[Case]:
         max_seconds=5,
     )
     fitted = gp.fit(x[x < 2004], y[x < 2004], KERNEL, start=PUBLISHED_HYPERPARAMETERS, restarts=1)
-    yield Case(
-        "Whole CO₂ audit, 200 hyperparameter samples",
-        lambda: gp.audit(fitted, **decision, samples=200).verdict,
-        repeats=1,
-        max_seconds=30,
-    )
+    yield Case("CO₂ certificate", lambda: certified(fitted, **decision), repeats=5, max_seconds=0.5)
+    for test in ("strict", "paper"):
+        yield Case(
+            f"Whole CO₂ audit, 200 hyperparameter samples, {test} test",
+            partial(audited, fitted, **decision, test=test),
+            repeats=1,
+            max_seconds=5,
+        )
 
 
 def adam_steps(decision: Decision, grid: torch.Tensor) -> None:

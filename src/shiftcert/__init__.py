@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from shiftcert.sample.evaluation import Evaluation, evaluate, evaluate_losses
     from shiftcert.sample.predictions import Predictions
     from shiftcert.verbs.certify import SignOff, certify_table
+    from shiftcert.verbs.gp import GpDecision, audit_gp, certify_gp
     from shiftcert.verbs.versus import Versus, versus
 
 __version__ = "0.1.0"
@@ -26,6 +27,7 @@ __all__ = [
     "Breakdown",
     "Certificate",
     "Evaluation",
+    "GpDecision",
     "InputError",
     "MeasuredShift",
     "Predictions",
@@ -34,9 +36,11 @@ __all__ = [
     "TargetBound",
     "Versus",
     "__version__",
+    "audit_gp",
     "bound_under_label_shift",
     "certify",
     "certify_evaluation",
+    "certify_gp",
     "certify_losses",
     "certify_table",
     "evaluate",
@@ -55,6 +59,7 @@ _EXPORTS = {
     "sample.predictions": ("Predictions",),
     "radii": ("Radius",),
     "verbs.certify": ("SignOff", "certify_table"),
+    "verbs.gp": ("GpDecision", "audit_gp", "certify_gp"),
     "verbs.versus": ("Versus", "versus"),
 }
 

@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 import shiftcert
-from shiftcert.cli.audit_gp import SeveralPointsCommand, audit_gp
 from shiftcert.cli.certify import certify
 from shiftcert.cli.compare import compare
 from shiftcert.cli.example import example
+from shiftcert.cli.gp import SeveralPointsCommand, audit_gp, certify_gp
 from shiftcert.cli.versus import versus
 
 app = typer.Typer(
@@ -21,6 +21,11 @@ app = typer.Typer(
 app.command(short_help="Bound a model's metric under drift, and gate on it.")(certify)
 app.command(short_help="Ask if a candidate model beats the baseline.")(versus)
 app.command(short_help="Measure how far the data has drifted, at least.")(compare)
+app.command(
+    "certify-gp",
+    cls=SeveralPointsCommand,
+    short_help="Bound a GP's decision over all nearby kernels.",
+)(certify_gp)
 app.command(
     "audit-gp",
     cls=SeveralPointsCommand,
@@ -52,7 +57,7 @@ def _describe(
     \b
     Exit status:
       0  done
-      1  --require is not certified, or the GP's decision is non-robust
+      1  not certified, or the GP's decision is non-robust
       2  bad input or usage
       3  stopped without an answer
     """

@@ -43,7 +43,7 @@ class Output:
 
     def show(self, result: Any) -> None:
         """Hand over a result that is `Shown`."""
-        self.write(result.to_dict(), result.describe, result.sources)
+        self.write(result.to_dict() if self.as_json else {}, result.describe, result.sources)
 
     def write(
         self,

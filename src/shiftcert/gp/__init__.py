@@ -80,8 +80,8 @@ if not TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accept
                 import_module("gpytorch")
         except ModuleNotFoundError as error:
             raise ImportError(
-                f"gp.{name} needs {error.name}, which comes with the [gp] extra: "
-                "run pip install '.[gp]' in a clone of shiftcert",
+                f"fitting and auditing need {error.name}, which comes with the [gp] extra: run pip "
+                "install '.[gp]' in a clone of shiftcert (gp.certify on a fitted model does not)",
                 name=error.name,
             ) from error
         globals()[name] = getattr(import_module(f"shiftcert.gp.{module}"), name)

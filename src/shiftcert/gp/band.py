@@ -123,7 +123,7 @@ class Band:
 
     def attaining(self, factor: float, function: int, side: int, t: float) -> PlainModel:
         """The model whose kernel, k/γ plus a term of rank one, is at t on the ellipse's edge."""
-        model, n, count = self.model, len(self.model.x), len(self._points)
+        model, n = self.model, len(self.model.x)
 
         def ends(points: Array) -> tuple[Array, Array]:
             own = model.gram(points)
@@ -144,9 +144,13 @@ class Band:
         mix = mix / math.sqrt(max(mix @ gap @ mix, 0) or math.inf)
 
         def gram(points: Array) -> Array:
-            lower, gap = ends(np.vstack([self._points, points]))
-            term = mix @ gap[:count, count:]
-            return lower[count:, count:] + np.outer(term, term)
+            distinct, index = np.unique(
+                np.vstack([self._points, points]), axis=0, return_inverse=True
+            )
+            lower, gap = ends(distinct)
+            known, asked = np.split(index.ravel(), [len(mix)])
+            term = np.bincount(known, mix, len(distinct)) @ gap
+            return (lower + np.outer(term, term))[np.ix_(asked, asked)]
 
         description = f"({model.description}) / {factor:g} + a term of rank one"
         return replace(model, gram=gram, description=description)

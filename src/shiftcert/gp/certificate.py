@@ -139,6 +139,11 @@ class Certificate:
         """For "argmax" and "argmin", the index in `at` of the model's own choice."""
         return self._statistic.best
 
+    @property
+    def factors(self) -> list[float]:
+        """Those that a table lists."""
+        return sorted({1.1, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0, self.factor})
+
     def lower(self, factor: float) -> float:
         """No kernel within `factor` gives less. Some kernel gives this, except for a maximum."""
         return self._extreme(_as_factor(factor), -1)[0]
@@ -207,17 +212,21 @@ class Certificate:
     @property
     def _headline(self) -> str:
         return (
-            f"{'Certified' if self.certified else 'Not certified'} at a factor of {self.factor:.3g}"
+            f"{'Certified' if self.certified else 'Not certified'} at a factor of {self.factor:.4g}"
         )
 
     @property
     def summary(self) -> str:
         """The finding as one paragraph."""
         side = "below" if self._side > 0 else "above"
+        finding = (
+            f"{self._headline}. The {self.statistic} is {self.format(self.baseline)}, "
+            f"{format_number(self.z_score)} sd {side} the threshold of {self.threshold:.15g}"
+        )
+        if not self.survives(1):
+            return f"{finding}, but rounding error alone could take it across."
         return (
-            f"{self._headline}. The {self.statistic} is "
-            f"{self.format(self.baseline)}, {format_number(self.z_score)} sd {side} the threshold "
-            f"of {self.threshold:.15g}, and stays {side} it for every kernel within a factor of "
+            f"{finding}, and stays {side} it for every kernel within a factor of "
             f"{self.format_factor()}. The data fix the kernel's overall variance to within a "
             f"factor of {format_number(self.yardstick)}."
         )
@@ -247,15 +256,14 @@ class Certificate:
         )
         marked = {
             f"Survives up to {self.format_factor()}": self.max_factor,
-            f"Asked for: {self.factor:.3g}": self.factor,
+            f"Asked for: {self.factor:.4g}": self.factor,
             f"Yardstick: {format_number(self.yardstick)}": self.yardstick,
         }
-        worst = f"Worst at {self.factor:.3g}"
+        worst = f"Worst at {self.factor:.4g}"
         return plotting.draw_certificate(picture, self._headline, marks, marked, worst)
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON. A bound that rounding error leaves open is None."""
-        factors = sorted({1.1, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0, self.factor})
         is_open = self._band.is_singular
         return {
             "schema": 1,
@@ -278,7 +286,7 @@ class Certificate:
                     "upper": None if is_open else self.upper(factor),
                     "survives": self.survives(factor),
                 }
-                for factor in factors
+                for factor in self.factors
             ],
             "n": len(self.model.x),
             "kernel": self.model.description,

@@ -110,11 +110,12 @@ class Audit:
     @property
     def summary(self) -> str:
         """The finding as one paragraph."""
-        if self.certificate is None:
+        if (certificate := self.certificate) is None:
             return self._finding
+        reach = f"up to a factor of {certificate.format_factor()}"
         return (
-            f"{self._finding} The threshold is {format_number(self.certificate.z_score)} sd away, "
-            f"and the decision is certified up to a factor of {self.certificate.format_factor()}."
+            f"{self._finding} The threshold is {format_number(certificate.z_score)} sd away, and "
+            f"the decision is certified {reach if certificate.survives(1) else 'at no factor'}."
         )
 
     @property

@@ -41,7 +41,7 @@ def define_statistic(name: Any, q: float | None, with_noise: bool, mean: Array) 
     count, each = len(mean), np.eye(len(mean))
     several = count > 1
     if (name == "quantile") != (q is not None):
-        raise InputError('the statistic "quantile" and its level go together', option="q")
+        raise InputError("`statistic=quantile` and `q=` go together")
     if q is not None:
         if not (isinstance(q, Real) and 0 < q < 1):
             raise InputError(f"q must lie strictly between 0 and 1, not {q!r}")

@@ -59,11 +59,13 @@ def read_observations(
     """Read columns ``x`` and ``y``. Rows whose y is empty, NaN or ``missing`` are skipped."""
     table = open_table(source, lambda name: column_key(name) in (column_key(x), column_key(y)))
     x, y = table.require(x, "--x"), table.require(y, "--y")
+    if x == y:
+        raise table.error("one column cannot be both `x=` and `y=`", column=x)
     for column in table.vector_columns & {x, y}:
         raise table.error("expected one value in each row, not a list", column=column)
     frame = _whole_columns(table, x, y)
     dated = date_format is not None or _holds_dates(frame[x])
-    names = [y] if dated or x == y else [x, y]
+    names = [y] if dated else [x, y]
     values = NumberReader(table, decimal).read(frame, names, 0, gaps=True).astype(np.float64)
     measured = ~np.isnan(values[:, -1]) & (values[:, -1] != missing)
     if not measured.any():

@@ -85,6 +85,49 @@ def test_an_alternative_that_the_data_reject_gets_a_note(threshold, is_poor, aud
     assert any(f"lower by {own - alternative:,.0f}." in note for note in result.notes) == is_poor
 
 
+@pytest.mark.parametrize(
+    ("options", "objection"),
+    [
+        ({"threshold": 0.5, "perturbation": "spectral"}, "the data reject"),
+        ({"at": 2.5, "threshold": 4.2, "perturbation": "warp"}, "the warp folds"),
+    ],
+)
+def test_the_strict_test_objects_where_the_papers_does_not(options, objection, audit):
+    paper, strict = (audit(test=test, **options) for test in ("paper", "strict"))
+    assert (paper.crossed, paper.objections) == (True, ())
+    assert (strict.crossed, strict.verdict) == (True, "not-found")
+    assert objection in strict.summary
+
+
+def test_a_warp_through_empty_space_is_discounted(wavy_data):
+    model = gp.fit(*wavy_data(25, 5), "se", restarts=1)
+    at = model.x.mean(0)
+    mean, sd = model.predict(at)
+    options = {"at": at, "threshold": mean + 5 * sd, "samples": 20}
+    paper, strict = (gp.audit(model, test=test, **options) for test in ("paper", "strict"))
+    assert (paper.verdict, strict.verdict) == ("non-robust", "not-found")
+    warp, x = strict.alternative.kernel.warp, model.x
+    assert ((warp(x) - x) / x.std(0)).square().sum(1).mean().sqrt() > 0.15
+    assert "moves the inputs by" in strict.summary
+    assert strict.certificate.z_score == pytest.approx(5)
+    assert "5 sd away" in strict.summary
+
+
+def test_by_default_the_spectrum_is_searched_where_no_warp_counts(audit):
+    warp, default = (audit(threshold=5.6, test="strict", perturbation=p) for p in ("warp", None))
+    assert (warp.verdict, default.verdict) == ("not-found", "non-robust")
+    assert (default.perturbation, default.distance_name) == ("spectral", "kl")
+
+
+@pytest.mark.parametrize("name", ["difference", "argmax"])
+def test_a_contrast_is_overturned(name, audit, synthetic, numpy_posterior):
+    result = audit(at=[5.6, 4.6], threshold=None, statistic=name)
+    mean, _ = numpy_posterior(result.kernel, 1.44, synthetic.x, synthetic.y, [5.6, 4.6])
+    own = np.subtract(*synthetic.predict([5.6, 4.6])[0])
+    assert abs(result.baseline) == pytest.approx(abs(own))
+    assert np.subtract(*mean) * own < 0
+
+
 def test_a_crossing_within_rounding_error_does_not_count():
     x = np.linspace(0, 10, 30)
     model = gp.condition(x, np.sin(x), "se(2.5, amplitude=20)", {"noise": 1e-5})
@@ -193,6 +236,7 @@ def test_the_plot_shows_the_pictures_arrays(columns, wavy_data):
         ({"perturbation": "wrap"}, "warp, spectral"),
         ({"perturbation": gp.Warping(unwarped=["rq"])}, "no factor 'rq'; it has se"),
         ({"perturbation": gp.Warping(unwarped=["se"])}, "every factor is unwarped"),
+        ({"test": "mine"}, "strict, paper"),
         ({"distance": "l2"}, "distance must be one of"),
         ({"percentile": 101}, "0 to 100"),
         ({"uncertainty": "grid"}, "go together"),

@@ -103,6 +103,8 @@ def test_dates_become_decimal_years(convert):
         ({"y": [1, 2]}, "3 rows but y has 2"),
         ({"y": [np.nan] * 3}, "every value of y is missing"),
         ({"y": [1, np.inf, 2]}, r"y is infinite \(row 1\)"),
+        ({"y": [1e200, 2e200, 0]}, "y reaches 2e.200, so its variance would overflow"),
+        ({"y": [1e-200, 2e-200, 0]}, "underflow"),
         ({"y": [0.1, 0.1, 0.1]}, "does not vary"),
         ({"x": [1, 2, np.nan], "y": [np.nan, 1, 2]}, r"x is missing or infinite \(row 2\)"),
         ({"x": ["a", "b", "c"]}, "numbers or dates"),

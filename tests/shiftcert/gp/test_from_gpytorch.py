@@ -6,18 +6,24 @@ import gpytorch
 import numpy as np
 import pytest
 import torch
+from botorch.models import SingleTaskGP
+from botorch.models.transforms import Log, Normalize
 from gpytorch.kernels import (
     ConstantKernel,
     CosineKernel,
+    InducingPointKernel,
     LinearKernel,
     MaternKernel,
     PeriodicKernel,
+    PolynomialKernel,
     RBFKernel,
     RQKernel,
     ScaleKernel,
+    SpectralMixtureKernel,
 )
 from gpytorch.likelihoods import FixedNoiseGaussianLikelihood, GaussianLikelihood
 from gpytorch.means import ConstantMean, LinearMean, ZeroMean
+from scipy.stats import norm
 
 from shiftcert import gp
 from shiftcert.errors import InputError
@@ -104,6 +110,85 @@ def test_frozen_parameters_are_not_resampled(wavy_data):
     source.covar_module.raw_period_length.requires_grad_(False)
     names = gp.hyperparameter_uncertainty(source, samples=2).names
     assert names == ("periodic.lengthscale", "noise")
+
+
+def assert_certificate_is_centred_on(source, at, mean, sd):
+    cert = gp.certify(source, at=at, threshold=99, statistic="quantile", q=norm.cdf(1))
+    expected = (mean + sd).item()
+    assert (cert.lower(1), cert.baseline, cert.upper(1)) == pytest.approx([expected] * 3, rel=1e-5)
+    assert sum(cert.worst_kernel(2).predict(at)).item() == pytest.approx(cert.upper(2))
+
+
+@pytest.mark.parametrize(
+    "kernel",
+    [
+        CosineKernel() * RBFKernel(),
+        PolynomialKernel(2),
+        SpectralMixtureKernel(2),
+        MaternKernel(0.5),
+    ],
+    ids=lambda kernel: type(kernel).__name__,
+)
+def test_any_kernel_behind_any_features_can_be_certified(kernel, wavy_data):
+    class Deep(Model):
+        def forward(self, x):
+            return super().forward(x.sqrt().sum(-1, keepdim=True))
+
+    source, at = Deep(*wavy_data(30, 2), kernel).eval(), torch.tensor([[1.0, 5.5]]).double()
+    assert_certificate_is_centred_on(source, at, source(at).mean, source(at).stddev)
+
+
+@pytest.mark.filterwarnings("ignore:Data .* is not")
+@pytest.mark.parametrize("training", [False, True])
+@pytest.mark.parametrize(
+    "options",
+    [
+        dict,
+        lambda: {"input_transform": Normalize(2)},
+        lambda: {"input_transform": Normalize(2, indices=[1]), "outcome_transform": None},
+        lambda: {"input_transform": Normalize(2), "train_Yvar": torch.full((20, 1), 0.1).double()},
+        lambda: {
+            "input_transform": Normalize(2),
+            "covar_module": LinearKernel() + PeriodicKernel(),
+        },
+    ],
+)
+def test_botorch_models_are_read_in_the_users_units(options, training, wavy_data):
+    x, y = map(torch.tensor, wavy_data(20, 2))
+    x = x * torch.tensor([0.2, 30]) + 7
+    source = SingleTaskGP(x, y[:, None], **options())
+    at = 1.02 * x[:1]
+    posterior = copy.deepcopy(source).posterior(at)
+    mean, sd = posterior.mean, posterior.variance.sqrt()
+    source.train(training)
+    assert_certificate_is_centred_on(source, at, mean, sd)
+    assert np.ravel(gp.as_process(source).predict(at)) == pytest.approx([mean.item(), sd.item()])
+    assert source.training == training
+
+
+@pytest.mark.parametrize("method", ["laplace", "parametric"])
+def test_botorchs_constraints_hold_in_the_audits_samples(method):
+    x = torch.linspace(10, 20, 12).double()[:, None]
+    source = SingleTaskGP(x, (x / 3).sin(), input_transform=Normalize(1))
+    source.likelihood.noise = 1.1e-4
+    result = gp.audit(source, at=21, threshold=9, uncertainty=method, samples=10)
+    assert result.uncertainty.names == ("se.lengthscale", "noise")
+    lengthscale, noise = result.uncertainty.samples.min(0)
+    assert (
+        lengthscale >= 0.025 * 10
+    )  # BoTorch's bounds: 0.025 of the range, and a variance of 1e-4.
+    assert noise == pytest.approx(0.01)
+
+
+@pytest.mark.filterwarnings("ignore:Data .* is not")
+def test_models_whose_posterior_is_not_the_exact_one_are_refused(wavy_data):
+    x, y = wavy_data(10)
+    sparse = InducingPointKernel(RBFKernel(), torch.ones(2, 1), GaussianLikelihood())
+    with pytest.raises(InputError, match="InducingPointKernel approximates"):
+        gp.certify(Model(x, y, sparse), at=1, threshold=0)
+    source = SingleTaskGP(torch.tensor(x / 5), torch.tensor(y)[:, None], outcome_transform=Log())
+    with pytest.raises(InputError, match="outcome_transform Log"):
+        gp.certify(source, at=1, threshold=0)
 
 
 def test_a_model_that_transforms_its_inputs_fails_the_gram_check(wavy_data):

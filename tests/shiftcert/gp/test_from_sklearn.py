@@ -85,6 +85,16 @@ def test_fixed_hyperparameters_are_not_resampled(wavy_data):
     assert names == ("periodic.lengthscale", "se.lengthscale")
 
 
+def test_samples_stay_within_the_bounds(wavy_data):
+    kernel = Constant(4, (3.9, 4.1)) * RBF([2, 2], [(1.9, 9), (0.1, 2.1)]) + WhiteKernel(
+        0.1, (0.09, 1)
+    )
+    source = fitted(kernel, *wavy_data(20, 2), normalize_y=True)
+    samples = gp.hyperparameter_uncertainty(source, samples=50).samples
+    assert samples.min(0)[[0, 1, 3]] == pytest.approx([3.9**0.5, 1.9, 0.3])
+    assert samples.max(0)[[0, 2]] == pytest.approx([4.1**0.5, 2.1])
+
+
 def test_a_kernel_with_nothing_free_is_resampled_with_a_note(wavy_data):
     source = fitted(RBF(1, "fixed"), *wavy_data(30), alpha=0.1, normalize_y=True)
     uncertainty = gp.hyperparameter_uncertainty(source, samples=2)

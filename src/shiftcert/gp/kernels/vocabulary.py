@@ -82,7 +82,7 @@ class SquaredExponential(Factor, kernels.RBFKernel):
     kind = "se"
 
     def covar_dist(self, *args: Any, **kwargs: Any) -> Tensor:
-        """Squared. The cap adds at most 1e-87, and exp is twenty times slower where it underflows."""
+        """Squared. The cap adds at most 1e-87; exp is twenty times slower where it underflows."""
         return super().covar_dist(*args, **kwargs).clamp_max(400)
 
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import torch
 from gpytorch import likelihoods
 from gpytorch.kernels import Kernel
@@ -71,6 +72,8 @@ def _from_gpytorch(source: ExactGP, columns: int) -> tuple[Kernel, float, bool, 
         raise InputError("the GPyTorch model must keep its kernel in `covar_module`")
     # An affine input transform, such as Normalize, is taken into the kernel's hyperparameters.
     ends = transformed(model, torch.arange(2.0).double()[:, None].expand(2, columns)).numpy()
+    if ends.shape != (2, columns) or not np.isfinite(ends).all() or (ends[1] <= ends[0]).any():
+        raise InputError("only gp.certify takes an input_transform that does more than rescale")
     units = 1 / (ends[1] - ends[0])
     own = getattr(model, "covar_module", None) or found[0]
     kernel = from_gpytorch.convert_kernel(own, columns, -ends[0] * units, units)

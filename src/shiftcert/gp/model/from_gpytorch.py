@@ -30,8 +30,8 @@ def read_gpytorch(source: ExactGP) -> PlainModel:
     model = private_copy(source)
     inputs, targets = model.train_inputs[0], model.train_targets
     raw = model._original_train_inputs if hasattr(model, "input_transform") else inputs
-    again = transformed(model, raw)
-    if again.shape != inputs.shape or not torch.allclose(again, inputs, atol=1e-5):
+    again = transformed(model, raw.to(inputs))
+    if again.shape != inputs.shape or not torch.allclose(again, inputs, atol=1e-3):
         raise InputError("the input_transform does not map the model's data to its training inputs")
     shift, scale = _outcome_scale(model)
     x, y, notes = as_observations(raw, shift + scale * targets)

@@ -93,7 +93,7 @@ class Decision:
             return ()
         return (
             "The statistic is that of the noiseless function. For a new observation it is "
-            f"{noisy:.6g}, on the other side of the threshold; with_noise=True audits that one.",
+            f"{noisy:.6g}, on the other side of the threshold; `with_noise=` audits that one.",
         )
 
     def under(self, kernel: Kernel) -> GaussianProcess:

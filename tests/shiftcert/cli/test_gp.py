@@ -47,6 +47,60 @@ def test_a_patient_file_as_it_is(command, mirror):
     assert (result["n"], result["rows_skipped"]) == (25, 12)  # counted in the file
 
 
+@pytest.fixture
+def line(save):
+    """40 noisy points on y = x. At 2.5 the posterior's sd is about 0.08."""
+    x = np.linspace(0, 5, 40)
+    y = x + np.random.default_rng(0).normal(0, 0.5, 40)
+    return save("day,level\n" + "".join(f"{a:f},{b:f}\n" for a, b in zip(x, y, strict=True)))
+
+
+def test_a_solid_decision_passes_both_commands_but_not_the_papers_test(command, line):
+    decision = (line, *COLUMNS, "--at", 2.5, "--threshold", 3.5)
+    certificate, audit = (command(verb, *decision, "--json") for verb in ("certify-gp", "audit-gp"))
+    assert (certificate.status, audit.status) == (0, 0)
+    assert certificate.json["z_score"] == audit.json["z_score"] > 10
+    assert certificate.json["max_factor"] == audit.json["max_factor"] > 2
+    assert command("audit-gp", *decision, "--test", "paper").status == 1
+
+
+def test_the_factor_decides_the_status_and_the_table_is_rounded_outwards(command, line):
+    decision = ("certify-gp", line, *COLUMNS, "--at", 2.5, "--threshold", 3.5)
+    result = command(*decision, "--json").json
+    assert command(*decision, "--no-rough", "--json").json["max_factor"] > result["max_factor"]
+    assert command(*decision, "--factor", 0.99 * result["max_factor"]).status == 0
+    outcome = command(*decision, "--factor", 1.01 * result["max_factor"], "--report", "out.html")
+    assert outcome.status == 1
+    assert "NOT CERTIFIED" in Path("out.html").read_text(encoding="utf-8")
+    printed = {row[0]: row[1:3] for row in map(str.split, outcome.out.splitlines()) if row}
+    for exact in result["ranges"]:
+        lower, upper = map(float, printed[f"{exact['factor']:g}"])
+        assert 0 <= exact["lower"] - lower < 0.01
+        assert 0 <= upper - exact["upper"] < 0.01
+
+
+def test_the_best_point_is_named_and_needs_no_threshold(command, line):
+    outcome = command("certify-gp", line, *COLUMNS, "--at", 3, 1, 4, "--statistic", "argmin")
+    assert "CERTIFIED: day = 1 is best" in outcome.text
+    assert outcome.status == 0
+
+
+@pytest.mark.parametrize("verb", ["certify-gp", "audit-gp"])
+def test_bad_columns_and_questions_name_the_cause(verb, command, save, line):
+    decision = (*COLUMNS, "--at", 1, "--threshold", 3)
+    assert command(verb, line, *decision, "--y", "DAY").refuses("both --x and --y")
+    assert command(verb, line, *decision[:-2]).refuses("--threshold")
+    assert command(verb, line, *decision, "--statistic", "difference").refuses("two points", "--at")
+    huge = save("day,level\n1,1e200\n2,3e200\n3,2e200\n", "huge.csv")
+    assert command(verb, huge, *decision).refuses("y reaches 3e+200", "overflow")
+
+
+def test_the_help_states_the_default_factor(command):
+    from shiftcert import gp
+
+    assert f"[default: {gp.DEFAULT_FACTOR:g}]" in command("certify-gp", "--help").text
+
+
 def test_the_kernel_is_never_evaluated(command, series):
     kernel = "__import__('pathlib').Path('ran').touch()"
     arguments = (*COLUMNS[:-1], kernel, "--at", "2024-02-01", "--threshold", 1)
