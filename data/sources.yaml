@@ -7,6 +7,7 @@ mnist:
   page: http://yann.lecun.com/exdb/mnist/
   terms: Not checked.
   folder: mnist
+  megabytes: 12
   addresses:
     - https://ossci-datasets.s3.amazonaws.com/mnist/
     - http://yann.lecun.com/exdb/mnist/
@@ -22,6 +23,7 @@ cifar10: &cifar10
   page: https://www.cs.toronto.edu/~kriz/cifar.html
   terms: Not checked.
   folder: cifar10
+  megabytes: 170
   addresses:
     - https://www.cs.toronto.edu/~kriz/
     - https://cave.cs.toronto.edu/kriz/
@@ -52,6 +54,7 @@ snli:
   page: https://nlp.stanford.edu/projects/snli/
   terms: CC BY-SA 4.0, as quoted by others.
   folder: snli
+  megabytes: 95
   addresses:
     - https://nlp.stanford.edu/projects/snli/
   files: # checksum as in TensorFlow Datasets
@@ -68,6 +71,7 @@ yelp: &yelp
   page: https://www.yelp.com/dataset
   terms: Yelp's dataset agreement; not checked.
   folder: yelp
+  megabytes: 196
   addresses:
     - https://s3.amazonaws.com/fast-ai-nlp/
   files: # checksum as in FastAI.jl
@@ -120,6 +124,7 @@ co2:
   page: https://scrippsco2.ucsd.edu/data/primary-mauna-loa-co2-record/
   terms: CC BY 4.0, as quoted by others. Scripps asks for a citation.
   folder: co2
+  megabytes: 0.1
   addresses: # the copy that Stephenson et al. read; Scripps serves only its latest revision
     - https://raw.githubusercontent.com/checkGP/checkGP/c62143941644729ccfb85e0299ce7b4ca8810041/data/
   files:
@@ -134,6 +139,7 @@ heart_rate:
   page: https://physionet.org/content/challenge-2019/1.0.0/
   terms: Open access; PhysioNet asks for a citation. Licence not checked.
   folder: heart_rate
+  megabytes: 0.3
   addresses:
     - https://physionet.org/files/challenge-2019/1.0.0/training/training_setA/
     - https://physionet-open.s3.amazonaws.com/challenge-2019/1.0.0/training/training_setA/
@@ -177,6 +183,7 @@ reliability_diagrams:
   page: https://github.com/hollance/reliability-diagrams
   terms: MIT.
   folder: published/hollance/reliability-diagrams
+  megabytes: 1.4
   addresses:
     - https://raw.githubusercontent.com/hollance/reliability-diagrams/e133f3d3a63356920c7d5cb7b032c3e03b38afb5/
   files:
@@ -188,6 +195,7 @@ expected_cost:
   page: https://github.com/luferrer/expected_cost
   terms: MIT.
   folder: published/luferrer/expected_cost
+  megabytes: 5.5
   addresses:
     - https://raw.githubusercontent.com/luferrer/expected_cost/96253fe48a4ab0f5934b252fb38351bd1838aa14/
   files:
@@ -206,6 +214,7 @@ label_errors:
   page: https://github.com/cleanlab/label-errors
   terms: Apache-2.0.
   folder: published/cleanlab/label-errors
+  megabytes: 0.5
   addresses:
     - https://raw.githubusercontent.com/cleanlab/label-errors/6d5d6b31a13216290afc40e5c6319399c4d15c06/
   files:
@@ -219,6 +228,7 @@ imagenet_v2:
   page: https://github.com/modestyachts/ImageNetV2
   terms: MIT.
   folder: published/modestyachts/ImageNetV2
+  megabytes: 33
   addresses:
     - https://raw.githubusercontent.com/modestyachts/ImageNetV2/0b0c3fe89058e4c7ee2348938b3f4f706a931bf3/
   files:
@@ -255,6 +265,7 @@ cifar10_1:
   page: https://github.com/modestyachts/CIFAR-10.1
   terms: MIT, which excludes CIFAR-10.1's labels.
   folder: published/modestyachts/CIFAR-10.1
+  megabytes: 1.6
   addresses:
     - https://raw.githubusercontent.com/modestyachts/CIFAR-10.1/d9982abb0bfc4846b8d13a11e66b887d946205d0/
   files:

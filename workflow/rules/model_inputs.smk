@@ -2,14 +2,15 @@
 
 import re
 
-from reproduce.fetching.preflight import HUB_NAME, require_model_files
+from reproduce.fetching.preflight import require_model_files
+from reproduce.fetching.sources import hub_name
 
 MODELS = SETTINGS["models"]
 TRAINED = [name for name, model in MODELS.items() if "training" in model]
 
 for name, model in MODELS.items():
     needed = {"train"} if "training" in model else set()
-    if {"fig04", "fig11"} & set(model["figures"]):
+    if "family" in model and {"fig04", "fig11"} & set(model["figures"]):
         needed.add("flipped")
     for split in needed:
         if split not in SETTINGS["datasets"][model["dataset"]]["splits"]:
@@ -26,31 +27,30 @@ def user_path(path):
     return os.path.normpath(os.path.expanduser(path))
 
 
-def initial_weights(wildcards):
+def weights_path(model, key):
     """A hub name is `owner/model`; anything else, such as `./owner/model`, is the user's path."""
-    weights = MODELS[wildcards.model].get("weights")
-    if weights is None:
+    if key not in model:
         return []
-    if re.fullmatch(HUB_NAME, weights):
-        return f"data/raw/weights/{weights}"
-    return user_path(weights)
+    on_hub = model[key] == hub_name(model)
+    return f"data/raw/weights/{model[key]}" if on_hub else user_path(model[key])
+
+
+def starting_weights(wildcards):
+    """A user's folder is listed too, since overwriting a file does not change the folder's date."""
+    model = MODELS[wildcards.model]
+    paths = {"initial": weights_path(model, "weights"), "base": weights_path(model, "base")}
+    folder = None if hub_name(model) else paths["base"] or paths["initial"]
+    files = [path for path in Path(folder).glob("[!.]*") if path.is_file()] if folder else []
+    return paths | {"initial_files": sorted(files)}
 
 
 def hub_revision(wildcards):
     """Models of one hub name share its folder, and so its revision."""
-    users = [model for model in MODELS.values() if model.get("weights") == wildcards.name]
+    users = [model for model in MODELS.values() if hub_name(model) == wildcards.name]
     revisions = sorted({model["revision"] for model in users if "revision" in model})
     if len(revisions) > 1:
         sys.exit(f"models: {wildcards.name} is asked for at {' and '.join(revisions)}; choose one")
     return revisions[0] if revisions else []
-
-
-def user_weight_files(wildcards):
-    """The files in a user's folder, since overwriting one does not change the folder's date."""
-    if re.fullmatch(HUB_NAME, MODELS[wildcards.model].get("weights", "")):
-        return []
-    folder = initial_weights(wildcards)
-    return sorted(path for path in Path(folder).glob("[!.]*") if path.is_file()) if folder else []
 
 
 def model_split(wildcards, split):

@@ -16,9 +16,8 @@ SPLIT_SUFFIX = r"|\.flipped"
 
 rule predict_split:
     input:
+        unpack(starting_weights),
         examples=predicted_split,
-        initial=initial_weights,
-        initial_files=user_weight_files,
         trained=trained_weights,
         code=lambda wildcards: PREDICTION_CODE[wildcards.model],
     output:
@@ -101,6 +100,19 @@ rule import_predictions:
         **arguments(options=lambda wildcards: MODELS[wildcards.model].get("options", {})),
     shell:
         JOB
+
+
+use rule import_predictions as import_flipped_predictions with:
+    input:
+        source=lambda wildcards: user_path(MODELS[wildcards.model]["flipped_predictions"]),
+        like=f"{DATA}/predictions/{{model}}.npz",
+        code=code("reproduce.models.import_predictions", env="analysis"),
+    output:
+        predictions=f"{DATA}/predictions/{{model}}.flipped.npz",
+    log:
+        f"{DATA}/logs/import_predictions/{{model}}.flipped.log",
+    wildcard_constraints:
+        model=one_of(name for name in READY if "flipped_predictions" in MODELS[name]),
 
 
 rule import_published:

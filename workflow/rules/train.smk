@@ -14,6 +14,7 @@ rule fetch_weights:
         f"{DATA}/logs/fetch_weights/{{name}}.log",
     wildcard_constraints:
         name=r"[\w.-]+/[\w.-]+",
+    priority: 10
     localrule: True
     conda:
         "../../envs/torch.yaml"
@@ -25,9 +26,8 @@ rule fetch_weights:
 
 rule train_model:
     input:
+        unpack(starting_weights),
         examples=lambda wildcards: model_split(wildcards, "train"),
-        initial=initial_weights,
-        initial_files=user_weight_files,
         code=lambda wildcards: TRAINING_CODE[wildcards.model],
     output:
         weights=f"{DATA}/models/{{model}}/weights.safetensors",
@@ -38,6 +38,8 @@ rule train_model:
         f"{BENCHMARKS}/train_model/{{model}}.tsv"
     wildcard_constraints:
         model=one_of(TRAINED),
+    # The longest jobs; begun late, one would leave the other cores idle.
+    priority: 5
     conda:
         environment
     threads: lambda wildcards: model_resource(wildcards, "threads")

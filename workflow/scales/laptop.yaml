@@ -55,7 +55,7 @@ datasets:
     rows: {test: 9824}
     caveat: >-
       The 176 of the 10,000 test pairs that have no gold label are left out. Pairs share premises,
-      about three to each, while the certificates take rows to be independent.
+      about three to each, so they are not independent.
   mnist:
     title: MNIST
     reader: mnist
@@ -196,6 +196,7 @@ models:
     family: timm
     weights: timm/resnet50.a1_in1k
     revision: 767268603ca0cb0bfe326fa87277f19c419566ef
+    weights_megabytes: 102
     batch_size: 4
     shards: 2
   cifar10_resnet18_tuned:
@@ -206,6 +207,7 @@ models:
     family: timm
     weights: timm/resnet18.a1_in1k
     revision: 491b427b45c94c7fb0e78b5474cc919aff584bbf
+    weights_megabytes: 47
     options: {size: 64}
     training: {epochs: 1, rows: 20000, batch_size: 32, learning_rate: 0.002, weight_decay: 0.01}
     batch_size: 32
@@ -213,17 +215,22 @@ models:
     title: MiniLM-L6, fine-tuned
     dataset: yelp
     figures: [fig01, fig03, fig08]
-    caveat: A six-layer stand-in for the paper's network.
+    caveat: A six-layer stand-in for the paper's network; its top four layers were fine-tuned.
     family: transformers_text
     weights: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-    options: {max_tokens: 256}
+    weights_megabytes: 92
+    options:
+      max_tokens: 192
+      # Drawing dropout's masks is slow on a CPU, and two epochs hardly overfit.
+      arguments: {attention_probs_dropout_prob: 0, hidden_dropout_prob: 0}
     training:
       epochs: 2
       batch_size: 16
       learning_rate: 0.0001
       weight_decay: 0.01
       max_gradient_norm: 1
+      frozen: [bert.embeddings, bert.encoder.layer.0, bert.encoder.layer.1]
     batch_size: 8
   snli_deberta_small:
     title: DeBERTa-v3-small
@@ -235,6 +242,7 @@ models:
     family: transformers_text
     weights: cross-encoder/nli-deberta-v3-small
     revision: fa2804872c3b4bd748f38c0185cc85775361e735
+    weights_megabytes: 576
     batch_size: 64
     shards: 2
     resources: {mem_mb: 3000}
@@ -258,6 +266,7 @@ models:
     family: timm
     weights: timm/resnet18.a1_in1k
     revision: 491b427b45c94c7fb0e78b5474cc919aff584bbf
+    weights_megabytes: 47
     options: {size: 112}
     training: {epochs: 1, batch_size: 16, learning_rate: 0.001, weight_decay: 0.01}
     batch_size: 16

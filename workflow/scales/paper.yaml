@@ -47,7 +47,7 @@ datasets:
     rows: {test: 9824}
     caveat: >-
       The 176 of the 10,000 test pairs that have no gold label are left out. Pairs share premises,
-      about three to each, while the certificates take rows to be independent.
+      about three to each, so they are not independent.
   mnist:
     title: MNIST
     reader: mnist
@@ -70,6 +70,7 @@ models:
     caveat: The published weights may have been selected on these validation images.
     family: timm
     weights: timm/tf_efficientnet_b7.aa_in1k
+    weights_megabytes: 267
     batch_size: 16
     shards: 10
     gpu: true
@@ -101,6 +102,7 @@ models:
     family: transformers_text
     weights: google-bert/bert-base-uncased
     revision: 86b5e0934494bd15c9632b12f734a8a67f723594
+    weights_megabytes: 441
     options: {max_tokens: 512}
     training:
       epochs: 2
@@ -121,6 +123,7 @@ models:
     family: transformers_text
     weights: cross-encoder/nli-deberta-v3-base
     revision: 6c749ce3425cd33b46d187e45b92bbf96ee12ec7
+    weights_megabytes: 746
     batch_size: 128
     gpu: true
     resources: {threads: 4, mem_mb: 8000, runtime: 30}

@@ -27,6 +27,9 @@ $defs:
       data_title: {$ref: "#/$defs/text"}
       caveat: {$ref: "#/$defs/text"}
       predictions: {$ref: "#/$defs/text", description: A file that `shiftcert certify` reads.}
+      flipped_predictions:
+        $ref: "#/$defs/text"
+        description: For Figures 4 and 11, the same model's outputs with the colours swapped.
       options:
         description: How to read the file; each is the command's flag of that name.
         type: object
@@ -41,10 +44,9 @@ $defs:
           positive: {type: string}
           decimal: {enum: [".", ","]}
           ignore_case: {type: boolean}
-      figures:
-        $ref: "#/$defs/figures"
-        description: Figures 4 and 11 need the model itself, to run it on the flipped colours.
-        items: {enum: [fig01, fig02, fig03, fig06, fig07, fig08, fig09, fig10]}
+      figures: {$ref: "#/$defs/figures"}
+    if: {required: [figures], properties: {figures: {contains: {enum: [fig04, fig11]}}}}
+    then: {required: [flipped_predictions]}
 
   published_outputs:
     additionalProperties: false
@@ -77,6 +79,7 @@ $defs:
     required: [title, dataset, family, figures]
     if: {not: {required: [weights]}}
     then: {required: [training]}
+    dependentRequired: {base: [weights]}
     properties:
       title: {$ref: "#/$defs/text"}
       dataset: {$ref: "#/$defs/text"}
@@ -87,7 +90,11 @@ $defs:
         enum: [mlp, cnn, cifar_resnet, torchvision, timm, transformers_image, transformers_text]
       weights:
         $ref: "#/$defs/text"
-        description: A hub name (owner/model), a ./folder in the hub's layout, or a .safetensors file.
+        description: A hub name (owner/model), a ./folder in the hub's layout, or a file.
+      base:
+        $ref: "#/$defs/text"
+        description: The hub name or folder whose architecture a file of `weights` fills.
+      weights_megabytes: {type: number, description: The download of a hub model.}
       revision:
         description: The commit of a hub model; its main branch by default.
         type: string
@@ -109,6 +116,7 @@ $defs:
           warmup: {type: number, minimum: 0, exclusiveMaximum: 1}
           max_gradient_norm: {type: number, exclusiveMinimum: 0}
           rows: {type: integer, minimum: 2}
+          frozen: {type: array, items: {type: string}}
       batch_size: {$ref: "#/$defs/count", description: For inference.}
       shards: {$ref: "#/$defs/count"}
       gpu: {type: boolean}

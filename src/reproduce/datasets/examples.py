@@ -29,12 +29,15 @@ class Examples:
     - ``"features"``: a float32 array, n x d;
     - ``"encoded"``: a list of JPEG or PNG files, as bytes;
     - ``"text"``: a list of ``(text,)`` or ``(premise, hypothesis)`` tuples.
+
+    ``clusters`` is given if rows are not independent: those that belong together share a number.
     """
 
     kind: Kind
     inputs: Any
     labels: NDArray[np.int64]
     classes: tuple[str, ...]
+    clusters: NDArray[np.int64] | None = None
 
     def __post_init__(self) -> None:
         if len(self.inputs) != len(self.labels):
@@ -49,10 +52,10 @@ class Examples:
     def take(self, rows: ArrayLike | slice) -> "Examples":
         """The examples at ``rows``: a slice, a list of positions or a mask."""
         positions = np.arange(len(self))[rows if isinstance(rows, slice) else np.asarray(rows)]
-        if isinstance(self.inputs, np.ndarray):
-            return replace(self, inputs=self.inputs[positions], labels=self.labels[positions])
-        inputs = [self.inputs[position] for position in positions]
-        return replace(self, inputs=inputs, labels=self.labels[positions])
+        whole = isinstance(self.inputs, np.ndarray)
+        inputs = self.inputs[positions] if whole else [self.inputs[row] for row in positions]
+        clusters = None if self.clusters is None else self.clusters[positions]
+        return replace(self, inputs=inputs, labels=self.labels[positions], clusters=clusters)
 
 
 def write_examples(path: Path, batches: Examples | Iterable[Examples]) -> int:
@@ -84,8 +87,7 @@ def read_examples(path: Path, rows: slice | None = None) -> Examples:
         start, stop, step = (rows or slice(None)).indices(file.metadata.num_rows)
         if step != 1:
             raise ValueError(f"rows must be consecutive, but the slice has step {step}")
-        labels: list[int] = []
-        inputs: Any = []
+        columns: dict[str, list[Any]] = {name: [] for name in file.schema_arrow.names}
         offset = 0
         for group in range(file.num_row_groups):
             size = file.metadata.row_group(group).num_rows
@@ -93,9 +95,10 @@ def read_examples(path: Path, rows: slice | None = None) -> Examples:
             offset += size
             if first < last:
                 table = file.read_row_group(group, use_threads=False).slice(first, last - first)
-                labels += table["label"].to_pylist()
-                inputs += table["input"].to_pylist()
+                for name, values in table.to_pydict().items():
+                    columns[name] += values
 
+    inputs: Any = columns["input"]
     kind = header["kind"]
     if kind == "pixels":
         inputs = np.frombuffer(bytearray().join(inputs), np.uint8).reshape(-1, *header["shape"])
@@ -103,7 +106,9 @@ def read_examples(path: Path, rows: slice | None = None) -> Examples:
         inputs = np.array(inputs, np.float32).reshape(-1, *header["shape"])
     elif kind == "text":
         inputs = [tuple(texts) for texts in inputs]
-    return Examples(kind, inputs, np.array(labels, np.int64), tuple(header["classes"]))
+    labels = np.array(columns["label"], np.int64)
+    clusters = np.array(columns["cluster"], np.int64) if "cluster" in columns else None
+    return Examples(kind, inputs, labels, tuple(header["classes"]), clusters)
 
 
 def _to_table(examples: Examples) -> pa.Table:
@@ -117,4 +122,5 @@ def _to_table(examples: Examples) -> pa.Table:
         column = pa.array(inputs, pa.list_(pa.string()))
     else:
         column = pa.array(inputs, pa.large_binary())
-    return pa.table({"input": column, "label": pa.array(examples.labels, pa.int64())})
+    table = {"input": column, "label": pa.array(examples.labels, pa.int64())}
+    return pa.table(table if examples.clusters is None else table | {"cluster": examples.clusters})

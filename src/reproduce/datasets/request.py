@@ -1,7 +1,7 @@
 """What a reader is asked for, and the seeded ways to choose its rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from reproduce.datasets.examples import Examples
 from reproduce.job import JobError
+from reproduce.seeds import seed_for
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Request:
     def _permutation(self, count: int, needed: int) -> NDArray[np.int64]:
         if count < needed:
             raise JobError(f"this scale needs {needed:,} examples, but the source has {count:,}")
-        return np.random.default_rng(self.seed).permutation(count)
+        return np.random.default_rng(seed_for(self.seed, "rows")).permutation(count)
 
 
 def keep_classes(examples: Examples, names: Sequence[str] | None) -> Examples:
@@ -56,4 +57,4 @@ def keep_classes(examples: Examples, names: Sequence[str] | None) -> Examples:
         raise JobError(f"there is no class {unknown[0]!r} among {', '.join(examples.classes)}")
     codes = np.array([names.index(name) if name in names else -1 for name in examples.classes])
     kept = examples.take(codes[examples.labels] >= 0)
-    return Examples(kept.kind, kept.inputs, codes[kept.labels], tuple(names))
+    return replace(kept, labels=codes[kept.labels], classes=tuple(names))

@@ -30,7 +30,8 @@ def read(request: Request) -> Examples:
     labelled = [row for row in rows if row[2] != UNLABELLED]
     print(f"Left out {len(rows) - len(labelled):,} of {len(rows):,} pairs, which have no label")
     labels = np.array([row[2] for row in labelled], np.int64)
-    return request.draw(Examples("text", [row[:2] for row in labelled], labels, CLASSES))
+    _, premises = np.unique([row[0] for row in labelled], return_inverse=True)
+    return request.draw(Examples("text", [row[:2] for row in labelled], labels, CLASSES, premises))
 
 
 def _read_json_lines(path: Path) -> list[Row]:

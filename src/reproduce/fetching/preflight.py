@@ -13,6 +13,7 @@ from reproduce.fetching import probes
 from reproduce.fetching.sources import (
     DOWNLOADS,
     Source,
+    hub_name,
     read_sources,
     sources_by_dataset,
 )
@@ -20,8 +21,6 @@ from reproduce.fetching.sources import (
 Settings = Mapping[str, Any]
 Job = tuple[str, Mapping[str, str]]
 
-# `owner/model`. Any other value of a model's `weights` is the user's own path.
-HUB_NAME = r"[A-Za-z0-9][\w.-]*/(?![\w.-]*\.safetensors$)[A-Za-z0-9][\w.-]*"
 # The server is there, and the download will be retried.
 BUSY = (408, 429, 500, 502, 503, 504)
 PRIVATE = (401, 403, 404)
@@ -74,11 +73,10 @@ def missing_model_files(settings: Settings) -> Iterator[str]:
     for name, model in settings["models"].items():
         if not model["figures"] or model.get("dataset") in settings["skip"]:
             continue
-        key = "predictions" if "predictions" in model else "weights"
-        if key not in model or (key == "weights" and re.fullmatch(HUB_NAME, model[key])):
-            continue
-        if not Path(model[key]).expanduser().exists():
-            yield f"Your {key}: {model[key]} does not exist. Correct models.{name}.{key}."
+        for key in ("predictions", "flipped_predictions", "weights", "base"):
+            path = model.get(key)
+            if path and path != hub_name(model) and not Path(path).expanduser().exists():
+                yield f"Your {key}: {path} does not exist. Correct models.{name}.{key}."
 
 
 def message(problems: Sequence[str]) -> str:
@@ -168,9 +166,7 @@ def _source_downloads(
         files = absent[0] + (f" and {len(absent) - 1} more" if absent[1:] else "")
         remedy = f"Put {files} in {_in_mirror(mirror, source.folder)}"
         skip = _or_skip(settings, _users_of(settings, name))
-        yield Download(
-            what, source.urls(absent[0]), remedy + skip, getattr(source, "megabytes", None)
-        )
+        yield Download(what, source.urls(absent[0]), remedy + skip, source.megabytes)
 
 
 def _hub_downloads(settings: Settings, hub_names: Sequence[str]) -> Iterator[Download]:
@@ -179,12 +175,12 @@ def _hub_downloads(settings: Settings, hub_names: Sequence[str]) -> Iterator[Dow
         if (mirror and (mirror / "weights" / name).is_dir()) or probes.in_hub_cache(name):
             continue
         models = settings["models"].values()
-        datasets = [model["dataset"] for model in models if model.get("weights") == name]
+        datasets = [model["dataset"] for model in models if hub_name(model) == name]
         remedy = f"Check the name, or put its files in {_in_mirror(mirror, f'weights/{name}')}"
         # The probe sends no token, so it cannot see a model that the user's account can.
         tolerated = BUSY + PRIVATE if probes.signed_in_to_hub() else BUSY
         skip = _or_skip(settings, datasets) if datasets else "."
-        sizes = (model.get("weights_megabytes") for model in models if model.get("weights") == name)
+        sizes = (model.get("weights_megabytes") for model in models if hub_name(model) == name)
         size = next(filter(None, sizes), None)
         yield Download(f"The model {name}", probes.hub_urls(name), remedy + skip, size, tolerated)
 

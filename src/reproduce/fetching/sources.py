@@ -1,5 +1,6 @@
 """The table of data sources, and where each source's files already lie on this machine."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.util import find_spec
@@ -14,6 +15,10 @@ SOURCES_FILE = Path(__file__).parents[3] / "data/sources.yaml"
 RAW = Path("data/raw")
 # Shared by a source and its sample, so that a change of scale downloads nothing again.
 DOWNLOADS = RAW / "downloads"
+# A network's whole state, as opposed to a folder in the hub's layout.
+STATE_FILE = r".*\.(safetensors|pt|pth)(\.tar)?"
+# `owner/model`. Any other value of a model's `weights` or `base` is the user's own path.
+HUB_NAME = rf"(?!{STATE_FILE}$)[A-Za-z0-9][\w.-]*/[A-Za-z0-9][\w.-]*"
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Source:
     members: list[str] = field(default_factory=list)
     copies: list[list[str]] = field(default_factory=list)
     setting: str | None = None
+    megabytes: float | None = None
 
     def urls(self, name: str) -> list[str]:
         return [address + name for address in self.addresses]
@@ -70,6 +76,12 @@ def _read_table(path: str | Path) -> dict[str, Source]:
         return {name: Source(**entry) for name, entry in table.items()}
     except (OSError, yaml.YAMLError, AttributeError, TypeError) as error:
         raise JobError(f"{path} is not a table of sources: {error}") from None
+
+
+def hub_name(model: Mapping[str, Any]) -> str | None:
+    """The model of the hub that an entry builds on, if any."""
+    name = model.get("base", model.get("weights", ""))
+    return name if re.fullmatch(HUB_NAME, name) else None
 
 
 def sources_by_dataset(settings: Mapping[str, Any]) -> dict[str, set[str]]:

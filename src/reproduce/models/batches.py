@@ -12,6 +12,7 @@ from torch.utils.data import DataLoader, Dataset
 from reproduce.datasets.examples import Examples
 from reproduce.models.classifier import Encoder, Inputs
 from reproduce.models.devices import Device
+from reproduce.seeds import seed_for
 
 Rows = NDArray[np.int64]
 
@@ -57,7 +58,7 @@ class _Batches(Dataset[tuple[Inputs, Tensor]]):
         # Seeded by batch, so that augmentation does not depend on the process that does it.
         generator = torch.default_generator
         state = generator.get_state()
-        generator.manual_seed(self.seed + position)
+        generator.manual_seed(seed_for(self.seed, "batch", position))
         inputs = self.encode(batch)
         generator.set_state(state)
         return inputs, torch.from_numpy(batch.labels)

@@ -14,7 +14,7 @@ from torch import nn
 from torch.optim import Optimizer
 
 from reproduce.files import atomic
-from reproduce.models.classifier import plain_copies
+from reproduce.models.state_files import plain_copies
 
 History = list[dict[str, float]]
 

@@ -38,6 +38,21 @@ def name_outputs(
     return list(published or [f"output {position}" for position in range(count)])
 
 
+def file_columns(
+    classes: Sequence[str], base_outputs: Sequence[str], given: Sequence[str | int] | None
+) -> list[int] | None:
+    """A file of weights names no outputs. They follow the data set, unless the user names them."""
+    if given is not None:
+        return output_columns([str(name) for name in given], classes)
+    names, wanted = ([name.casefold() for name in group] for group in (base_outputs, classes))
+    if names != wanted and sorted(names) == sorted(wanted):
+        raise JobError(
+            f"the file's outputs may follow its base ({_preview(base_outputs)}) or the data set "
+            f"({_preview(classes)}). Name them in order with `options.outputs`."
+        )
+    return None
+
+
 def _has_synsets(names: Sequence[str] | None) -> bool:
     return bool(names and re.fullmatch(r"n\d{8}", names[0]))
 

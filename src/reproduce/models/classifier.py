@@ -6,17 +6,17 @@ A family is a module in ``reproduce.models.families`` with ``build(blueprint, **
 import importlib
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from reproduce.datasets.examples import Examples
+from reproduce.files import read_json
 from reproduce.job import JobError
+from reproduce.models.class_names import file_columns
+from reproduce.models.state_files import load_weights
 
 Inputs = dict[str, Tensor]
 Encoder = Callable[[Examples], Inputs]
@@ -44,7 +44,10 @@ class Blueprint:
 
     def pretrained_folder(self) -> Path:
         if self.pretrained is None:
-            raise JobError("this family needs `weights`: a hub name, or a folder with config.json")
+            raise JobError(
+                "this family needs `weights`: a hub name, or a folder with config.json. "
+                "Beside a file of weights, give that as `base`."
+            )
         if not (self.pretrained / "config.json").is_file():
             raise JobError(f"{self.pretrained} has no config.json")
         if not any(self.pretrained.glob("*.safetensors")):
@@ -53,7 +56,7 @@ class Blueprint:
 
     def refuse_pretrained(self) -> None:
         if self.pretrained is not None:
-            raise JobError(f"this family reads one .safetensors file, not {self.pretrained}")
+            raise JobError(f"this family reads one .safetensors or .pt file, not {self.pretrained}")
 
 
 @dataclass(frozen=True)
@@ -83,13 +86,28 @@ def build_classifier(
     examples: Examples,
     weights: Path | None = None,
     *,
+    base: Path | None = None,
     new_head: bool = False,
 ) -> Classifier:
-    """Build a family's network from ``weights``: a hub folder, a safetensors file, or nothing."""
+    """Build a family's network from ``weights``: a hub folder, a file, or nothing.
+
+    A file holds the whole state. ``base`` is the hub folder that gives it an architecture.
+    """
     if weights is not None and not weights.exists():
         raise JobError(f"the weights {weights} do not exist")
-    folder = weights if weights is not None and weights.is_dir() else None
-    blueprint = Blueprint(examples, folder, new_head)
+    if weights is None or weights.is_dir():
+        return _build(family, Blueprint(examples, weights, new_head), options)
+    settings = {name: value for name, value in options.items() if name != "outputs"}
+    classifier = _build(family, Blueprint(examples, base, new_head=True), settings)
+    load_weights(classifier.network, weights)
+    published = read_json(base / "config.json").get("id2label", {}) if base else {}
+    names = [published[key] for key in sorted(published, key=int)]
+    return replace(
+        classifier, columns=file_columns(examples.classes, names, options.get("outputs"))
+    )
+
+
+def _build(family: str, blueprint: Blueprint, options: dict[str, Any]) -> Classifier:
     build = importlib.import_module(f"reproduce.models.families.{family}").build
     try:
         inspect.signature(build).bind(blueprint, **options)
@@ -97,25 +115,4 @@ def build_classifier(
         known = ", ".join(list(inspect.signature(build).parameters)[1:])
         raise JobError(f"the options of family {family} are {known}: {error}") from error
     classifier: Classifier = build(blueprint, **options)
-    if weights is not None and folder is None:
-        load_weights(classifier.network, weights)
     return classifier
-
-
-def load_weights(network: nn.Module, path: Path) -> None:
-    """Fill every tensor of ``network`` from a safetensors file."""
-    try:
-        network.load_state_dict(load_file(path))
-    except SafetensorError as error:
-        raise JobError(f"{path} is not a safetensors file: {error}") from error
-    except RuntimeError as error:
-        reason = " ".join(str(error).split())[:400]
-        raise JobError(f"{path} does not fit this network: {reason}") from error
-
-
-def plain_copies(tensors: dict[str, Tensor]) -> dict[str, Tensor]:
-    """Tensors as safetensors wants them: on the CPU, row-major, and sharing no memory."""
-    return {
-        name: tensor.detach().to("cpu", memory_format=torch.contiguous_format, copy=True)
-        for name, tensor in tensors.items()
-    }

@@ -1,10 +1,12 @@
 """Where a network runs, and in what precision."""
 
 import os
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from reproduce.job import JobError
 
@@ -30,6 +32,10 @@ class Device:
     def autocast(self) -> torch.autocast:
         # Not bfloat16, whose eight bits would tie many logits.
         return torch.autocast(self.name, torch.float16, enabled=self.mixed_precision)
+
+    def repeatable_attention(self) -> AbstractContextManager[object]:
+        """For training. Under `warn_only`, CUDA's fused attention sums gradients in any order."""
+        return sdpa_kernel(SDPBackend.MATH) if self.name == "cuda" else nullcontext()
 
 
 def choose_device(setting: str, gpus: int, threads: int) -> Device:

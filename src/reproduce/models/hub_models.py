@@ -12,7 +12,7 @@ from reproduce.models.classifier import Blueprint
 
 
 def load_network(
-    auto_class: Any, blueprint: Blueprint, outputs: Sequence[str | int] | None
+    auto_class: Any, blueprint: Blueprint, outputs: Sequence[str | int] | None, **settings: Any
 ) -> tuple[nn.Module, list[int] | None]:
     """The network, and the output that stands for each class."""
     folder, classes = blueprint.pretrained_folder(), blueprint.examples.classes
@@ -28,6 +28,7 @@ def load_network(
         trust_remote_code=False,
         dtype=torch.float32,
         output_loading_info=True,
+        **settings,
         **(head if blueprint.new_head else {}),
     )
     if blueprint.new_head:

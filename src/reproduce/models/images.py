@@ -1,7 +1,7 @@
 """Inputs of the large image networks: decode, augment, and preprocess one picture at a time."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,9 +15,10 @@ from reproduce.job import JobError
 from reproduce.models.classifier import Classifier, Inputs
 
 Preprocess = Callable[[Image.Image], Tensor]
+# The `mean` and `std` of red, green and blue, for pixels from 0 to 1.
+Normalisation = Mapping[str, Sequence[float]]
 
-IMAGENET_MEAN = (0.485, 0.456, 0.406)
-IMAGENET_STD = (0.229, 0.224, 0.225)
+IMAGENET: Normalisation = {"mean": (0.485, 0.456, 0.406), "std": (0.229, 0.224, 0.225)}
 
 
 def image_classifier(
@@ -33,14 +34,27 @@ def image_classifier(
     return Classifier(network, ImageEncoder(preprocess), ImageEncoder(augmented), columns)
 
 
-def standard_preprocessing(size: int, crop_fraction: float = 1.0) -> Preprocess:
-    """Resize the shorter side, crop the centre to ``size``, and normalise as for ImageNet."""
+def mean_and_std(normalisation: Normalisation) -> tuple[Sequence[float], Sequence[float]]:
+    match normalisation:
+        case {"mean": [_, _, _] as mean, "std": [_, _, _] as std} if min(std) > 0:
+            if max(*mean, *std) <= 1:
+                return mean, std
+    raise JobError(
+        "normalisation must be {mean: [r, g, b], std: [r, g, b]}, for pixels from 0 to 1, "
+        f"but it is {normalisation}"
+    )
+
+
+def standard_preprocessing(
+    size: int, normalisation: Normalisation, crop_fraction: float = 1.0
+) -> Preprocess:
+    """Resize the shorter side, crop the centre to ``size``, and normalise."""
     return transforms.Compose(
         [
             transforms.Resize(round(size / crop_fraction)),
             transforms.CenterCrop(size),
             transforms.ToTensor(),
-            transforms.Normalize(IMAGENET_MEAN, IMAGENET_STD),
+            transforms.Normalize(*mean_and_std(normalisation)),
         ]
     )
 

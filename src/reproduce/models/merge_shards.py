@@ -14,15 +14,17 @@ def main(*, shards: list[Path], examples: Path, predictions: Path) -> None:
     for shard in shards:
         with np.load(shard) as arrays:
             parts.append(dict(arrays))
-    rows, labels, logits = (
-        np.concatenate([part[name] for part in parts]) for name in ("rows", "labels", "logits")
-    )
-    order, count = np.argsort(rows), count_examples(examples)
+    classes = parts[0].pop("classes")
+    joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    rows, count = joined.pop("rows"), count_examples(examples)
+    order = np.argsort(rows)
     if not np.array_equal(rows[order], np.arange(count)):
         raise JobError(f"the shards do not hold each of the {count} rows of {examples} once")
-    classes = parts[0]["classes"]
-    print(f"Accuracy {np.mean(classes[logits.argmax(axis=1)] == labels):.4f} on {count} rows")
-    write_arrays(predictions, labels=labels[order], logits=logits[order], classes=classes)
+    accuracy = np.mean(classes[joined["logits"].argmax(axis=1)] == joined["labels"])
+    print(f"Accuracy {accuracy:.4f} on {count} rows")
+    write_arrays(
+        predictions, **{name: array[order] for name, array in joined.items()}, classes=classes
+    )
 
 
 if __name__ == "__main__":

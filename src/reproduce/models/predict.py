@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from reproduce.datasets.examples import Examples, count_examples, read_examples
 from reproduce.job import JobError, progress, run
 from reproduce.models.batches import Rows, load_batches, ordered_batches
-from reproduce.models.classifier import Classifier, build_classifier, load_weights
+from reproduce.models.classifier import Classifier, build_classifier
 from reproduce.models.devices import Device, choose_device
 from reproduce.models.prediction_file import write_arrays
+from reproduce.models.state_files import load_weights
 
 
 def predict(
@@ -64,6 +65,7 @@ def main(
     batch_size: int,
     predictions: Path,
     initial: Path | None = None,
+    base: Path | None = None,
     trained: Path | None = None,
     shard: int = 1,
     shards: int = 1,
@@ -76,7 +78,9 @@ def main(
         raise JobError("a model needs `weights`, `training` or both")
     target = choose_device(device, gpus, threads)
     first_row = read_examples(examples, slice(1))
-    classifier = build_classifier(family, options, first_row, initial, new_head=bool(trained))
+    classifier = build_classifier(
+        family, options, first_row, initial, base=base, new_head=bool(trained)
+    )
     if trained:
         load_weights(classifier.network, trained)
     split, batches, start = _read_shard(examples, classifier, batch_size, shard - 1, shards)
@@ -86,8 +90,12 @@ def main(
     labels = classes[split.labels[rows]]
     accuracy = np.mean(classes[logits.argmax(axis=1)] == labels)
     print(f"Accuracy {accuracy:.4f} on {len(rows)} rows, on {target.name}")
-    placement = {"rows": start + rows} if shards > 1 else {}
-    write_arrays(predictions, labels=labels, logits=logits, classes=classes, **placement)
+    arrays = {"labels": labels, "logits": logits}
+    if split.clusters is not None:
+        arrays["cluster"] = split.clusters[rows]
+    if shards > 1:
+        arrays["rows"] = start + rows
+    write_arrays(predictions, **arrays, classes=classes)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The .npz file that carries a model's outputs to the certificates.
 
 Its labels are class names: among classes such as 1, 2 and 3, a position could pass for another.
+Rows that share a value of the optional ``cluster`` are not independent.
 """
 
 from pathlib import Path

@@ -1,11 +1,14 @@
 """How a network is trained: the optimiser, and its learning rate at each step."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import torch
 from torch import nn
+
+from reproduce.job import JobError
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,7 @@ class Recipe:
     """A model's ``training`` settings.
 
     ``rows`` limits training to a random subset, and ``warmup`` is a fraction of all steps.
+    ``frozen`` names the layers that keep their weights.
     """
 
     epochs: int
@@ -23,9 +27,15 @@ class Recipe:
     warmup: float = 0.1
     max_gradient_norm: float | None = None
     rows: int | None = None
+    frozen: Sequence[str] = ()
 
     def make_optimizer(self, network: nn.Module) -> torch.optim.Optimizer:
         """Biases and the scales of normalisation layers do not decay."""
+        layers = dict(network.named_modules())
+        for name in self.frozen:
+            if name not in layers:
+                raise JobError(f"training.frozen: the network has no layer {name!r}")
+            layers[name].requires_grad_(False)
         parameters = list(network.parameters())
         groups = [
             {"params": [p for p in parameters if p.ndim > 1], "weight_decay": self.weight_decay},

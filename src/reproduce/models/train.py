@@ -18,9 +18,11 @@ from reproduce.files import atomic, write_json
 from reproduce.job import JobError, progress, run
 from reproduce.models.batches import count_batches, load_batches, shuffled_batches
 from reproduce.models.checkpoint import Checkpoint, History, fingerprint
-from reproduce.models.classifier import Classifier, Inputs, build_classifier, plain_copies
+from reproduce.models.classifier import Classifier, Inputs, build_classifier
 from reproduce.models.devices import Device, choose_device
 from reproduce.models.recipe import Recipe
+from reproduce.models.state_files import plain_copies
+from reproduce.seeds import seed_for
 
 
 class Trainer:
@@ -51,9 +53,9 @@ class Trainer:
 
     def _run_epoch(self, epoch: int) -> dict[str, float]:
         recipe, count = self.recipe, len(self.examples)
-        rng = np.random.default_rng([self.seed, epoch + 1])
-        dropout_seed, augmentation_seed = rng.integers(2**31, size=2).tolist()
-        torch.manual_seed(dropout_seed)
+        rng = np.random.default_rng(seed_for(self.seed, "batch order", epoch))
+        augmentation_seed = seed_for(self.seed, "augmentation", epoch)
+        torch.manual_seed(seed_for(self.seed, "dropout", epoch))
         batches = shuffled_batches(count, recipe.batch_size, rng, self.lengths)
         encode = self.classifier.encode_for_training
         loader = load_batches(self.examples, batches, encode, self.device, augmentation_seed)
@@ -72,7 +74,7 @@ class Trainer:
         """Update the weights; return the batch's summed loss and its count of right answers."""
         for group in self.optimizer.param_groups:
             group["lr"] = rate
-        with self.device.autocast():
+        with self.device.autocast(), self.device.repeatable_attention():
             logits = self.classifier.logits({k: self.device.send(v) for k, v in inputs.items()})
         loss = cross_entropy(logits.float(), labels)
         self.optimizer.zero_grad()
@@ -90,7 +92,8 @@ def _subset(examples: Examples, rows: int | None, seed: int) -> Examples:
         return examples
     if rows > len(examples):
         raise JobError(f"training.rows is {rows}, but the split has only {len(examples)} rows")
-    return examples.take(np.random.default_rng([seed, 0]).permutation(len(examples))[:rows])
+    rng = np.random.default_rng(seed_for(seed, "training subset"))
+    return examples.take(rng.permutation(len(examples))[:rows])
 
 
 def main(
@@ -104,6 +107,7 @@ def main(
     weights: Path,
     history: Path,
     initial: Path | None = None,
+    base: Path | None = None,
     device: str = "cpu",
     gpus: int = 0,
     threads: int = 1,
@@ -112,9 +116,9 @@ def main(
     target = choose_device(device, gpus, threads)
     recipe = Recipe(**training)
     split = _subset(read_examples(examples), recipe.rows, seed)
-    torch.manual_seed(seed)
-    classifier = build_classifier(family, options, split, initial, new_head=True)
-    sources = [examples, code, *([initial] if initial else [])]
+    torch.manual_seed(seed_for(seed, "initial weights"))
+    classifier = build_classifier(family, options, split, initial, base=base, new_head=True)
+    sources = [examples, code, *filter(None, [initial, base])]
     key = fingerprint([family, options, training, seed], sources)
     # Not an output of the rule: Snakemake deletes those before it starts a job again.
     checkpoint = Checkpoint(weights.with_name("checkpoint.safetensors"), key)

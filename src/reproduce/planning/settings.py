@@ -33,7 +33,8 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     _validate(user, "config")
     user["seeds"] = user["seeds"] or [user["seed"]]
     user["seed"] = user.get("repeat", user["seeds"][0])
-    settings = _merge(_read_scale(user), user)
+    scale = _read_scale(user)
+    settings = _merge(scale, user) | {"models": _models(scale, user.get("models", {}))}
     for section in SCALE_SECTIONS:
         _validate(settings[section], section)
     settings["mirror"] = _mirror(settings["mirror"])
@@ -65,6 +66,16 @@ def _as_numbers(seeds: Any) -> Any:
     """``--config`` gives `seeds=[0,1]` as a list of texts, and `seeds=0,1` as one text."""
     items = seeds if isinstance(seeds, list) else str(seeds).split(",")
     return [int(item) if str(item).strip().isdecimal() else item for item in items]
+
+
+def _models(scale: Mapping[str, Any], own_models: Mapping[str, Any]) -> dict[str, Any]:
+    """The user's entries over the scale's. A key that is set to null is dropped."""
+    models = {**scale["models"], **own_models}
+    for name, own in own_models.items():
+        if isinstance(own, Mapping) and name in scale["models"]:
+            kept = model_entries.inherited(scale["models"][name], own, scale["datasets"])
+            models[name] = {k: v for k, v in _merge(kept, own).items() if v is not None}
+    return models
 
 
 def _read_scale(user: Mapping[str, Any]) -> dict[str, Any]:

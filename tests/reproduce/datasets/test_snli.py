@@ -49,3 +49,10 @@ def test_real_test_set_has_the_published_class_counts(from_mirror):
     pairs = from_mirror("snli", "test", scale="paper")
     counts = Counter(pairs.classes[label] for label in pairs.labels)
     assert counts == {"entailment": 3368, "neutral": 3219, "contradiction": 3237}
+
+
+def test_pairs_are_in_one_cluster_just_when_they_share_a_premise(from_mirror):
+    pairs = from_mirror("snli", "test", scale="paper")
+    premises, clusters = [premise for premise, _ in pairs.inputs], pairs.clusters.tolist()
+    joint = set(zip(premises, clusters, strict=True))
+    assert len(joint) == len(set(premises)) == len(set(clusters)) < len(pairs) / 2

@@ -56,3 +56,17 @@ def test_numbered_classes_in_another_order_read_back_the_same(convert, tmp_path)
 def test_says_which_option_is_missing(convert, text, message):
     with pytest.raises(JobError, match=message):
         convert(text)
+
+
+def test_the_flipped_file_follows_the_classes_of_the_first(convert, tmp_path):
+    convert("label,prob_dog,prob_cat\ncat,0.25,0.75\ndog,0.5,0.5\n")
+    flipped, output = tmp_path / "flipped.csv", tmp_path / "flipped.npz"
+    job = {"source": flipped, "options": {}, "predictions": output, "like": tmp_path / "out.npz"}
+    flipped.write_text("label,prob_cat,prob_dog\ncat,0.125,0.875\ndog,1,0\n")
+    import_predictions.main(**job)
+    assert np.load(output)["classes"].tolist() == ["dog", "cat"]
+    assert np.load(output)["probs"].tolist() == [[0.875, 0.125], [0, 1]]
+    for other in ("label,prob_cat,prob_cow\ncat,0.5,0.5\n", "label,prediction\ncat,dog\n"):
+        flipped.write_text(other)
+        with pytest.raises(JobError, match="another kind of output, or other classes"):
+            import_predictions.main(**job)

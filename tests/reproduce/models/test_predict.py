@@ -10,6 +10,8 @@ from reproduce.models import merge_shards, predict, train
 from reproduce.models.devices import Device, choose_device
 from shiftcert.readers import read_predictions
 
+CLUSTERS = [5, 5, 0, 2, 2, 2, 1]
+
 
 @pytest.fixture
 def image_job(job, save, digits):
@@ -26,7 +28,7 @@ def image_job(job, save, digits):
 @pytest.fixture
 def text_job(save, pairs, small_bert):
     return {
-        "examples": save(pairs),
+        "examples": save(replace(pairs, clusters=np.array(CLUSTERS))),
         "family": "transformers_text",
         "options": {},
         "batch_size": 2,
@@ -83,6 +85,7 @@ def test_text_keeps_file_order_and_maps_outputs_by_name(text_job, pairs, small_b
             expected, abs=1e-4
         )
     assert result["labels"].tolist() == [pairs.classes[label] for label in pairs.labels]
+    assert result["cluster"].tolist() == CLUSTERS
 
 
 @pytest.mark.parametrize("first_class", [0, 1])

@@ -156,6 +156,24 @@ def test_training_begun_on_a_cpu_resumes_in_mixed_precision(digits, tmp_path, ca
     assert history[1]["loss"] < history[0]["loss"]
 
 
+def test_frozen_layers_keep_their_published_weights(job, save, pairs, small_bert):
+    job |= {"family": "transformers_text", "initial": small_bert, "examples": save(pairs)}
+    job["options"] = {"arguments": {"hidden_dropout_prob": 0}}
+    job["training"] |= {"frozen": ["bert.embeddings"], "weight_decay": 0.1}
+    train.main(**job)
+    before, after = load_file(small_bert / "model.safetensors"), load_file(job["weights"])
+    for name, tensor in before.items():
+        assert torch.equal(tensor, after[name]) == name.startswith("bert.embeddings"), name
+
+
+@pytest.mark.parametrize(("name", "fused"), [("cuda", False), ("cpu", True)])
+def test_training_on_cuda_avoids_the_fused_attention_that_does_not_repeat(name, fused):
+    cuda = torch.backends.cuda
+    kernels = cuda.flash_sdp_enabled, cuda.mem_efficient_sdp_enabled, cuda.cudnn_sdp_enabled
+    with Device(name).repeatable_attention():
+        assert [enabled() for enabled in kernels] == [fused] * 3
+
+
 def test_standardises_by_the_training_rows(job, digits):
     train.main(**job)
     weights, pixels = load_file(job["weights"]), digits.inputs[:300]
@@ -179,6 +197,7 @@ def test_the_rate_rises_then_follows_torchs_cosine():
 @pytest.mark.parametrize(
     ("training", "message"),
     [
+        ({"frozen": ["stem"]}, "no layer 'stem'"),
         ({"rows": 301}, "only 300 rows"),
         ({"optimizer": "sgd", "learning_rate": 1e38}, "lower the learning_rate"),
     ],

@@ -5,7 +5,12 @@ from torch.nn import functional
 
 from reproduce.job import JobError
 from reproduce.models.classifier import Blueprint, Classifier
-from reproduce.models.images import image_classifier, standard_preprocessing
+from reproduce.models.images import (
+    IMAGENET,
+    Normalisation,
+    image_classifier,
+    standard_preprocessing,
+)
 
 WIDTHS = (16, 32, 64)
 
@@ -36,7 +41,12 @@ class Block(nn.Module):
         return functional.relu(self.residual(features) + shortcut)
 
 
-def build(blueprint: Blueprint, depth: int = 110, augmentation: str = "shift_flip") -> Classifier:
+def build(
+    blueprint: Blueprint,
+    depth: int = 110,
+    augmentation: str = "shift_flip",
+    normalisation: Normalisation = IMAGENET,
+) -> Classifier:
     blueprint.require_kind("pixels", "encoded")
     blueprint.refuse_pretrained()
     blocks, remainder = divmod(depth - 2, 6)
@@ -50,7 +60,7 @@ def build(blueprint: Blueprint, depth: int = 110, augmentation: str = "shift_fli
             inputs = outputs
     head = nn.Linear(inputs, len(blueprint.examples.classes))
     network.extend([nn.AdaptiveAvgPool2d(1), nn.Flatten(), head])
-    return image_classifier(network, standard_preprocessing(32), augmentation)
+    return image_classifier(network, standard_preprocessing(32, normalisation), augmentation)
 
 
 def _convolution(inputs: int, outputs: int, stride: int = 1) -> nn.Conv2d:

@@ -7,7 +7,12 @@ from torchvision import models
 
 from reproduce.job import JobError
 from reproduce.models.classifier import Blueprint, Classifier
-from reproduce.models.images import image_classifier, standard_preprocessing
+from reproduce.models.images import (
+    IMAGENET,
+    Normalisation,
+    image_classifier,
+    standard_preprocessing,
+)
 
 # The auxiliary heads need large pictures, and the slow initialiser is no better than the default.
 INCEPTION_ARGUMENTS = {"aux_logits": False, "init_weights": False}
@@ -23,6 +28,7 @@ def build(
     linear_head: bool = False,
     augmentation: str = "none",
     arguments: dict[str, Any] | None = None,
+    normalisation: Normalisation = IMAGENET,
 ) -> Classifier:
     """``arguments`` go to torchvision's constructor; ``linear_head`` is for VGG."""
     blueprint.require_kind("pixels", "encoded")
@@ -38,7 +44,8 @@ def build(
         network.avgpool = nn.AdaptiveAvgPool2d(1)
         network.classifier = nn.Linear(VGG_CHANNELS, classes)
     _skip_downsampling(network, skip_downsampling)
-    return image_classifier(network, standard_preprocessing(size, crop_fraction), augmentation)
+    preprocess = standard_preprocessing(size, normalisation, crop_fraction)
+    return image_classifier(network, preprocess, augmentation)
 
 
 def _skip_downsampling(network: nn.Module, count: int) -> None:

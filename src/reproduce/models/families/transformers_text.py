@@ -9,6 +9,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from reproduce.datasets.examples import Examples
 from reproduce.models.classifier import Blueprint, Classifier, Inputs
 from reproduce.models.hub_models import load_network
+from reproduce.models.text_shortcuts import skip_unused_work
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,17 @@ class TextEncoder:
 
 
 def build(
-    blueprint: Blueprint, max_tokens: int = 512, outputs: Sequence[str | int] | None = None
+    blueprint: Blueprint,
+    max_tokens: int = 512,
+    outputs: Sequence[str | int] | None = None,
+    arguments: dict[str, Any] | None = None,
 ) -> Classifier:
+    """``arguments`` replace settings of the model's config.json."""
     blueprint.require_kind("text")
-    network, columns = load_network(AutoModelForSequenceClassification, blueprint, outputs)
+    network, columns = load_network(
+        AutoModelForSequenceClassification, blueprint, outputs, **arguments or {}
+    )
+    skip_unused_work(network)
     tokenizer = AutoTokenizer.from_pretrained(
         blueprint.pretrained, local_files_only=True, trust_remote_code=False
     )
