@@ -31,6 +31,8 @@ def main(
     failure = None
     try:
         with _start(settings, name, receipt.parent) as tracked:
+            if tracked.disabled:
+                raise PermissionError("nobody is logged in: run `wandb login`")
             if history:
                 _log_history(tracked, read_json(history))
             for path in certificates or []:

@@ -61,6 +61,12 @@ def test_a_dry_run_ends_with_the_scale_the_costs_and_what_is_lacking(unreachable
     assert len(end.splitlines()) < 25
 
 
+def test_a_dry_run_for_a_cluster_asks_no_gpu_of_the_login_node(unreachable):
+    output = unreachable.run("-n", "--profile", "workflow/profiles/slurm", scale=PAPER)
+    assert "imagenet.validation" in output
+    assert "A GPU for" not in output
+
+
 def test_a_missing_conda_is_named_with_the_way_to_get_it(repository, elsewhere, monkeypatch):
     monkeypatch.setenv("PATH", os.defpath)
     if shutil.which("conda", path=f"{os.defpath}:{Path(sys.executable).parent}"):

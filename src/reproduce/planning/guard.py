@@ -73,7 +73,8 @@ class Guard:
     def _problems(self, jobs: Sequence[Any], environments_exist: bool = False) -> list[str]:
         workflow, python = self._workflow, None
         gpu_job = next((job for job in jobs if job.resources.get("gpu")), None)
-        if gpu_job and workflow.local_exec:
+        # A dry run hides the executor; the Slurm profile's scope of GPUs gives it away.
+        if gpu_job and workflow.local_exec and workflow.resource_scopes.get("gpu") != "local":
             # Until a conda environment is built, the venv's torch, of the same pin, stands for it.
             python = (
                 f"{gpu_job.conda_env.address}/bin/python" if environments_exist else sys.executable
