@@ -20,8 +20,12 @@ dependencies:
       - httpcore==1.0.9
       - httpx==0.29.0
       - idna==3.22
+      - jinja2==3.1.6
       - kiwisolver==1.5.1
+      - markdown-it-py==4.4.0
+      - markupsafe==3.0.4
       - matplotlib==3.11.2
+      - mdurl==0.1.2
       - numpy==2.4.6
       - opentelemetry-api==1.46.2
       - opentelemetry-exporter-otlp-proto-common==1.46.2
@@ -37,10 +41,12 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pydantic-core==2.50.5
+      - pygments==2.21.1
       - pyparsing==3.3.4
       - python-dateutil==4.0.0
       - pyyaml==6.0.5
       - requests==2.34.2
+      - rich==15.0.0
       - scipy==1.17.1
       - smart-open==7.7.1
       - sniffio==1.3.1

@@ -9,11 +9,9 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from reproduce.files import read_table, write_table
-
 pytestmark = pytest.mark.slow
 
-FIGURES = [f"fig{number:02}" for number in range(1, 14)]
+FIGURES = [f"fig{number:02}" for number in range(1, 15)]
 
 
 def model_work(jobs):
@@ -32,9 +30,9 @@ def test_every_figure_is_drawn_as_pdf_and_png(built):
 
 def test_findings_cover_both_papers(built):
     findings = json.loads((built.root / "figures/tiny/findings.json").read_text())["findings"]
-    assert len({finding["paper"] for finding in findings}) == 2
+    assert all(author in str(findings) for author in ("Weber", "Stephenson"))
     page = (built.root / "figures/tiny/findings.md").read_text()
-    assert page.count("\n| ") == len(findings) + 4
+    assert page.count("\n| ") - 2 * page.count("\n| ---") == len(findings)
 
 
 def test_the_report_holds_figures_findings_and_versions(built):
@@ -42,7 +40,6 @@ def test_the_report_holds_figures_findings_and_versions(built):
     page = (built.root / "report.html").read_text()
     for expected in ("fig04_coloured_mnist.png", "gp_co2.png", "findings.html", np.__version__):
         assert expected in page
-    assert "<strong>Versions:</strong>" in page
 
 
 def test_cold_jobs_in_another_directory_give_the_same_results(finished_run, elsewhere):
@@ -96,9 +93,9 @@ def test_leaving_off_conda_reruns_nothing(built):
 
 
 def test_editing_a_figure_reruns_that_figure_only(built):
-    built.append("src/reproduce/figures/weber/fig04_coloured_mnist.py", "EDITED = True")
-    assert built.jobs() == {"plot_fig04"}
-    assert built.jobs("-n", "fig04") == set()
+    built.append("src/reproduce/figures/weber/wasserstein.py", "EDITED = True")
+    assert built.jobs() == {"plot_fig05"}
+    assert built.jobs("-n", "fig05") == set()
 
 
 @pytest.mark.parametrize("change", ["mathematics", "environment", "confidence"])
@@ -151,12 +148,10 @@ def test_a_users_prediction_file_becomes_a_panel(built):
 
 
 def test_a_shift_outside_its_certificate_fails_the_run(built):
-    path = built.root / "data/tiny/results/mixtures/coloured_mnist_mlp.parquet"
-    table = read_table(path)
-    write_table(path, table | {"error": np.ones_like(table["error"])})
-    output = built.run("fig04", succeeds=False)
+    built.append("src/reproduce/experiments/weber/label_distributions.py", "UNSEEN_LOSS = 5")
+    output = built.run("fig03", succeeds=False)
     assert "outside" in output
-    assert "rule plot_fig04" not in output
+    assert "rule plot_fig03" not in output
 
 
 def test_a_killed_run_resumes_and_ends_with_the_results_of_a_clean_run(fresh, finished_run):

@@ -14,6 +14,7 @@ from reproduce.planning.stamps import stamped
 from reproduce.planning.summary import summary
 
 NO_CONDA = "conda, for --use-conda: run `make conda`. Without that flag, jobs use this Python."
+NO_LACK = "This machine lacks nothing. Servers, if any are needed, are tried when a run starts."
 
 
 class Guard:
@@ -63,7 +64,7 @@ class Guard:
         if jobs := _ours(workflow.dag.needrun_jobs(exclude_finished=False)):
             with contextlib.chdir(self._folder):
                 problems = self._problems(jobs)
-                lacks = preflight.message(problems) if problems else "This machine lacks nothing."
+                lacks = preflight.message(problems) if problems else NO_LACK
                 print(f"\n{self._summary(jobs)}\n\n{lacks}")
 
     def _summary(self, jobs: Sequence[Any]) -> str:

@@ -30,7 +30,7 @@ def summary(
         sum(job.get(unit, 0) * job.get("runtime", 0) for job in jobs) / 60
         for unit in ("gpu", "threads")
     )
-    lines.append(f"  Time limits of these jobs: {gpu:.1f} GPU hours, {cpu:.1f} CPU core hours")
+    lines.append(f"  At most {gpu:.1f} GPU hours, {cpu:.1f} CPU core hours, by the jobs' limits")
     if scale in EXPECTED:
         lines.append(f"  A whole run takes {EXPECTED[scale]}")
     return "\n".join(lines)
