@@ -32,7 +32,8 @@ def _auc(n: int) -> Case:
         lambda: _both_sides(certify(labels, scores=scores, metric="auc")),
         baseline=lambda: roc_auc_score(labels, scores),
         baseline_name="sklearn.metrics.roc_auc_score",
-        min_speedup=1,
+        repeats=7,
+        min_speedup=10,
     )
 
 

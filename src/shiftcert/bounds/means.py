@@ -1,5 +1,7 @@
 """Upper confidence bounds on a mean in [0, 1]. Each fails with chance at most ``miss``."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -20,6 +22,24 @@ def clopper_pearson(hits: ArrayLike, n: ArrayLike, miss: float) -> NDArray[np.fl
     hits = np.asarray(hits, dtype=np.float64)
     others = np.asarray(n) - hits
     return np.where(others > 0, betainccinv(hits + 1, np.maximum(others, 1), miss), 1.0)
+
+
+def one_clopper_pearson(hits: int, n: int, miss: float) -> float:
+    """The same for one count, without SciPy, whose import is a third of a short run's time."""
+    if hits >= n:
+        return 1.0
+    # Above p = hits/n, the terms more than 12 deviations below `hits` are under 1e-30 of the sum.
+    fewer = np.arange(hits, max(0, hits - 40 - 12 * math.isqrt(hits)), -1.0)
+    ratios = fewer / (n - fewer + 1)
+    ways = math.lgamma(n + 1) - math.lgamma(hits + 1) - math.lgamma(n - hits + 1)
+    # The allowance outweighs the rounding of those logarithms.
+    goal = math.log(miss) - ways - 1e-14 * math.lgamma(n + 1) - 1e-13
+    low, high = hits / n, 1.0
+    while low < (p := (low + high) / 2) < high:
+        terms = 1 + np.cumprod(ratios * ((1 - p) / p)).sum()
+        tail = hits * math.log(p) + (n - hits) * math.log1p(-p) + math.log(terms)
+        low, high = (low, p) if tail <= goal else (p, high)
+    return high
 
 
 def best_bet(

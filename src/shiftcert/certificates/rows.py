@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert.bounds import sharp, weighted
-from shiftcert.bounds.means import clopper_pearson
+from shiftcert.bounds.means import one_clopper_pearson
 from shiftcert.bounds.tally import rescaled
 from shiftcert.bounds.worst_case import Curve
 from shiftcert.certificates.plan import Plan
@@ -79,8 +79,8 @@ class Rows:
         """An upper bound on the mean of the value, or of one minus it, bent at an anchor."""
         miss = plan.miss * part
         if self.plain and self.binary:
-            hits = round(len(self) * (1 - self.mean if flip else self.mean))
-            return float(clopper_pearson(hits * plan.copies, len(self) * plan.copies, miss))
+            n = round(len(self) * plan.copies)
+            return one_clopper_pearson(round(n * (1 - self.mean if flip else self.mean)), n, miss)
         values, weights, counts = self._entries
         values = 1 - values if flip else values
         values = sharp.bent(values, anchor) if anchor else values
