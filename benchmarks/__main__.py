@@ -6,7 +6,16 @@ import sys
 
 from benchmarks.table import print_suite
 
-SUITES = ("label_shift", "certificates", "command", "gp", "gp_mnist", "inference", "workflow")
+SUITES = (
+    "label_shift",
+    "certificates",
+    "command",
+    "sign_off",
+    "gp",
+    "gp_mnist",
+    "inference",
+    "workflow",
+)
 
 
 def main() -> None:

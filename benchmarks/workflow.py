@@ -1,31 +1,18 @@
 """The demo from nothing, beside that of another commit, and Snakemake's own cost."""
 
-import os
-import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Case
-
-ROOT = Path(__file__).parents[1]
-# Any commit whose demo runs with the installed packages.
-BASELINE = os.environ.get("SHIFTCERT_BASELINE_COMMIT", "e8fd48d")
+from benchmarks.release import BASELINE, check_out
 
 
 def demo(folder: Path, *arguments: str) -> list[str | Path]:
     where = ["--snakefile", folder / "Snakefile", "--directory", folder]
     snakemake = [sys.executable, "-m", "snakemake", *where, "--cores", "all"]
     return [*snakemake, *arguments, "--config", "scale=demo"]
-
-
-def check_out(commit: str, folder: Path) -> Path:
-    archive = folder.with_suffix(".tar")
-    subprocess.run(["git", "archive", "--output", archive, commit], cwd=ROOT, check=True)
-    shutil.unpack_archive(archive, folder)
-    return folder
 
 
 def cases(factor: int) -> Iterator[Case]:

@@ -91,10 +91,15 @@ def versus(
     with open_sample(baseline, question.reading) as sample:
         old = question.evaluations(sample, labelled=True, id=id)
         origins = [Origin.of(sample, hashed=for_report)]
+        own_ids = sample.row_ids() if id is None and candidate is not None else None
     reading = _for_candidate(question.reading, candidate_column)
     with open_sample(baseline if candidate is None else candidate, reading) as sample:
         new = replace(question, columns={}).evaluations(sample, labelled=True, id=id)
         origins.append(Origin.of(sample, hashed=for_report))
+        # Labels that happen to agree, or none at all, would not show that the order differs.
+        if own_ids and (ids := sample.row_ids()) and ids[1] != own_ids[1]:
+            reason = f"the two tables differ in {own_ids[0]!r}; to pair their rows by it, give"
+            raise InputError(f"{reason} `id={own_ids[0]}`", option="id")
 
     certifiers = {name: difference(old[name], new[name]) for name in old}
     renamed = [

@@ -132,7 +132,7 @@ def test_losses_under_label_shift_match_the_library(command, save):
     options = ("--loss", "cost", "--label", "kind", "--bounds", -1, 3, "--shift", "label")
     result = command("certify", file, "--metric", "loss", *options, "--json").json
     expected = shiftcert.certify_losses(losses, (-1, 3), labels=labels, shift="label")
-    assert set(result.pop("columns").items().__iter__().__next__()[1]) <= {"cost", "kind"}
+    assert result.pop("columns") == {"label": ["kind"], "loss": ["cost"]}
     assert result == expected.to_dict()
 
 

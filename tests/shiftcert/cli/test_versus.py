@@ -97,3 +97,10 @@ def test_one_table_may_hold_both_models(command, models, files, save):
 
 def test_the_help_tells_it_from_compare(command):
     assert "'compare' is for one model on two sets of rows" in command("versus", "--help").text
+
+
+def test_another_order_is_noticed_even_without_labels(command, save):
+    old, new = save("id,ok\n1,1\n2,0\n3,1\n", "a.csv"), save("id,ok\n2,0\n1,1\n3,1\n", "b.csv")
+    arguments = ("versus", old, new, "--metric", "pass-rate", "--value", "ok")
+    assert command(*arguments).refuses("--id id")
+    assert command(*arguments, "--id", "id", "--json").json["estimate"] == 0
