@@ -71,6 +71,7 @@ def run(arguments: Sequence[str]) -> Status:
 
 def as_flags(text: str) -> str:
     """The library names a keyword argument where the command has an option."""
+    text = text.replace("`ignore_case=False`", "--match-case").replace("=True`", "=`")
     return OPTION.sub(lambda named: f"--{named[1].replace('_', '-')} {named[2]}".rstrip(), text)
 
 

@@ -1,7 +1,6 @@
 """``shiftcert compare``."""
 
 from enum import StrEnum
-from functools import partial
 from typing import Annotated, Any, Literal
 
 import typer
@@ -45,11 +44,11 @@ def compare(
     --shift label, also bound the metric on TARGET without using its labels.
     """
     from shiftcert.drift.comparison import compare_samples
-    from shiftcert.readers import ReadOptions
-    from shiftcert.readers.prediction_file import PredictionFile
-    from shiftcert.readers.source import STANDARD_INPUT, open_source
+    from shiftcert.readers.source import STANDARD_INPUT
     from shiftcert.reports.drift import describe_comparison
     from shiftcert.reports.shown import Origin
+    from shiftcert.sample.loading import ReadOptions, open_sample
+    from shiftcert.sample.metrics import METRICS
 
     if source == target == STANDARD_INPUT:
         raise InputError("only one of SOURCE and TARGET can be standard input")
@@ -57,16 +56,13 @@ def compare(
     output.check([source, target])
     reading = ReadOptions(**options.given(keywords))
     labelled = shift == "label" or reading.label is not None
-    with open_source(source) as old, open_source(target) as new:
+    with open_sample(source, reading) as old, open_sample(target, reading) as new:
         # A 'prediction' column need not cut the scores at 0.5, so compare like with like.
-        read = partial(PredictionFile, options=reading, metric=metric.value)
-        before = read(old, needs_labels=labelled)
-        after = read(new, needs_labels=False, prefer=before.kind)
-        if after.kind != before.kind:
-            before = read(old, needs_labels=labelled, prefer=after.kind)
+        shared = set(old.kinds()) & set(new.kinds())
+        reads = sorted(METRICS[metric.value].reads, key=lambda kind: kind not in shared)
         comparison = compare_samples(
-            before.predictions(),
-            after.predictions(),
+            old.predictions(reads, needs_labels=labelled),
+            new.predictions(reads),
             metric=metric.value,
             shift=shift,
             confidence=confidence,

@@ -145,19 +145,25 @@ SETTINGS = {
     "cap": option(float, "C", _for("cap", "larger errors count as this.")),
 }
 READING = {
-    "label": option(str, "COLUMN", "The true classes or values, if not in 'label'."),
+    "label": option(str, "COLUMN", "The truth, if not in 'label'. @3 is the third column."),
     "prediction": option(str, "COLUMN", "Use these predicted classes or values."),
     "score": option(str, "COLUMN", "Use these scores of the positive class."),
-    "probabilities": option(str, "PREFIX", "Use the probabilities in PREFIX<class>."),
-    "logits": option(str, "PREFIX", "Use the logits in PREFIX<class>."),
+    "probabilities": option(str, "PREFIX", "Use the probabilities in PREFIX<class>, or in A,B,..."),
+    "logits": option(str, "PREFIX", "Use the logits in PREFIX<class>, or in A,B,..."),
+    "top_score": option(str, "COLUMN", "Use this confidence in the predicted class, of two."),
     "classes": option(
         str, "A,B,...", "The label that each output stands for, in order.", callback=listed
     ),
+    "prediction_classes": option(
+        str, "A,B,...", "The prediction that stands for each of --classes.", callback=listed
+    ),
+    "skip_label": option(str, "A,B,...", "Rows with such a label, as -100 or NA, have none."),
     "positive": option(str, "CLASS", "The positive class, which high scores mean."),
     "ignore_case": option(
         bool, None, "Whether 'Cat' and 'cat' are one class.", "--ignore-case/--match-case"
     ),
     "decimal": Decimal,
+    "sheet": option(str, "NAME", "The sheet of a spreadsheet."),
 }
 OWN_VALUES = {
     "loss": option(str, "COLUMN", "Use these losses."),

@@ -1,72 +1,79 @@
-"""JSON Lines, or one JSON array of objects. Polars parses regular blocks; json takes the rest."""
+"""JSON Lines, or one JSON array of objects."""
 
+import io
 import itertools
 import json
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
 
 from shiftcert.readers import limits
-from shiftcert.readers.source import Source
 from shiftcert.readers.table import Table
-from shiftcert.readers.text import text_blocks
+from shiftcert.readers.text import Text
 
-_RECORDS_SEARCHED_FOR_KEYS = 100
+_FIRST_ROWS = 200
 Record = dict[str, Any]
 
 
 class JsonTable(Table):
     """One object a row. The columns are the keys of the first objects."""
 
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
-        start = next(text_blocks(source))
-        self._array = self._parse_array() if start.lstrip().startswith(b"[") else None
-        records = self._array or (record for _, record in self._parse_lines(start, 1))
-        first = list(itertools.islice(records, _RECORDS_SEARCHED_FOR_KEYS))
-        self.columns = tuple(dict.fromkeys(key for record in first for key in record))
-        self.vector_columns = frozenset(
-            key for row in first for key, value in row.items() if isinstance(value, list | dict)
-        )
+    def __init__(self, text: Text) -> None:
+        super().__init__(text.source.name)
+        self._text = text
+        self._array = self._parse_array() if text.start.lstrip().startswith("[") else None
+        self._blank = 0
+        rows = self._array or (row for _, row in self._parse_lines(next(text.blocks()), 1))
+        self._first = list(itertools.islice(rows, _FIRST_ROWS))
+        cells = [item for record in self._first for item in record.items()]
+        self._nested = {key: value for key, value in cells if isinstance(value, list | dict)}
+        self._describe(list(dict(cells)), len(self._array) if self._array else None, self._nested)
+
+    def head(self, names: Sequence[str]) -> pl.DataFrame:
+        return self._as_text(self._first, names)
 
     def _read(self, numbers: Sequence[str], texts: Sequence[str]) -> Iterator[pl.DataFrame]:
-        for name in self.vector_columns.intersection(texts):
-            raise self.error(
-                "expected one value in each object. Save an object for each row, as pandas does "
-                "with to_json(orient='records', lines=True).",
-                column=name,
-            )
+        for name in self._nested.keys() & texts:
+            if _as_text(self._nested[name]).startswith(("[", "{")):
+                raise self.error(
+                    "expected one value in each object. Save an object for each row, as pandas "
+                    "does with to_json(orient='records', lines=True).",
+                    column=name,
+                )
         names = [*numbers, *texts]
         if self._array:
             yield self._as_text(self._array, names)
             return
         schema: dict[str, Any] = dict.fromkeys(texts, pl.String)
-        for name in numbers:
-            schema[name] = pl.List(pl.Float64) if name in self.vector_columns else pl.Float64
-        line = 1
-        for block in text_blocks(self.source):
-            line_count = block.count(b"\n") + (not block.endswith(b"\n"))
-            try:
-                frame = pl.read_ndjson(block, schema=schema)
-            except pl.exceptions.PolarsError:
-                frame = pl.DataFrame()
-            if frame.height == line_count:
-                self._lines.append(range(line, line + line_count))
+        schema |= {n: pl.List(pl.Float64) if n in self._nested else pl.Float64 for n in numbers}
+        line, self._blank = 1, 0
+        for block in self._text.blocks():
+            count, frame = block.count("\n") + (block[-1:] != "\n"), pl.DataFrame()
+            # Polars takes no NaN, comment or number in quotes, and cannot say where one is.
+            if all(isinstance(self._nested.get(n, []), list) for n in numbers):
+                with suppress(pl.exceptions.PolarsError):
+                    frame = pl.read_ndjson(block.encode(), schema=schema)
+            if frame.height == count and not self._nested.keys() & texts:
+                self._lines.append(range(line, line + count))
             else:
                 records = dict(self._parse_lines(block, line))
                 self._lines.append(array("I", records))
                 frame = self._as_text(records.values(), names)
-            line += line_count
+            line += count
             yield frame
 
-    def _parse_lines(self, block: bytes, first_line: int) -> Iterator[tuple[int, Record]]:
-        for line, text in enumerate(block.split(b"\n"), first_line):
-            if not text.strip() or text.startswith((b"#", b"//", b"```")):
+    def _parse_lines(self, block: str, first_line: int) -> Iterator[tuple[int, Record]]:
+        for line, text in enumerate(io.StringIO(block), first_line):
+            skipped = not text.strip() or text.startswith(("#", "//", "```"))
+            self._blank += 1 if skipped else -1
+            if skipped:
+                self.check_limit("empty rows", self._blank, limits.BLANK_LINES)
                 continue
             try:
-                record = json.loads(text.rstrip().removesuffix(b","))
+                record = json.loads(text.rstrip().removesuffix(","))
             except (ValueError, RecursionError):
                 record = None
             if not isinstance(record, dict):
@@ -74,13 +81,14 @@ class JsonTable(Table):
             yield line, record
 
     def _parse_array(self) -> list[Record]:
-        if len(self.source.start(limits.JSON_ARRAY_BYTES + 1)) > limits.JSON_ARRAY_BYTES:
+        content = self._text.source.start(limits.DOCUMENT_BYTES + 1)
+        if len(content) > limits.DOCUMENT_BYTES:
             raise self.error(
-                f"a JSON array is read up to {limits.JSON_ARRAY_BYTES >> 20} MB; "
+                f"a JSON array is read up to {limits.DOCUMENT_BYTES >> 20} MB; "
                 "save one object a line (JSON Lines) instead"
             )
         try:
-            records = json.loads(b"".join(text_blocks(self.source)))
+            records = json.loads(content.decode(self._text.encoding).removeprefix("\ufeff"))
         except (ValueError, RecursionError) as error:
             raise self.error(f"this is not valid JSON ({error})") from error
         if not records or not all(isinstance(record, dict) for record in records):
@@ -88,15 +96,14 @@ class JsonTable(Table):
         return list(records)
 
     def _as_text(self, records: Iterable[Record], names: Sequence[str]) -> pl.DataFrame:
-        rows = [[self._cell(record.get(name), name) for name in names] for record in records]
-        schema: dict[str, Any] = {
-            name: pl.List(pl.String) if name in self.vector_columns else pl.String for name in names
-        }
-        return pl.DataFrame(rows, schema=schema, orient="row")
+        keys = {name: self.header[self._position[name]] for name in names}
+        columns = {name: [_as_text(row.get(key)) for row in records] for name, key in keys.items()}
+        return pl.DataFrame(columns, schema=dict.fromkeys(names, pl.String))
 
-    def _cell(self, value: object, name: str) -> str | list[str] | None:
-        if value is None:
-            return None
-        if name not in self.vector_columns:
-            return str(value)
-        return [str(entry) for entry in value] if isinstance(value, list) else [str(value)]
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list) and len(value) == 1:
+        [value] = value
+    if isinstance(value, list | dict):
+        return json.dumps(value)
+    return "" if value is None else str(value).encode(errors="backslashreplace").decode()

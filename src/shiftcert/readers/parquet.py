@@ -1,4 +1,4 @@
-"""Parquet, read a batch at a time however large its row groups are."""
+"""One Parquet file, read a batch at a time however large its row groups are."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,46 +8,57 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from shiftcert.readers.source import Source
-from shiftcert.readers.table import Table
-
-BATCH_CELLS = 2**20
-_SIGNS_OF_DAMAGE = (pa.ArrowException, pl.exceptions.PanicException, OSError, UnicodeDecodeError)
+from shiftcert.readers.table import HEAD_ROWS, Table
 
 
 class ParquetTable(Table):
-    """Only the columns in use are decoded."""
+    """Only the columns in use are decoded. Polars' own reader takes three times the memory."""
 
     def __init__(self, source: Source) -> None:
-        super().__init__(source)
+        super().__init__(source.name)
+        self._source = source
         with self._open() as file:
-            self.check_size(file.metadata.num_rows)
-            self.columns = tuple(file.schema_arrow.names)
-            self.vector_columns = frozenset(
-                field.name
-                for field in file.schema_arrow
-                if isinstance(field.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
-            )
+            schema, metadata = file.schema_arrow, file.metadata
+            bulky = [f.name for f in schema if f.type.num_fields or "binary" in str(f.type)]
+            self._describe(schema.names, metadata.num_rows, bulky)
+            self._refuse_joined_files(metadata)
 
     @contextmanager
     def _open(self) -> Iterator[pq.ParquetFile]:
-        with self.source.open() as content:
+        with self._source.open() as content:
             try:
                 # Without a buffer size, or with pre-buffering, whole row groups are loaded.
                 yield pq.ParquetFile(
                     content, buffer_size=2**16, pre_buffer=False, page_checksum_verification=True
                 )
-            except _SIGNS_OF_DAMAGE as error:
+            except (pa.ArrowInvalid, pl.exceptions.PanicException) as error:
                 raise self.error("the Parquet file is cut short or damaged") from error
+
+    def _refuse_joined_files(self, metadata: pq.FileMetaData) -> None:
+        """The last footer tells of the last file alone. It starts within the bytes left untold."""
+        with self._source.open() as content:
+            untold = content.seek(0, 2) - metadata.serialized_size
+            for group in map(metadata.row_group, range(metadata.num_row_groups)[-1:]):
+                for last in map(group.column, range(group.num_columns)[-1:]):
+                    untold -= last.data_page_offset
+            content.seek(0)
+            block = b""
+            while content.tell() < untold and (more := content.read(2**20)):
+                if b"\0PAR1PAR1" in (block := block[-8:] + more):
+                    raise self.error(
+                        "several Parquet files are joined end to end, which hides all but one; "
+                        "give their folder, or a quoted pattern such as 'parts/*.parquet'"
+                    )
+
+    def head(self, names: Sequence[str]) -> pl.DataFrame:
+        return next(self._frames(names, HEAD_ROWS), pl.DataFrame(schema=list(names)))
 
     def _read(self, numbers: Sequence[str], texts: Sequence[str]) -> Iterator[pl.DataFrame]:
         names = [*numbers, *texts]
-        with self._open() as file:
-            rows = max(1, BATCH_CELLS // self._cells_in_a_row(file, names))
-            for batch in file.iter_batches(rows, columns=names, use_threads=False):
-                yield pl.DataFrame(batch)
+        return self._frames(names, self._batch_rows(names))
 
-    def _cells_in_a_row(self, file: pq.ParquetFile, names: Sequence[str]) -> int:
-        vectors = [name for name in names if name in self.vector_columns]
-        first = next(file.iter_batches(1, columns=vectors), None) if vectors else None
-        lists = [] if first is None else first.to_pylist()[0].values()
-        return len(names) + sum(len(entries or ()) for entries in lists)
+    def _frames(self, names: Sequence[str], rows: int) -> Iterator[pl.DataFrame]:
+        own = [self.header[self._position[name]] for name in names]
+        with self._open() as file:
+            for batch in file.iter_batches(rows, columns=own, use_threads=False):
+                yield pl.DataFrame(batch.select(own).rename_columns(list(names)))

@@ -1,108 +1,62 @@
-"""Text in any common encoding and with any line ends, as blocks of whole UTF-8 lines."""
+"""Text in any common encoding and with any line ends, as blocks of whole lines."""
 
-import codecs
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from shiftcert.errors import InputError
 from shiftcert.readers import limits
 from shiftcert.readers.source import Source
 
-BLOCK_BYTES = 8 * 2**20
+BLOCK_BYTES = 4 * 2**20
 _QUOTED_CELL_BYTES = 2**20
-_BYTE_ORDER_MARKS = {  # UTF-32's little-endian mark starts with UTF-16's, so it comes first
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_NARROW = ["utf_8", "cp1252", "latin_1"]
 
 
-def wide_encoding(start: bytes) -> str | None:
-    """The name of the UTF-16 or UTF-32 encoding that a file starting like this is in, if any."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    even, odd = start[:64:2], start[1:64:2]
-    if odd and not any(odd) and all(even):
-        return "utf-16-le"
-    if odd and not any(even) and all(odd):
-        return "utf-16-be"
-    return None
+class Text:
+    """The text of a source. ``start`` is its first 64 KB, cut anywhere."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        sample, self.encoding = source.start(8 * 2**20), "utf_8"
+        wide = b"\0" in sample[:256]
+        if wide or not sample.isascii():  # Loading the detector takes as long as a small file.
+            from charset_normalizer import from_bytes
+
+            whole = sample if wide else sample[: sample.rfind(b"\n") + 1] or sample
+            best = from_bytes(whole, cp_isolation=_WIDE if wide else _NARROW, threshold=1).best()
+            self.encoding = best.encoding if best else self.encoding
+        self.start = _plain(sample[: 2**16].decode(self.encoding, "replace"))
+
+    def blocks(self, size: int | None = None, *, whole_quotes: bool = False) -> Iterator[str]:
+        """With ``whole_quotes``, a block does not end at a line break inside double quotes."""
+        with self.source.open() as content:
+            # A stray byte garbles how a name is shown, but keeps it distinct.
+            text = io.TextIOWrapper(content, self.encoding, "backslashreplace", newline="")
+            while block := text.read(size or BLOCK_BYTES):
+                last_line = len(block) - 1 - block.rfind("\n" if "\n" in block else "\r")
+                block += (rest := text.readline(limits.LINE_BYTES + 1))
+                if len(rest) + last_line > limits.LINE_BYTES:
+                    raise InputError(
+                        f"{self.source.name}: a line is longer than the limit of "
+                        f"{limits.LINE_BYTES >> 20} MB; save wide outputs as Parquet or .npz"
+                    )
+                if whole_quotes and '"' in block and block.count('"') % 2:
+                    block += _up_to_closing_quote(text)
+                yield _plain(block)
 
 
-def text_blocks(source: Source, *, keep_quotes_whole: bool = False) -> Iterator[bytes]:
-    """The content as UTF-8 with LF line ends, in blocks that end where a line does.
-
-    With ``keep_quotes_whole``, a block does not end at a line break inside double quotes.
-    """
-    start = source.start(2**16)
-    encoding = wide_encoding(start)
-    with source.open() as content:
-        if encoding is None and (b"\n" in start or b"\r" not in start):
-            yield from _blocks(source, content.read, content.readline, keep_quotes_whole)
-            return
-        # Latin-1 passes each byte through, so that only the CR line ends are translated.
-        text = io.TextIOWrapper(content, encoding or "latin-1")
-        passed_as = "utf-8" if encoding else "latin-1"
-        try:
-            yield from _blocks(
-                source,
-                lambda size: text.read(size).encode(passed_as),
-                lambda size: text.readline(size).encode(passed_as),
-                keep_quotes_whole,
-            )
-        except UnicodeError as error:
-            raise InputError(
-                f"{source.name}: the {encoding} text is cut short or damaged"
-            ) from error
-
-
-def _blocks(
-    source: Source,
-    read: Callable[[int], bytes],
-    read_line: Callable[[int], bytes],
-    keep_quotes_whole: bool,
-) -> Iterator[bytes]:
-    while block := read(BLOCK_BYTES):
-        rest = read_line(limits.LINE_BYTES)
-        if len(rest) >= limits.LINE_BYTES:
-            raise InputError(
-                f"{source.name}: a line is longer than the limit of {limits.LINE_BYTES >> 20} MB; "
-                "save wide outputs as Parquet or .npz"
-            )
-        block += rest
-        if keep_quotes_whole and b'"' in block and block.count(b'"') % 2:
-            block += _up_to_closing_quote(read_line)
-        yield _as_plain_utf8(block)
-
-
-def _up_to_closing_quote(read_line: Callable[[int], bytes]) -> bytes:
-    lines = bytearray()
-    while len(lines) < _QUOTED_CELL_BYTES and (line := read_line(limits.LINE_BYTES)):
-        lines += line
-        if line.count(b'"') % 2:
+def _up_to_closing_quote(text: io.TextIOWrapper) -> str:
+    lines = io.StringIO(newline="")
+    while lines.tell() < _QUOTED_CELL_BYTES and (line := text.readline(limits.LINE_BYTES)):
+        lines.write(line)
+        if line.count('"') % 2:
             break
-    return bytes(lines)
+    return lines.getvalue()
 
 
-def _as_plain_utf8(block: bytes) -> bytes:
-    if not block.isascii():
-        block = block.replace(codecs.BOM_UTF8, b"")  # joined files have one at each seam
-        try:
-            block.decode()
-        except UnicodeDecodeError:
-            block = _from_code_page(block)
-    if b"\r" in block:
-        block = block.replace(b"\r\n", b"\n")
-    if b"\r" in block:  # alone, or doubled as Python's csv module can leave it on Windows
-        block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def _plain(block: str) -> str:
+    """Joined files have a byte order mark at each seam; csv.writer on Windows doubles each CR."""
+    for old, new in (("\ufeff", ""), ("\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")):
+        block = block.replace(old, new) if old[0] in block else block
     return block
-
-
-def _from_code_page(block: bytes) -> bytes:
-    """A wrong guess at the code page garbles how names are shown, but keeps them distinct."""
-    try:
-        return block.decode("cp1252").encode()
-    except UnicodeDecodeError:
-        return block.decode("latin-1").encode()

@@ -1,8 +1,11 @@
 """Class names, and which class each label means. When in doubt, refuse."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -12,16 +15,25 @@ from numpy.typing import NDArray
 from shiftcert.errors import InputError
 from shiftcert.sample.arrays import as_array, as_column, first_row, is_missing
 
-_WHOLE_NUMBER = re.compile(r"\+?(-?\d+)(\.0*)?")
+_WHOLE_NUMBER = re.compile(r"[+-]?\d{1,30}(\.0*|,00?|[.,]\d+[eE][+-]?\d\d?|[eE][+-]\d\d)?")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}")
+_WORD_SEPARATORS = re.compile(r"(?<=\w)[\s_-]+")
 _TRUTH_VALUES = {"false": "0", "true": "1"}
 _WIDEST_COUNTED_RANGE = 2**20
 
 
 def class_name(value: object) -> str:
-    """One spelling for ``1``, ``1.0`` and ``" 1 "``, and one for ``True`` and ``"TRUE"``."""
-    text = (value.decode(errors="replace") if isinstance(value, bytes) else str(value)).strip()
-    if whole := _WHOLE_NUMBER.fullmatch(text):
-        return "0" if whole[1] == "-0" else whole[1]
+    """One spelling for ``1``, ``1.0`` and ``" 01"``, and one for ``True`` and ``"TRUE"``."""
+    return _spelling(value.decode(errors="replace") if isinstance(value, bytes) else str(value))
+
+
+@lru_cache(2**18)  # Each batch of a table names every class again.
+def _spelling(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).strip().strip("\0\u200b")
+    if _WHOLE_NUMBER.fullmatch(number := text.replace("\u2212", "-")):
+        exact = Decimal(number.replace(",", "."))
+        if exact == exact.to_integral_value():
+            return str(int(exact))
     return text.lower() if text.lower() in _TRUTH_VALUES else text
 
 
@@ -32,7 +44,7 @@ def class_key(name: str) -> str:
 
 def class_number(name: str) -> int | None:
     key = class_key(name)
-    return int(key) if _WHOLE_NUMBER.fullmatch(key) else None
+    return int(key) if _PLAIN_NUMBER.fullmatch(key) else None
 
 
 def stated_classes(classes: Any) -> tuple[str, ...]:
@@ -43,7 +55,7 @@ def stated_classes(classes: Any) -> tuple[str, ...]:
     names: dict[str, str] = {}
     for name in map(class_name, values):
         if class_key(name) in names:
-            raise InputError(f"the class {name!r} is listed twice")
+            raise InputError(f"the class {name!r} is named twice")
         names[class_key(name)] = name
     return tuple(names.values())
 
@@ -55,12 +67,21 @@ def merge_classes(*groups: Sequence[str]) -> tuple[str, ...]:
 
 
 def find_classes(names: Sequence[str], classes: Sequence[str]) -> list[int | None]:
-    """Each name's position among the classes. Letter case is ignored if that is unambiguous."""
+    """Each name's position among the classes. "Big Cat" is "big_cat" if that is unambiguous."""
     exact = {class_key(name): position for position, name in enumerate(classes)}
-    folded = {key.casefold(): position for key, position in exact.items()}
+    found = [exact.get(class_key(name)) for name in names]
+    if None not in found:
+        return found
+    folded = {_folded(key): position for key, position in exact.items()}
     if len(folded) < len(exact):
-        folded = {}
-    return [exact.get(key, folded.get(key.casefold())) for key in map(class_key, names)]
+        return found
+    return [
+        folded.get(_folded(n)) if at is None else at for n, at in zip(names, found, strict=True)
+    ]
+
+
+def _folded(name: str) -> str:
+    return _WORD_SEPARATORS.sub("_", name.casefold())
 
 
 def are_reordered(names: Sequence[str], classes: Sequence[str]) -> bool:

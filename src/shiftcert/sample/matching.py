@@ -1,6 +1,7 @@
 """Match labels to a model's outputs: to class columns, to one score, or to predicted classes."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -109,7 +110,8 @@ def match_one_score(
         match = Match((), None)
     names = match.classes
     if len(names) > 2:
-        raise InputError(f"one score per row needs two classes, but there are {list_names(names)}")
+        reason = f"one score per row needs two classes, but there are {list_names(names)}"
+        raise InputError(reason, option="prediction")
 
     counted = labels is not None and labels.are_positions_in(names)
     if positive is not None:
@@ -145,8 +147,8 @@ def match_predicted(
     """Match both columns to the stated classes, or else to all that occur in either."""
     if classes is None:
         if labels is not None:
-            _check_same_vocabulary(labels.names, predicted.names)
-        classes = merge_classes(labels.names if labels else (), predicted.names)
+            check_same_vocabulary(labels.names, predicted.names)
+        classes = joint_classes(labels.names if labels else (), predicted.names)
         match = Match(classes, labels.by_name(classes) if labels else None)
         return match, predicted.by_name(classes)
     of_labels, of_predicted = match_classes(labels, classes), match_classes(predicted, classes)
@@ -156,9 +158,22 @@ def match_predicted(
     ), of_predicted.labels
 
 
-def _check_same_vocabulary(labels: tuple[str, ...], predicted: tuple[str, ...]) -> None:
+def joint_classes(
+    labels: Sequence[str], predicted: Sequence[str], *, match_case: bool = False
+) -> tuple[str, ...]:
+    """The classes of both columns. "Cat" is "cat", unless one column has both."""
+    places = find_classes(predicted, labels)
+    known = [at for at in places if at is not None]
+    if match_case or len(set(known)) < len(known):
+        return merge_classes(labels, predicted)
+    return merge_classes(labels, [n for n, at in zip(predicted, places, strict=True) if at is None])
+
+
+def check_same_vocabulary(labels: Sequence[str], predicted: Sequence[str]) -> None:
     """Refuse columns that seem to spell the same classes differently: all would count as errors."""
-    true, said = set(map(class_key, labels)), set(map(class_key, predicted))
+    places = find_classes(predicted, labels)
+    spelt = [name if at is None else labels[at] for name, at in zip(predicted, places, strict=True)]
+    true, said = set(map(class_key, labels)), set(map(class_key, spelt))
     true_numbers, said_numbers = ({class_number(name) for name in keys} for keys in (true, said))
     if (true_numbers == {None}) != (said_numbers == {None}):
         cause = "one holds numbers and the other names"

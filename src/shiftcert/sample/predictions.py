@@ -1,5 +1,6 @@
 """A model's outputs on a sample, validated and matched to the sample's labels."""
 
+import copy
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -109,6 +110,22 @@ class Predictions:
         """The class that a single column of numbers speaks for; None for other outputs."""
         return self.classes[1] if self.outputs.ndim == 1 and self.kind != "predictions" else None
 
+    def with_labels(self, labels: NDArray | None, rows: Any = slice(None)) -> "Predictions":
+        """These rows, with other labels: positions in ``classes``."""
+        other = copy.copy(self)
+        other.outputs, other.labels = self.outputs[rows], labels
+        return other
+
+    def in_classes(self, classes: tuple[str, ...], places: NDArray) -> "Predictions":
+        """Without labels, and with class k as ``classes[places[k]]``."""
+        other = self.with_labels(None)
+        other.classes = classes
+        if self.kind == "predictions":
+            other.outputs = places[self.outputs]
+        elif self.outputs.ndim == 2:
+            other.outputs = self.outputs[:, np.argsort(places)]
+        return other
+
     def check_complete(self) -> None:
         """For a whole sample, not a batch: a misspelt positive class makes every row negative."""
         if self._positive_unseen:
@@ -197,8 +214,8 @@ class Predictions:
             raise InputError("this metric needs probabilities or logits, not predicted classes")
         if self.kind == "scores" and (outside := (self.outputs < 0) | (self.outputs > 1)).any():
             raise InputError(
-                "a score is outside [0, 1], so it is not a probability; use the metric 'auc', or "
-                "give log-odds as logits",
+                "a score is outside [0, 1], so it is not a probability; say where to cut it with "
+                "`threshold=`, give log-odds as `logits=`, or choose a `metric=` that only ranks",
                 row=first_row(outside),
                 column="scores",
                 option="metric",

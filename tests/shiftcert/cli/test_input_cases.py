@@ -145,7 +145,8 @@ def test_weights_get_a_note(certify):
 def test_spellings_of_one_label(certify):
     clean = certify("label,prediction\n1,1\n0,1\n2,2\n").json
     assert clean["estimate"] == pytest.approx(1 / 3)
-    assert certify("Label , PREDICTION\n1.0,1\n 0.0 ,1 \n2.000e+00,2\n").json == clean
+    other = certify("Label , PREDICTION\n1.0,1\n 0.0 ,1 \n2.000e+00,2\n").json
+    assert other == clean | {"columns": {"label": ["Label"], "prediction": ["PREDICTION"]}}
 
 
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
@@ -182,7 +183,7 @@ SAVED_AS = {
 def test_other_ways_to_save_a_table(certify, form):
     result = certify(SAVED_AS[form], "--metric", "brier").json
     assert result["estimate"] == pytest.approx(BRIER)
-    assert result == certify(CLEAN, "--metric", "brier").json
+    assert result == certify(CLEAN, "--metric", "brier").json | {"columns": result["columns"]}
 
 
 def test_no_rows(certify, certify_arrays):

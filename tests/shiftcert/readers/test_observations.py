@@ -57,7 +57,7 @@ def test_stored_timestamps(read):
 
 def test_ambiguous_dates_need_their_format(read):
     content = "x,y\n01/02/2024,1\n01/03/2024,2\n"
-    with pytest.raises(InputError, match="day first or month first; pass --date-format"):
+    with pytest.raises(InputError, match="day first or month first; pass `date_format="):
         read(content)
     assert read(content, date_format="%d/%m/%Y", time_unit="days").x.tolist() == [0, 29]
 
@@ -69,7 +69,7 @@ def test_ambiguous_dates_need_their_format(read):
         ("x,y\n1,2\n2,inf\n", "row 2.*column 'y'"),
         ("x,y\n1,2\n2,high\n", "row 2.*'high' is not a number"),
         ("x,y\n1,2\n2,50%\n", "row 2.*'50%' is not a number"),
-        ("x,y\n1,315\n2,-99.99\n", "row 2.*--missing -99.99"),
+        ("x,y\n1,315\n2,-99.99\n", "row 2.*`missing=-99.99"),
         ("x,y\n2024-01-02,1\nsoon,2\n", "row 2.*'soon' is not a date"),
         ("x,y\n1,\n", "every value is missing"),
     ],

@@ -12,9 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shiftcert import InputError
-from shiftcert.readers import ReadOptions, limits, parquet, read_predictions, text
-from shiftcert.readers.prediction_file import PredictionFile
-from shiftcert.readers.source import open_source
+from shiftcert.readers import ReadOptions, limits, read_predictions, text
+from shiftcert.sample.loading import open_sample
 
 
 @pytest.fixture(scope="module")
@@ -114,14 +113,13 @@ def test_an_npz_names_its_classes(read):
 @pytest.mark.parametrize("write", ["write_csv", "write_ndjson", "write_parquet"])
 def test_batches_join_up_and_errors_count_from_the_top(path, monkeypatch, write):
     monkeypatch.setattr(text, "BLOCK_BYTES", 200)
-    monkeypatch.setattr(parquet, "BATCH_CELLS", 30)
+    monkeypatch.setattr("shiftcert.readers.table.BATCH_CELLS", 30)
     table = pl.DataFrame({"label": ["b"] * 60 + ["a"] * 40, "prob_a": 0.75, "prob_b": 0.25})
 
     def errors():
         getattr(table, write)(path)
-        with open_source(path) as source:
-            file = PredictionFile(source, ReadOptions(), "error", needs_labels=True)
-            return file.evaluation("error", keep_labels=True)
+        with open_sample(path) as sample:
+            return sample.evaluation("error", keep_labels=True)
 
     evaluation = errors()
     assert evaluation.values.tolist() == evaluation.labels.tolist() == [1] * 60 + [0] * 40
@@ -177,22 +175,22 @@ def test_classes_as_they_are_written(read, content, options, labels, predicted):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("label\tscore\n1\t2\n0\t1,234\n", r"row 2 \(line 3\), column 'score'.*--decimal"),
-        ("label;score\n1;1.234\n0;987\n", "--decimal"),
-        ("label;score\n1;0.5\n0;0,5\n", "row 2.*--decimal"),
+        ("label\tscore\n1\t2\n0\t1,234\n", r"row 2 \(line 3\), column 'score'.*`decimal="),
+        ("label;score\n1;1.234\n0;987\n", "`decimal="),
+        ("label;score\n1;0.5\n0;0,5\n", "row 2.*`decimal="),
         ("label,score\n1,0.5\n0,0,5\n", "line 3 has 3 cells"),
         ('label,prediction\na,"a\nb,b\n', "line 2 has a quotation mark"),
         ('Title\n\nlabel,score,text\n1,1,"a\nb"\n\n0,x,c\n', r"row 2 \(line 7\).*'x' is not a"),
         ("score\n1\n\n2\n", r"row 2 \(line 3\).*empty"),
-        ("label,prediction\nCat,cat\ncat,cat\n", "row 2.*--ignore-case.*--match-case"),
-        ("label,prediction\n1,0.93\n", "column 'prediction'.*--score"),
+        ("label,prediction\nCat,cat\ncat,cat\n", "row 2.*ignore_case=True.*ignore_case=False"),
+        ("label,prediction\n1,0.93\n", "column 'prediction'.*`score="),
         ("label,prediction\n1,1\n0,None\n", "row 2.*missing"),
-        ("label,prediction\ncat,0\ndog,1\n", "--classes"),
-        ("label,prob_cat,prob_dog\n0,1,0\n", "--classes"),
+        ("label,prediction\ncat,0\ndog,1\n", "`classes="),
+        ("label,prob_cat,prob_dog\n0,1,0\n", "`classes="),
         ("label,prob_1,prob_1.0\n1,1,0\n", "named twice"),
         ("label,label,prediction\n1,0,1\n", "2 columns are named"),
         ("id,label,prediction\na,1,1\nb,2,1\nTotal,3,2\n", "line 4 looks like a row of totals"),
-        ("label,guess\n1,1\n", "'label', 'guess'.*--prediction"),
+        ("label,guess\n1,1\n", "'label', 'guess'.*`prediction="),
         ('{"label":{"0":1,"1":0},"prediction":{"0":1,"1":1}}', "an object for each row"),
         ('{"label":0,"probs":[1,0]}\n{"label":0,"probs":[1]}\n', r"line 2.*1 numbers, but"),
         ('{"label":0,"score":1}\n{"label":0,"sc', "line 2 is not one whole JSON object"),
@@ -206,13 +204,13 @@ def test_what_is_ambiguous_is_refused(read, content, message):
 
 def test_what_is_unusual_gets_a_note(read):
     assert "'about 1' in row 2" in read("label,prediction\n1,1\nabout 1,1\n").notes[0]
-    assert "--prediction" in read("label,prediction,score\n1,1,0.5\n").notes[0]
+    assert "`prediction=" in read("label,prediction,score\n1,1,0.5\n").notes[0]
 
 
-def test_a_spreadsheet_is_named(read):
+def test_a_damaged_spreadsheet_is_refused(read):
     with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
         archive.writestr("xl/workbook.xml", "")
-    with pytest.raises(InputError, match="save the sheet as CSV"):
+    with pytest.raises(InputError, match="damaged"):
         read(zipped.getvalue())
 
 
@@ -263,7 +261,7 @@ def test_a_lone_column_speaks_for_the_positive_class(read, name, kind):
     assert (result.kind, result.positive, result.outputs.tolist()) == (kind, "1", [0.25, 0.75])
     assert read(f"label,prediction,{name}\n0,0,0.9\n1,1,0.8\n").kind == "predictions"
     assert read(f"label,{name},prob_0,prob_1\n0,0.9,0.9,0.1\n").outputs.tolist() == [[0.9, 0.1]]
-    with pytest.raises(InputError, match="--positive"):
+    with pytest.raises(InputError, match="`positive="):
         read(f"label,{name}\nham,0.25\nspam,0.75\n")
     with pytest.raises(InputError, match="needs two classes"):
         read(f"label,{name}\n0,0.25\n1,0.75\n2,0.5\n")

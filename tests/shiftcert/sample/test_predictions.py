@@ -177,7 +177,7 @@ def test_other_binary_labels_need_the_positive_class(no, yes):
         ([0, 1], {"logits": [[0, 0], [-np.inf, -np.inf]]}, "every logit"),
         (np.eye(3)[Y], {"probabilities": P}, "one value per row"),
         (Y, {"probabilities": P, "classes": ["a", "b"]}, "2 classes but 3 columns"),
-        (Y, {"probabilities": P, "classes": [1, "1.0", 2]}, "listed twice"),
+        (Y, {"probabilities": P, "classes": [1, "1.0", 2]}, "named twice"),
         (Y, {"probabilities": P, "classes": {"a", "b", "c"}}, "column order"),
         ([], {"predictions": []}, "no rows"),
         (None, {"predictions": [0]}, "needs labels"),
@@ -259,7 +259,7 @@ def test_spellings_of_one_class_agree(said):
     ("labels", "said", "cause"),
     [
         (["cat", "dog"], [0, 1], "numbers and the other names"),
-        (["cat", "dog"], ["Cat", "dog"], "letter case"),
+        (["cat", "CAT", "dog"], ["Cat", "dog", "dog"], "letter case"),
         (["cat", "dog"], ["chat", "chien"], "share no class"),
         ([1, 2, 3], [0, 1, 2], "from 0 and the other from 1"),
         ([-1, 1], [0, 1], "-1 where the other has 0"),

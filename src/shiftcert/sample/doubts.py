@@ -1,0 +1,239 @@
+"""Where the data suggests that a column is not what it was taken for, ask; an option settles it."""
+
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from shiftcert.readers.columns import Outputs
+from shiftcert.readers.options import ReadOptions, as_text
+from shiftcert.readers.table import Table
+from shiftcert.sample.cells import ClassNames
+from shiftcert.sample.classes import class_key, class_name, class_number, find_classes
+from shiftcert.sample.hints import spare_columns
+
+_PLACEHOLDER = re.compile(r"[?-]+|un(known|labell?ed|annotated)|ignored?|missing|pending|tbd", re.I)
+_PLACEHOLDER_AMONG_NUMBERS = ("none", "inf", "-inf")
+_ENOUGH_ROWS = 30
+_ROWS_OF_A_BATCH = 10_000
+_MOST_ROWS = 200_000
+
+
+def placeholders(labels: Sequence[str], said: Collection[str]) -> list[str]:
+    """Labels such as -100 or 255, which stand apart from the rest and are never predicted."""
+    if {*map(class_key, labels), *map(class_key, said)} == {"-1", "1"}:
+        return []
+    unsaid = [
+        n for n, at in zip(labels, find_classes(labels, list(said)), strict=True) if at is None
+    ]
+    numbers = sorted({n for n in map(class_number, [*labels, *said]) if n is not None})
+    others = [n for n in map(class_number, said) if n is not None] or numbers[:-1]
+    counted = len(numbers) >= len({*map(class_key, labels), *map(class_key, said)}) - 1 > 0
+
+    def stands_apart(name: str) -> bool:
+        if (number := class_number(name)) is None:
+            strange = counted and name.lower() in _PLACEHOLDER_AMONG_NUMBERS
+            return strange or bool(_PLACEHOLDER.fullmatch(name))
+        if number < 0:
+            return min(others, default=0) >= 0 or number < 9 * min(others)
+        return number == numbers[-1] and number > 2 * max(numbers[:-1], default=number) + 6
+
+    return list(filter(stands_apart, unsaid))
+
+
+class Evidence:
+    """Some rows of each batch: their label, their outputs in one number, and their prediction."""
+
+    def __init__(self, table: Table, options: ReadOptions, outputs: Outputs) -> None:
+        self._table, self._options, self._outputs = table, options, outputs
+        self._kept: list[pl.DataFrame] = []
+
+    def add(self, outputs: NDArray, labels: NDArray | None, said: pl.Series | None) -> None:
+        if sum(map(len, self._kept)) >= _MOST_ROWS:
+            return
+        rows = np.arange(len(outputs))
+        if len(rows) > _ROWS_OF_A_BATCH:
+            rows = np.random.default_rng(0).integers(len(rows), size=_ROWS_OF_A_BATCH)
+        some = outputs if len(rows) == len(outputs) else outputs[rows]
+        kept = {
+            "output": (some if some.ndim == 1 else some.argmax(axis=1)).astype(np.float64),
+            "label": np.full(len(rows), -1) if labels is None else labels[rows].astype(np.int64),
+        }
+        frame = pl.DataFrame(kept)
+        if said is not None and not said.dtype.is_nested():
+            frame = frame.with_columns(said=said.gather(rows).cast(pl.String).fill_null(""))
+        self._kept.append(frame)
+
+    def judge(
+        self,
+        classes: Sequence[str],
+        labels: ClassNames | None,
+        positions: tuple[NDArray, NDArray | None],
+        used: Collection[str],
+        *,
+        wide: bool,
+    ) -> None:
+        """``positions`` turn the codes of labels, and of hard predictions, into ``classes``."""
+        frame = pl.concat(self._kept)
+        output, codes = frame["output"].to_numpy(), frame["label"].to_numpy()
+        single = not wide and positions[1] is None
+        if positions[1] is not None:
+            output = positions[1][output.astype(np.intp)]
+        agrees = "said" in frame.columns and self._check_against_predictions(frame, classes, single)
+        if labels is None or not (codes >= 0).any():
+            return
+        output, truth = output[codes >= 0], positions[0][codes[codes >= 0]]
+        if truth.min() == truth.max():
+            return
+        if single and not agrees and not self._outputs.stated and len(truth) >= _ENOUGH_ROWS:
+            self._check_score(output, truth, classes, labels, used)
+        if wide and self._options.classes is None and self._table.classes is None:
+            self._check_order(output.astype(np.intp), truth, classes)
+        echoed = (
+            output[truth == 0].max() < output[truth > 0].min()
+            if single
+            else (output == truth).all()
+        )
+        if echoed and self._options.label is None:
+            self._check_for_rivals(labels, used)
+
+    def _check_against_predictions(
+        self, frame: pl.DataFrame, classes: Sequence[str], single: bool
+    ) -> bool:
+        """Whether the predictions bear the outputs out, but for a threshold or a few rules."""
+        names = frame["said"].unique().to_list()
+        places = find_classes(list(map(class_name, names)), classes)
+        if None in places or self._outputs.stated or frame.height < 10:
+            return False
+        said = frame["said"].replace_strict(names, places, return_dtype=pl.Int64).to_numpy()
+        output, column = frame["output"].to_numpy(), self._outputs.columns[0]
+        if not single:
+            # With two classes, a low threshold can overrule the likelier one, but only one way.
+            overruled = [(said[output == k] != k).mean() for k in np.unique(output)[:50]]
+            if len(overruled) > 1 and min(overruled) > 0.5 and self._options.classes is None:
+                problem = "the predicted class is seldom the one with the largest output. List the "
+                problem += "class of each output with `classes=`, or use `prediction=` alone"
+                raise self._table.error(problem, column=column, option="classes")
+            return True
+        if said.min() == said.max():
+            return bool(said[0])
+        agreement = _auc(output, said)
+        if agreement >= (0.999 if output.min() >= 0.5 and output.max() <= 1 else 0.9):
+            return True
+        if self._options.positive is not None and output.min() < 0.5 and agreement > 0.1:
+            return False
+        advice = f"`positive={classes[0]}`" if agreement < 0.01 else f"`top_score={column}`"
+        meaning = f"stands for {classes[0]!r}" if agreement < 0.01 else "is the confidence in them"
+        raise self._table.error(
+            f"it contradicts the predictions. If it {meaning}, pass {advice}; to use it as it is, "
+            f"for the class {classes[1]!r}, pass `{self._option}={column}`.",
+            column=column,
+            option=self._option,
+        )
+
+    def _check_score(
+        self,
+        scores: NDArray,
+        truth: NDArray,
+        classes: Sequence[str],
+        labels: ClassNames,
+        used: Collection[str],
+    ) -> None:
+        column, varied = self._outputs.columns[0], len(np.unique(scores)) >= 10
+        if varied and scores.min() >= 0.5 and scores.max() <= 1 and self._outputs.kind != "logits":
+            head = self._table.head(spare_columns(self._table, used))
+            fitting = [cells.name for cells in head if _are_among(cells, classes)]
+            said = fitting[0] if len(fitting) == 1 else ""
+            raise self._table.error(
+                "no value is below 0.5, so it may be the confidence in the predicted class. If so, "
+                f"pass `top_score={column}`, with the predicted classes in `prediction={said}` and "
+                f"the true ones in `label={labels.column}`, or the other way round. If it is the "
+                f"probability of {classes[1]!r}, pass `{self._option}={column}`.",
+                column=column,
+                option="top_score",
+            )
+        stated = self._options.positive is not None or self._outputs.classes or self._table.classes
+        if varied and not stated and _auc(scores, truth) < 0.25:
+            raise self._table.error(
+                f"it is much higher for the class {classes[0]!r} than for {classes[1]!r}. Say "
+                f"which it stands for: `positive={classes[0]}` or `positive={classes[1]}`.",
+                column=column,
+                option="positive",
+            )
+
+    def _check_order(self, chosen: NDArray, truth: NDArray, classes: Sequence[str]) -> None:
+        """Outputs that are only numbered may be in another order, such as that of sorted text."""
+        width, rows, right = len(classes), len(truth), (chosen == truth).sum()
+        named = self._outputs.classes is not None
+        if named and (width == 2 or list(classes) != list(map(str, range(width)))):
+            return
+        if rows < _ENOUGH_ROWS or right > 0.8 * rows or width > 5_000:
+            return
+        from scipy.optimize import linear_sum_assignment
+
+        counts = np.zeros((width, width), np.int32)
+        np.add.at(counts, (chosen, truth), 1)
+        # The best order is sure of one row for each column, whatever the model.
+        order, free = linear_sum_assignment(-counts)[1], len(np.unique(chosen))
+        best, as_text_sorts = (order[chosen] == truth).sum(), np.argsort(classes)
+        if (as_text_sorts[chosen] == truth).sum() >= best - 0.02 * rows:
+            order, best, free = as_text_sorts, (as_text_sorts[chosen] == truth).sum(), 0
+        if best - free - right > 0.2 * rows + 2 * rows**0.5:
+            raise self._table.error(
+                f"the outputs are right on {right / rows:.0%} of rows in the order assumed, but on "
+                f"{best / rows:.0%} in another. List the class of each output, in the model's own "
+                f"order. The one that fits is `classes={as_text(classes[at] for at in order)}`",
+                column=self._outputs.columns[0],
+                option="classes",
+            )
+
+    def _check_for_rivals(self, labels: ClassNames, used: Collection[str]) -> None:
+        """Labels that repeat the model's output may be that output, with the truth beside them."""
+        spare = spare_columns(self._table, {labels.column, *self._outputs.columns, *used})
+        if not spare:
+            return
+        some = [
+            frame.sample(min(frame.height, _ROWS_OF_A_BATCH), seed=0).cast(pl.String)
+            for frame in self._table.aside([labels.column, *spare])
+        ]
+        own, *others = pl.concat(some).fill_null("")
+        for cells in others:
+            if _could_be_truth(cells, own, labels.names):
+                raise self._table.error(
+                    f"it equals the model's output on every row, and {cells.name!r} looks like "
+                    f"classes too. Name the truth: `label={cells.name}` or `label={own.name}`.",
+                    column=own.name,
+                    option="label",
+                )
+
+    @property
+    def _option(self) -> str:
+        return self._outputs.kind.replace("scores", "score")
+
+
+def _could_be_truth(cells: pl.Series, labels: pl.Series, classes: Sequence[str]) -> bool:
+    """Whether it has the labels' classes, or follows them in other words, but is no mere copy."""
+    pairs = pl.DataFrame([cells.alias("own"), labels.alias("label")])
+    count, most = cells.n_unique(), len(classes) * 1.5 + 1
+    if not 1 < count <= most or pairs.n_unique() == count == labels.n_unique():
+        return False
+    names = [class_name(name) for name in cells.unique()]
+    if sum(at is not None for at in find_classes(names, classes)) >= max(2, count / 2):
+        return True
+    counts = pairs.group_by("own", "label").len()
+    foretold = counts.group_by("own").agg(pl.max("len"))["len"].sum()
+    margins = (pl.col("len").sum().over("own") * pl.col("len").sum().over("label")).cast(pl.Float64)
+    chi_squared = len(cells) * (counts.select((pl.col("len") ** 2 / margins).sum()).item() - 1)
+    freedom = (count - 1) * (len(classes) - 1)
+    return foretold > len(cells) / 2 and chi_squared > max(0.05 * len(cells), 2 * freedom + 9)
+
+
+def _are_among(cells: pl.Series, classes: Sequence[str]) -> bool:
+    return None not in find_classes([class_name(cell) for cell in cells.unique()], classes)
+
+
+def _auc(scores: NDArray, positive: NDArray) -> float:
+    ranks, count = pl.Series(scores).rank().to_numpy(), int(np.count_nonzero(positive))
+    return float(ranks[positive > 0].mean() - (count + 1) / 2) / (len(ranks) - count)
