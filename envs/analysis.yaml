@@ -6,6 +6,7 @@ dependencies:
   - pip:
       - annotated-types==0.8.0
       - anyio==4.16.0
+      - backports-zstd==1.9.0 ; python_full_version < '3.14'
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
       - click==8.5.1
@@ -20,6 +21,7 @@ dependencies:
       - httpcore==1.0.9
       - httpx==0.29.0
       - idna==3.22
+      - isal==1.9.1 ; platform_machine == 'AMD64' or platform_machine == 'aarch64' or platform_machine == 'x86_64'
       - jinja2==3.1.6
       - kiwisolver==1.5.1
       - markdown-it-py==4.4.0
@@ -48,7 +50,6 @@ dependencies:
       - requests==2.34.2
       - rich==15.0.0
       - scipy==1.17.1
-      - smart-open==7.7.1
       - sniffio==1.3.1
       - tqdm==4.70.2
       - typing-extensions==4.16.0
@@ -56,5 +57,6 @@ dependencies:
       - tzdata==2026.6
       - urllib3==2.8.1
       - wandb==0.32.0
-      - wrapt==2.5.2
+      - xopen==2.1.0
       - xxhash==4.1.0
+      - zlib-ng==1.1.0 ; platform_machine == 'AMD64' or platform_machine == 'aarch64' or platform_machine == 'x86_64'
