@@ -1,54 +1,50 @@
 """Take named files out of a tar or zip archive, and nothing else."""
 
-import shutil
 import tarfile
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
-from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import IO
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+
+import pooch
 
 from reproduce.job import JobError
 
 
-def extract(archive: Path, members: Collection[str], folder: Path) -> None:
-    """Write each of ``members`` into ``folder`` under its base name.
+def extract(archive: Path, members: Sequence[str], folder: Path) -> None:
+    """Write each of ``members`` into ``folder`` under its base name."""
+    check_archive(archive, archive.name, members)
+    processor = pooch.Unzip if archive.suffix == ".zip" else pooch.Untar
+    with tempfile.TemporaryDirectory(dir=folder.absolute()) as scratch, _damage_named(archive.name):
+        processor(list(members), scratch)(str(archive), "download", None)
+        for member in members:
+            Path(scratch, member).rename(folder / Path(member).name)
 
-    No path is ever taken from the archive. Still, one that points outside is refused, since such
-    an archive is not the publisher's.
-    """
-    missing = set(members)
+
+def check_archive(path: Path, name: str, members: Sequence[str]) -> None:
+    """Refuse an archive that lacks a member or points outside: pooch would follow it there."""
+    with _damage_named(name):
+        if name.endswith(".zip"):
+            with zipfile.ZipFile(path) as zipped:
+                files = entries = zipped.namelist()
+        else:
+            with tarfile.open(path) as tar:
+                files = [entry.name for entry in tar if entry.isfile()]
+                entries = [text for entry in tar for text in (entry.name, entry.linkname)]
+    for entry in entries:
+        # Windows rules are the stricter: they know drives, and both kinds of slash.
+        if PureWindowsPath(entry).anchor or ".." in PureWindowsPath(entry).parts:
+            raise JobError(f"{name} is refused: its entry {entry!r} points outside its folder")
+    if missing := set(members) - {Path(file).as_posix() for file in files}:
+        raise JobError(f"{name} lacks {', '.join(sorted(missing))}")
+
+
+@contextmanager
+def _damage_named(name: str) -> Iterator[None]:
     try:
-        for name, content in _files(archive):
-            if name in missing:
-                missing.remove(name)
-                with (folder / PurePosixPath(name).name).open("wb") as file:
-                    shutil.copyfileobj(content, file)
+        yield
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise JobError(f"{archive} is damaged or not an archive: {error}") from None
-    if missing:
-        raise JobError(f"{archive} lacks {', '.join(sorted(missing))}")
-
-
-def _files(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:
-    if archive.suffix == ".zip":
-        with zipfile.ZipFile(archive) as zipped:
-            for name in zipped.namelist():
-                with zipped.open(name) as content:
-                    yield _inside(archive, name), content
-        return
-    with tarfile.open(archive) as tar:
-        for member in tar:
-            name = _inside(archive, member.name)
-            if member.issym() or member.islnk():
-                _inside(archive, member.linkname)
-            elif stream := tar.extractfile(member):
-                yield name, stream
-
-
-def _inside(archive: Path, name: str) -> str:
-    # Windows rules are the stricter: they know drives, and both kinds of slash.
-    path = PureWindowsPath(name)
-    if path.anchor or ".." in path.parts:
-        raise JobError(f"{archive} is refused: its entry {name!r} points outside its folder")
-    return path.as_posix()
+        reason = str(error).splitlines()[0].rstrip(":")
+        raise JobError(f"{name} is damaged or not an archive: {reason}") from None

@@ -54,7 +54,9 @@ def _gather_publishers_files(
         if path := source.mirrored_file(name, mirror):
             _verify(path, checksum or _listed_checksum(path, mirror))
         else:
-            path = download(source.urls(name), cache / source.folder / name, checksum)
+            path = download(
+                source.urls(name), cache / source.folder / name, checksum, source.members
+            )
         if source.members:
             extract(path, source.members, folder)
         else:

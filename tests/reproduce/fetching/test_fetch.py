@@ -144,3 +144,11 @@ def test_missing_imagenet_names_its_setting(fetched, stock, tmp_path):
         fetched("imagenet_validation")
     with pytest.raises(JobError, match=r"imagenet\.train: .* does not exist"):
         fetched("imagenet_train", tmp_path / "typo")
+
+
+def test_published_files_keep_their_folders(fetched, table, publisher):
+    """Each model of this source has a scores.npy and a targets.npy."""
+    names = yaml.safe_load(table.read_text())["expected_cost"]["files"]
+    publisher.answers = {name: [name.encode()] for name in names}
+    fetched("expected_cost")
+    assert all(Path("data/raw/expected_cost", name).read_text() == name for name in names)

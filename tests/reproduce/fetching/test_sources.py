@@ -14,7 +14,7 @@ def test_each_source_can_be_downloaded_or_given(name):
     source = SOURCES[name]
     assert bool(source.addresses and source.files) != bool(source.setting)
     assert all(re.fullmatch(r"https?://.+/", address) for address in source.addresses)
-    for checksum in filter(None, source.files.values()):
+    for checksum in source.files.values():
         assert re.fullmatch(r"md5:[0-9a-f]{32}|sha256:[0-9a-f]{64}", checksum)
 
 
@@ -51,3 +51,11 @@ def test_a_bad_table_is_named(tmp_path, text):
 def test_a_misspelt_source_or_reader_is_named(dataset, message):
     with pytest.raises(JobError, match=f"datasets.mine: {message}"):
         check_datasets({"mine": dataset}, SOURCES)
+
+
+def test_a_users_table_adds_to_the_shipped_one(tmp_path):
+    entry = "{title: Mine, publisher: Me, page: none, terms: none, folder: mine}"
+    (tmp_path / "mine.yaml").write_text(f"mnist: {entry}\nparts: {entry}")
+    sources = read_sources(tmp_path / "mine.yaml")
+    assert set(sources) == {*SOURCES, "parts"}
+    assert sources["mnist"].title == "Mine"
