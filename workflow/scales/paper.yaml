@@ -30,8 +30,8 @@ datasets:
     splits: [train, test]
     rows: {test: 2000}
     caveat: >-
-      2,000 reviews drawn at random from the test set of Yelp Review Full; the paper's own 2,000
-      are not known.
+      2,000 reviews drawn at random from the test set of Zhang et al.'s Yelp Review Full. The paper
+      follows Lin et al. (2017), so its reviews are probably another sample of Yelp's.
   cifar10_bird_horse:
     title: CIFAR-10, bird vs horse
     reader: cifar10
@@ -61,13 +61,15 @@ datasets:
     splits: [train, test, flipped]
     rows: {train: 60000, test: 10000}
 
-# The paper names its architectures but no recipes or checkpoints; these are the usual ones.
+# docs/models.md says what the authors' code tells of each model, and where we depart from it.
 models:
   imagenet_efficientnet_b7:
     title: EfficientNet-B7
     dataset: imagenet
     figures: [fig01, fig09, fig10]
-    caveat: The published weights may have been selected on these validation images.
+    caveat: >-
+      timm's weights, where the authors load torchvision's. They may have been selected on these
+      validation images.
     family: timm
     weights: timm/tf_efficientnet_b7.aa_in1k
     weights_megabytes: 267
@@ -75,11 +77,12 @@ models:
     shards: 10
     gpu: true
     resources: {threads: 8, mem_mb: 16000, runtime: 30}
+  # The authors' code trains none of the nine CIFAR-10 networks, so this recipe is ours.
   cifar10_densenet121:
     <<: &cifar
       dataset: cifar10
       family: torchvision
-      training: &cifar_recipe
+      training:
         epochs: 100
         batch_size: 128
         optimizer: sgd
@@ -140,12 +143,18 @@ models:
       augmentation: crop_flip
       arguments: {zero_init_residual: true}
     training:
-      epochs: 90
+      <<: &authors_recipe # the defaults of their train_vanilla.py
+        epochs: 90
+        batch_size: 256
+        optimizer: sgd
+        nesterov: false
+        learning_rate: 0.1
+        weight_decay: 0.0001
+        warmup: 0
+        step_epochs: 30
+      # A quarter of their batch and rate, to fit one GPU.
       batch_size: 64
-      optimizer: sgd
       learning_rate: 0.025
-      weight_decay: 0.0001
-      warmup: 0.05
     gpu: true
     resources: {threads: 8, mem_mb: 16000, runtime: 240}
   bird_horse_resnet110:
@@ -153,8 +162,11 @@ models:
     dataset: cifar10_bird_horse
     figures: [fig02]
     family: cifar_resnet
-    options: {depth: 110, augmentation: shift_flip}
-    training: {<<: *cifar_recipe, epochs: 160, weight_decay: 0.0001}
+    options:
+      depth: 110
+      augmentation: shift_flip
+      normalisation: {mean: [0.4914, 0.4822, 0.4465], std: [0.2023, 0.1994, 0.2010]}
+    training: *authors_recipe
     batch_size: 256
     gpu: true
     resources: *cifar_resources

@@ -112,6 +112,8 @@ $defs:
           learning_rate: {type: number, exclusiveMinimum: 0}
           batch_size: {type: integer, minimum: 2}
           optimizer: {enum: [adamw, sgd]}
+          nesterov: {type: boolean}
+          step_epochs: {$ref: "#/$defs/count"}
           weight_decay: {type: number, minimum: 0}
           warmup: {type: number, minimum: 0, exclusiveMaximum: 1}
           max_gradient_norm: {type: number, exclusiveMinimum: 0}

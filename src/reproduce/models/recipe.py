@@ -27,6 +27,8 @@ class Recipe:
     warmup: float = 0.1
     max_gradient_norm: float | None = None
     rows: int | None = None
+    nesterov: bool = True
+    step_epochs: int | None = None
     frozen: Sequence[str] = ()
 
     def make_optimizer(self, network: nn.Module) -> torch.optim.Optimizer:
@@ -42,16 +44,19 @@ class Recipe:
             {"params": [p for p in parameters if p.ndim <= 1], "weight_decay": 0.0},
         ]
         if self.optimizer == "sgd":
-            return torch.optim.SGD(groups, self.learning_rate, momentum=0.9, nesterov=True)
+            return torch.optim.SGD(groups, self.learning_rate, momentum=0.9, nesterov=self.nesterov)
         return torch.optim.AdamW(groups, self.learning_rate, fused=parameters[0].is_cpu or None)
 
     def rate_at(self, step: int, steps: int) -> float:
         """A linear rise and a cosine fall to zero, taken at the middle of the step.
 
         The small last steps also let batch norm's running statistics catch up with the weights.
+        With ``step_epochs``, the rate instead drops to a tenth after each so many epochs.
         """
         done = (step + 0.5) / steps
         if done < self.warmup:
             return self.learning_rate * done / self.warmup
+        if self.step_epochs:
+            return self.learning_rate / 10 ** int(done * self.epochs / self.step_epochs)
         fallen = (done - self.warmup) / (1 - self.warmup)
         return self.learning_rate * (1 + math.cos(math.pi * fallen)) / 2

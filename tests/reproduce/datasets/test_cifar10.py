@@ -79,6 +79,7 @@ def test_damaged_or_absent_files_are_named(prepared, binary, parquet, tmp_path):
             prepared("cifar10", "test", folder)
 
 
+@pytest.mark.slow
 def test_real_test_labels_equal_cleanlabs(from_mirror, mirror):
     expected = np.load(mirror / "predictions/cifar10_test_cleanlab.npz")["labels"]
     np.testing.assert_array_equal(from_mirror("cifar10", "test").labels, expected)

@@ -65,6 +65,7 @@ def test_flipped_digits_are_the_held_out_ones_without_a_source(prepared):
     np.testing.assert_array_equal(flipped.inputs, test.inputs[..., [1, 0, 2]])
 
 
+@pytest.mark.slow
 def test_packaged_digits_are_mnist_training_digits_with_their_labels(prepared, from_mirror):
     official = from_mirror("mnist", "train")
     truth = dict(zip(map(bytes, official.inputs), official.labels, strict=True))

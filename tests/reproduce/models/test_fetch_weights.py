@@ -43,6 +43,7 @@ def test_refuses_an_incomplete_model(tmp_path, fill_mirror, names, message):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_copies_what_the_mirror_lacks_out_of_the_hubs_cache(tmp_path, hub, fill_mirror):
     fill_mirror()
     name = "timm/resnet18.a1_in1k"

@@ -22,6 +22,8 @@ from reproduce.models.recipe import Recipe
 from reproduce.models.train import Trainer
 from reproduce.planning.settings import load
 
+pytestmark = pytest.mark.slow
+
 PAPER = load({"scale": "paper"})["models"]
 LAPTOP = load({"scale": "laptop"})["models"]
 CIFAR = [name for name, model in PAPER.items() if model.get("dataset") == "cifar10"]

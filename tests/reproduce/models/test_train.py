@@ -73,6 +73,7 @@ def test_the_seed_decides_the_weights(job):
     assert runs[0] == runs[1] != runs[2]
 
 
+@pytest.mark.slow
 def test_resumes_after_sigkill_to_the_same_weights(job, job_command, capsys):
     job["training"]["epochs"] = 30
     source = Path(reproduce.job.__file__).parents[1]
@@ -192,6 +193,17 @@ def test_the_rate_rises_then_follows_torchs_cosine():
         half_steps += schedule.get_last_lr()
         schedule.step()
     assert rates == pytest.approx([0.5, 1.5, *half_steps[1::2]])
+
+
+def test_a_stepped_rate_follows_torchs():
+    recipe = Recipe(epochs=7, learning_rate=2.0, warmup=0, step_epochs=3)
+    optimizer = torch.optim.SGD([torch.zeros(1)], 2.0)
+    schedule = torch.optim.lr_scheduler.StepLR(optimizer, 3, gamma=0.1)
+    for epoch in range(7):
+        rates = [recipe.rate_at(2 * epoch + step, 14) for step in range(2)]
+        assert rates == pytest.approx(2 * schedule.get_last_lr())
+        optimizer.step()
+        schedule.step()
 
 
 @pytest.mark.parametrize(
