@@ -7,6 +7,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy.optimize import brentq
 
 from shiftcert.errors import InputError
 from shiftcert.gp.band import MAX_FACTOR, Band
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DEFAULT_FACTOR = 1.5
-_BISECTIONS = 32
+_PRECISION = 1e-9
 
 
 def certify(
@@ -154,8 +155,7 @@ class Certificate:
 
     def survives(self, factor: float) -> bool:
         """Whether every kernel within `factor` leaves the statistic on its side."""
-        worst = self._extreme(_as_factor(factor), self._side)[0]
-        return self._side * (self.threshold - worst) > 0
+        return self._margin(_as_factor(factor)) > 0
 
     @property
     def certified(self) -> bool:
@@ -164,11 +164,16 @@ class Certificate:
     @cached_property
     def max_factor(self) -> float:
         """The largest factor that the decision survives, from 1 (none) to a million."""
-        low, high = (MAX_FACTOR if self.survives(MAX_FACTOR) else 1.0), MAX_FACTOR
-        for _ in range(_BISECTIONS):
-            middle = math.sqrt(low * high)
-            low, high = (middle, high) if self.survives(middle) else (low, middle)
-        return low
+        if not self.survives(1) or self.survives(MAX_FACTOR):
+            return MAX_FACTOR if self.survives(1) else 1.0
+        ends, gap = (0, math.log(MAX_FACTOR)), self._margin(1)
+        root = brentq(
+            lambda log: math.asinh(self._margin(math.exp(log)) / gap), *ends, xtol=_PRECISION
+        )
+        step = 2 * _PRECISION
+        while not self.survives(factor := max(math.exp(root - step), 1.0)):
+            step *= 2
+        return factor
 
     @cached_property
     def yardstick(self) -> float:
@@ -190,6 +195,9 @@ class Certificate:
     @property
     def _side(self) -> int:
         return 1 if self.threshold > self.baseline else -1
+
+    def _margin(self, factor: float) -> float:
+        return self._side * (self.threshold - self._extreme(factor, self._side)[0])
 
     def _extreme(self, factor: float, side: int) -> tuple[float, int, float]:
         """The bound, the linear function that sets it, and the place on that one's ellipse."""

@@ -107,6 +107,16 @@ def test_fixed_warp(name, unwarped, paper, co2):
     assert distance == pytest.approx(expected["w2"], abs=1e-3)
 
 
+@pytest.mark.parametrize(("threshold", "factor"), [(415, 1.33), (450, 2.98)])
+def test_certified_factors_match_an_independent_prototype(threshold, factor, before, co2):
+    model = gp.condition(*before(2004), KERNEL, named(co2["paper"]))
+    cert = gp.certify(model, at=co2["x_2019"], statistic="max", threshold=threshold, rough=False)
+    assert cert.max_factor == pytest.approx(factor, abs=0.005)
+    mean, _ = cert.worst_kernel(cert.max_factor).predict(co2["x_2019"])
+    assert mean.max() == pytest.approx(threshold, abs=1e-3)
+
+
+@pytest.mark.slow
 def test_an_interchangeable_kernel_reaches_415_ppm(before, co2, numpy_posterior):
     x, y = before(2004)
     model = gp.fit(x, y, KERNEL, start=named(co2["book"]), restarts=1)

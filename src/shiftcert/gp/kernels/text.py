@@ -71,7 +71,7 @@ def _operand(node: ast.expr) -> tuple[Kernel, bool]:
     values = _values(kind, arguments)
     options = {name: values.pop(name) for name in _SETTINGS.get(kind, []) if name in values}
     amplitude = None if "amplitude" in KINDS[kind].storage else values.pop("amplitude", None)
-    factor = make_factor(kind, values, values, **options)
+    factor = make_factor(kind, values, values, {}, **options)
     if amplitude is not None:
         return with_amplitude(factor, amplitude, fixed=True), True
     return factor, kind in _CARRY_THEIR_OWN_SCALE
