@@ -38,12 +38,17 @@ $defs:
           label: {type: string}
           prediction: {type: string}
           score: {type: string}
-          probabilities: {type: string}
-          logits: {type: string}
+          top_score: {type: string}
+          probabilities: {type: [string, array]}
+          logits: {type: [string, array]}
+          cluster: {type: string, description: 'By default, a column named so.'}
           classes: {type: array, items: {type: [string, integer]}}
           positive: {type: string}
           decimal: {enum: [".", ","]}
           ignore_case: {type: boolean}
+          prediction_classes: {type: array}
+          skip_label: {type: [string, integer, array]}
+          sheet: {type: string}
       figures: {$ref: "#/$defs/figures"}
     if: {required: [figures], properties: {figures: {contains: {enum: [fig04, fig11]}}}}
     then: {required: [flipped_predictions]}

@@ -5,31 +5,36 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.job import JobError, run
+from reproduce.job import JobError, run, warn
 from reproduce.models.prediction_file import write_arrays
 from shiftcert.errors import InputError
-from shiftcert.readers import ReadOptions, read_predictions
+from shiftcert.sample.loading import ReadOptions, open_sample
 
 
 def main(
     *, source: Path, options: dict[str, Any], predictions: Path, like: Path | None = None
 ) -> None:
     """``like`` is a prediction file of the same model, whose classes this one must follow."""
-    if "classes" in options:
-        options = options | {"classes": [str(name) for name in options["classes"]]}
+    reading = {name: value for name, value in options.items() if name != "cluster"}
+    if "classes" in reading:
+        reading["classes"] = [str(name) for name in reading["classes"]]
     try:
-        read = read_predictions(source, ReadOptions(**options))
+        with open_sample(source, ReadOptions(**reading)) as sample:
+            cluster = options.get("cluster", "cluster" if sample.has("cluster") else None)
+            rows = sample.whole(needs_labels=True, cluster=cluster)
+            read = rows.labelled()
     except InputError as error:
-        advice = "\nGive such a flag, without its dashes, in the model's `options`."
-        raise JobError(f"{error}{advice if ' --' in str(error) else ''}") from error
-    if read.labels is None:
-        raise JobError(f"{source} has no labels; name their column with `options.label`")
-    for note in read.notes:
-        print(note)
+        advice = "\nSuch a setting goes in the model's `options`."
+        raise JobError(f"{error}{advice if error.option or error.advises else ''}") from error
+    assert read is not None, "rows without a label are refused or skipped"
+    for note in sample.notes:
+        warn(f"{source}: {note}")
     key = "probs" if read.kind == "probabilities" else read.kind
     names = np.array(read.classes)
     outputs = names[read.outputs] if read.kind == "predictions" else read.outputs
     arrays = {"labels": names[read.labels], "classes": names, key: outputs}
+    if rows.cluster is not None:
+        arrays["cluster"] = rows.cluster.codes
     write_arrays(predictions, **(_in_order_of(like, arrays, key, source) if like else arrays))
 
 

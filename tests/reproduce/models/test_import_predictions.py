@@ -49,8 +49,8 @@ def test_numbered_classes_in_another_order_read_back_the_same(convert, tmp_path)
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("prob_a,prob_b\n0.5,0.5\n", "has no labels"),
-        ("label,score\nfraud,3.5\nok,-1\n", r"(?s)--positive.*`options`"),
+        ("prob_a,prob_b\n0.5,0.5\n", r"(?s)label=.*`options`"),
+        ("label,score\nfraud,3.5\nok,-1\n", r"(?s)positive=.*`options`"),
     ],
 )
 def test_says_which_option_is_missing(convert, text, message):
@@ -70,3 +70,20 @@ def test_the_flipped_file_follows_the_classes_of_the_first(convert, tmp_path):
         flipped.write_text(other)
         with pytest.raises(JobError, match="another kind of output, or other classes"):
             import_predictions.main(**job)
+
+
+@pytest.mark.parametrize(("column", "options"), [("cluster", {}), ("user", {"cluster": "user"})])
+def test_clusters_are_kept_for_the_rows_that_are_kept(convert, column, options):
+    text = f"label,prediction,{column}\na,a,x\n?,b,z\nb,a,y\nb,b,x\n"
+    first, second, third = convert(text, skip_label="?", **options)["cluster"]
+    assert first == third != second
+
+
+def test_our_own_file_comes_through_whole(tmp_path):
+    ours = {"labels": ["2", "1", "2"], "logits": np.eye(3, 2), "classes": ["1", "2"]}
+    np.savez(tmp_path / "ours.npz", **ours, cluster=[0, 1, 0])
+    import_predictions.main(
+        source=tmp_path / "ours.npz", options={}, predictions=tmp_path / "a.npz"
+    )
+    for name, array in (ours | {"cluster": [0, 1, 0]}).items():
+        np.testing.assert_array_equal(np.load(tmp_path / "a.npz")[name], array)
