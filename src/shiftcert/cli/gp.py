@@ -87,6 +87,7 @@ READING = {
     ),
     "date_format": option(str, "FORMAT", "Such as %d/%m/%Y, where it is not plain."),
     "decimal": options.Decimal,
+    "sheet": options.READING["sheet"],
 }
 
 

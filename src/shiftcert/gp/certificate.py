@@ -63,7 +63,7 @@ def certify(
     Example:
         >>> from sklearn.gaussian_process import GaussianProcessRegressor
         >>> x = np.arange(6.0)[:, None]
-        >>> model = GaussianProcessRegressor(alpha=0.01).fit(x, np.sin(x))
+        >>> model = GaussianProcessRegressor(alpha=0.01, optimizer=None).fit(x, np.sin(x))
         >>> cert = certify(model, at=2.5, threshold=0.8, rough=False)
         >>> print(f"{cert.lower(2):.3f} {cert.upper(2):.3f} {cert.max_factor:.1f}")
         0.493 0.675 3.9

@@ -15,7 +15,7 @@ from shiftcert.reports.document import Document
 from shiftcert.reports.gp import Fit, describe_audit, describe_certificate
 from shiftcert.reports.shown import Origin, Shown
 
-_READING = ("missing", "decimal", "date_format", "time_unit")
+_READING = ("missing", "decimal", "date_format", "time_unit", "sheet")
 
 
 @dataclass(frozen=True, repr=False)
