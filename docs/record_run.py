@@ -1,70 +1,63 @@
 """Write docs/findings.md and docs/figures/ from a finished laptop run: ``make docs``."""
 
-import re
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
 from PIL import Image
 
-from reproduce.files import read_json
-from reproduce.planning.settings import load
-
 RUN = Path("figures/laptop")
-CERTIFICATES = Path("data/laptop/results/certificates")
 DOCS = Path("docs")
-# Not those that draw the publishers' own records or images.
-GP_FIGURES = (
-    "gp_synthetic",
-    "gp_synthetic_verdicts",
-    "gp_heart_rate_verdicts",
-    "gp_co2_distances",
-    "gp_mnist_accuracy",
-)
+MOST_BYTES = 300_000
 
-INTRODUCTION = """\
-# Findings
-
-`make docs` writes this page from a run at `laptop` scale. Every run writes the same tables to
-`figures/<scale>/findings.md`. The criteria are ours, and the data and models are smaller than the
-papers', so a verdict speaks for this run. [Where we differ](differences.md) and
-[the GP experiments](gp-experiments.md) explain the claims that fail.
+# These are shown on the page; the rest are linked.
+SHOWN = {
+    "fig01_generic_shift": "Certified error and JSD loss under any shift (Weber et al., Figure 1).",
+    "fig05_wasserstein": "Their Figure 5 as released, and with corrected baselines.",
+    "fig14_natural_shift": "Real shifts, which the paper did not try.",
+    "gp_co2": "The CO₂ forecast under the fitted kernel and a warped one (Stephenson et al.).",
+    "gp_heart_rate": "Whether a patient's heart rate will reach the alarm.",
+    "gp_mnist": "MNIST predictions that another kernel flips.",
+}
+ENDING = """\
+`make docs` writes this page; `snakemake --cores all --config scale=laptop seeds=[0,1,2]` counts
+each verdict over seeds. [Where we differ](differences.md) and [the GP
+experiments](gp-experiments.md) explain the verdicts. [Models](models.md) and [data](data.md) have
+the caveats, as does the caption file that a run writes beside each figure.
 """
 
 
-def model_table() -> Iterator[str]:
-    settings = load({"scale": "laptop"})
-    yield "| Model | Data | Test rows | Accuracy |"
-    yield "| --- | --- | --- | --- |"
-    for name, model in settings["models"].items():
-        result = read_json(CERTIFICATES / f"{name}.json")
-        data = settings["datasets"][model["dataset"]]["title"]
-        yield f"| {model['title']} | {data} | {result['n']:,} | {result['accuracy']:.1%} |"
+def shrunk(path: Path) -> bytes:
+    """The picture with the largest palette that keeps it small."""
+    picture = Image.open(path).convert("RGB")
+    for colours in (256, 64, 32, 16):
+        file = io.BytesIO()
+        picture.quantize(colours, dither=Image.Dither.NONE).save(file, "png", optimize=True)
+        if file.tell() < MOST_BYTES:
+            return file.getvalue()
+    raise SystemExit(f"{path} does not fit in {MOST_BYTES:,} bytes")
 
 
-def figure_gallery() -> Iterator[str]:
-    for path in sorted(RUN.glob("*.png")):
-        if path.stem.startswith("fig") or path.stem in GP_FIGURES:
-            # A palette makes the file a third of the size.
-            picture = Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE)
-            picture.save(DOCS / "figures" / path.name, optimize=True)
-            title = re.sub(r"^fig0?(\d+)_.*", r"Figure \1", path.stem)
-            yield from (f"### {title}", "", f"![{path.stem}](figures/{path.name})", "")
+def gallery(names: list[str]) -> Iterator[str]:
+    for name, words in SHOWN.items():
+        yield from (words, "", f"![{name}](figures/{name}.png)", "")
+    links = [f"[{name[3:5].lstrip('0')}](figures/{name}.png)" for name in names if name not in SHOWN]
+    yield "The other figures of Weber et al., and ours:"
+    yield from (", ".join(links[start : start + 3]) + "," for start in range(0, len(links), 3))
 
 
-def main() -> None:
-    (DOCS / "figures").mkdir(exist_ok=True)
-    _, findings = (RUN / "findings.md").read_text(encoding="utf-8").split("\n\n", 1)
-    lines = [
-        INTRODUCTION,
-        findings,
-        "## Models\n",
-        *model_table(),
-        "\nEach figure carries the caveats of its models and data; see also "
-        "[the stand-ins](models.md#the-models-of-each-scale) and [the data](data.md#caveats).\n",
-        "## Figures\n",
-        *figure_gallery(),
-    ]
-    (DOCS / "findings.md").write_text("\n".join(lines), encoding="utf-8")
+def main(run: Path = RUN, docs: Path = DOCS) -> None:
+    names = sorted(path.stem for path in run.glob("fig*.png"))
+    pictures = {name: shrunk(run / f"{name}.png") for name in [*names, *SHOWN]}
+    (docs / "figures").mkdir(exist_ok=True)
+    for old in [*docs.glob("figures/fig[0-9]*.png"), *docs.glob("figures/gp_*.png")]:
+        old.unlink()
+    for name, content in pictures.items():
+        (docs / "figures" / f"{name}.png").write_bytes(content)
+    findings = (run / "findings.md").read_text(encoding="utf-8")
+    figures = "\n".join(gallery(names)).removesuffix(",")
+    page = f"{findings}\n{ENDING}\n## Figures\n\n{figures}.\n"
+    (docs / "findings.md").write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":
