@@ -41,7 +41,9 @@ def shrunk(path: Path) -> bytes:
 def gallery(names: list[str]) -> Iterator[str]:
     for name, words in SHOWN.items():
         yield from (words, "", f"![{name}](figures/{name}.png)", "")
-    links = [f"[{name[3:5].lstrip('0')}](figures/{name}.png)" for name in names if name not in SHOWN]
+    links = [
+        f"[{name[3:5].lstrip('0')}](figures/{name}.png)" for name in names if name not in SHOWN
+    ]
     yield "The other figures of Weber et al., and ours:"
     yield from (", ".join(links[start : start + 3]) + "," for start in range(0, len(links), 3))
 

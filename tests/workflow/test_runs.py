@@ -42,6 +42,35 @@ def test_the_report_holds_figures_findings_and_versions(built):
         assert expected in page
 
 
+def test_as_published_only_draws_and_into_a_folder_of_its_own(built):
+    assert built.jobs("fig02", "fig05", config=["as_published=true"]) == {
+        "plot_fig02",
+        "plot_fig05",
+    }
+    caption = built.root / "figures/tiny/as_published/fig02_auc.caption.txt"
+    assert "as the authors' code computes them" in caption.read_text()
+    assert built.jobs("-n") == set()
+
+
+def test_a_second_seed_has_its_own_folder_and_reaches_the_figures_and_findings(built):
+    seeds = ["seeds=[0,3]"]
+    jobs = built.jobs("fig04", "data/tiny/seeds/3/results/coverage.json", config=seeds)
+    assert {job for job in jobs if not job.startswith("seed3_")} == {"plot_fig04"}
+    first, second = (
+        json.loads(
+            (built.root / folder / "results/certificates/coloured_mnist_mlp.json").read_text()
+        )
+        for folder in ("data/tiny", "data/tiny/seeds/3")
+    )
+    assert (first["provenance"]["seeds"], second["provenance"]["seeds"]) == ([0], [3])
+    assert first["metrics"]["jsd"]["estimate"] != second["metrics"]["jsd"]["estimate"]
+    assert (
+        "Seeds 0, 3." in (built.root / "figures/tiny/fig04_coloured_mnist.caption.txt").read_text()
+    )
+    planned = built.jobs("-n", "findings", config=seeds)
+    assert planned >= {"seed3_judge_certificate_claims", "seed3_assess_gp_claims", "write_findings"}
+
+
 def test_cold_jobs_in_another_directory_give_the_same_results(finished_run, elsewhere):
     finished_run.run("fig04", "--directory", elsewhere.root, config=["warm_start=none"])
     assert elsewhere.results().items() <= finished_run.results().items()

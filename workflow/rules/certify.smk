@@ -79,7 +79,7 @@ rule judge_certificate_claims:
         environment
     params:
         **arguments(
-            panels=PANELS,
+            panels=PANELS | {"fig01": GENERIC_MODELS},
             titles={model: model_title(model) for model in CERTIFIED_MODELS},
             shifted_titles=[entry["shifted_title"] for entry in COLLECTIONS.values()],
         ),

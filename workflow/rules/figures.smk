@@ -18,6 +18,10 @@ WEBER_FIGURES = {
     "fig14_natural_shift": ("natural_shift", ["error"], "Error on a test set collected anew"),
 }
 PAPERS_LAST_FIGURE = 11
+# The largest radius shown, where it is not 1. Similar networks differ visibly only up close.
+REACH = {6: 0.3, 7: 0.3}
+if SETTINGS["as_published"]:
+    REACH |= {1: 0.2, 2: 0.2, 3: 0.5, 8: 0.5, 9: 0.5, 10: 0.5}
 
 CERTIFICATE_FIGURES = []
 
@@ -62,6 +66,7 @@ for name, (kind, metrics, shows) in WEBER_FIGURES.items():
                     titles=titles,
                     metrics=metrics,
                     as_published=SETTINGS["as_published"] and is_papers,
+                    reach=REACH.get(number, 1),
                     scale_note=EXPERIMENTS["scale_note"],
                 ),
             shell:

@@ -218,12 +218,12 @@ def corollary_holds(coverage: Result) -> Finding:
 
 def auc_bound_holds(coverage: Result) -> Finding:
     case, level = coverage["auc"], f"{100 * coverage['confidence']:.10g}%"
-    released, corrected = (case["misses"][name] / case["trials"] for name in ("printed", "gramian"))
+    released = case["misses"]["printed"] / case["trials"]
     holds = case["p_values"]["printed"] >= weber_extensions.SIGNIFICANCE
     return Finding(
         *(PAPER, "The AUC's bound holds at its confidence", "4", "2"),
         f"As released it misses in {released:.0%} of {case['trials']:,} trials "
-        f"({case['per_class']:,} a class, radius 0); corrected, in {corrected:.0%}",
+        f"({case['per_class']:,} a class, radius 0); corrected, in {case['misses']['gramian']:,}",
         f"A binomial test at {weber_extensions.SIGNIFICANCE:g} does not reject that confidence",
         graded(reproduced=holds),
         ""

@@ -80,8 +80,8 @@ def radius_carries_over(shifts: dict[str, Result]) -> Finding:
     carried = [shift["carried"] for shift in shifts.values()]
     shares = [each["covered"] / each["pairs"] for each in carried]
     measured = "; ".join(
-        f"{name}: covers {share:.0%} of pairs"
-        + (f", and misses by at most {each['largest_excess']:.3f}" if share < 1 else "")
+        f"{name}: {share:.0%} of pairs"
+        + (f", missing by at most {each['largest_excess']:.3f}" if share < 1 else "")
         for name, share, each in zip(shifts, shares, carried, strict=True)
     )
     needs = " and ".join(
@@ -90,5 +90,8 @@ def radius_carries_over(shifts: dict[str, Result]) -> Finding:
         for name, shift in shifts.items()
     )
     outcome = graded(reproduced=min(shares) >= CARRIED, qualified=min(shares) > 0.5)
-    conclusion = f"On a test set collected anew, models need a radius of {needs}."
+    conclusion = (
+        f"On a test set collected anew, models need a radius of {needs}. One model's radius covers "
+        f"another in {span(shares, '.0%')} of pairs."
+    )
     return Finding(*row, measured, criterion, outcome, conclusion)

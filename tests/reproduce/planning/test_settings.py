@@ -43,3 +43,15 @@ def test_skipping_a_data_set_removes_just_its_panels():
 def test_bad_settings_name_their_cause(overrides, message):
     with pytest.raises(SettingsError, match=message):
         load(overrides)
+
+
+@pytest.mark.parametrize("seeds", [[4, 2], ["4", "2"], "4, 2"])
+def test_the_first_of_several_seeds_is_the_seed(seeds):
+    loaded = load({"scale": "demo", "seeds": seeds})
+    assert (loaded["seed"], loaded["seeds"]) == (4, [4, 2])
+
+
+@pytest.mark.parametrize("seeds", [[1, "1"], [-1], "0..2", [0.5]])
+def test_seeds_are_distinct_whole_numbers(seeds):
+    with pytest.raises(SettingsError, match=r"^seeds"):
+        load({"scale": "demo", "seeds": seeds})

@@ -14,7 +14,7 @@ from shiftcert.radii import hellinger_of_shares
 
 Losses = NDArray[Any]
 
-RADII = (0.0, 0.05, 0.1, 0.15)
+RADII = np.array([0.05, 0.1, 0.15])  # or the least multiple of these that reaches every model
 
 
 def main(*, folder: Path, confidence: float, seed: int, shift: Path) -> None:
@@ -44,9 +44,10 @@ def compare(source: list[Losses], target: list[Losses], confidence: float) -> di
     others = excess[~np.eye(len(errors), dtype=bool)]
 
     n = len(source[0])
-    counts = np.round(np.linspace(0, min(1, 1.15 * errors.max()), 41) * n)
+    counts = np.round(np.linspace(0, 1, 31) ** 2 * min(1, 1.15 * errors.max()) * n)
+    radii = np.minimum(1, RADII * max(1, np.ceil(distances.max() / RADII[-1])))
     curves = {
-        method: np.transpose([certified(np.arange(n) < k, method).upper(RADII) for k in counts])
+        method: np.transpose([certified(np.arange(n) < k, method).upper(radii) for k in counts])
         for method in METHODS
     }
     return {
@@ -61,7 +62,7 @@ def compare(source: list[Losses], target: list[Losses], confidence: float) -> di
             "covered": np.count_nonzero(others <= 0),
             "largest_excess": max(0.0, others.max()),
         },
-        "curves": {"radii": RADII, "error": counts / n, **curves},
+        "curves": {"radii": radii, "error": counts / n, **curves},
     }
 
 

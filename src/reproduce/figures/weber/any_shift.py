@@ -12,7 +12,6 @@ from reproduce.figures.weber.panels import Panel, add_legend, metric_grid
 from reproduce.job import run
 
 QUOTED_RADIUS = 0.1
-PUBLISHED_REACH = 0.2
 
 
 def draw(material: Material) -> tuple[Figure, str]:
@@ -24,21 +23,12 @@ def draw(material: Material) -> tuple[Figure, str]:
             label = "Measured without shift"
             axes.plot(0, estimate, "o", color=INK, ms=3.5, label=label, clip_on=False, zorder=5)
             _quote(axes, panel, metric, certificates)
-            if material.as_published:
-                _zoom(axes, panel, metric)
         if metric != material.metrics[-1]:
             axes.set_xlabel("")
+    bands.zoom(places, certificates, material.reach)
     add_legend(figure)
     legend = bands.describe_certificates(material)
     return figure, f"{legend} The numbers are the bounds on the worse side at ρ = {QUOTED_RADIUS}."
-
-
-def _zoom(axes: Axes, panel: Panel, metric: str) -> None:
-    """To the radii that the paper shows."""
-    band = panel.result["metrics"][metric]["bounds"]["released"]
-    index = panel.result["radii"].index(PUBLISHED_REACH)
-    axes.set_xlim(0, PUBLISHED_REACH)
-    axes.set_ylim(band["lower"][index] - 0.02, band["upper"][index] + 0.02)
 
 
 def _quote(axes: Axes, panel: Panel, metric: str, certificates: list[str]) -> None:

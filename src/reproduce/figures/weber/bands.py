@@ -79,3 +79,16 @@ def draw_bands(axes: Axes, panel: Panel, metric: str, certificates: list[str]) -
                 radii, bands[0]["lower"], bands[0]["upper"], color=colour, alpha=opacity, lw=0
             )
     return True
+
+
+def zoom(places: list[tuple[Axes, Panel, str]], certificates: list[str], reach: float) -> None:
+    """Show the radii up to ``reach``, with one vertical range for all panels of a metric."""
+    ends: dict[str, list[float]] = {}
+    for _, panel, metric in places:
+        if found := panel.result["metrics"].get(metric):
+            index = panel.result["radii"].index(reach)
+            sides = (side for name in certificates for side in found["bounds"][name].values())
+            ends.setdefault(metric, []).extend(side[index] for side in sides)
+    for axes, _, metric in places:
+        low, high = min(ends.get(metric, [0])), max(ends.get(metric, [1]))
+        axes.set(xlim=(0, reach), ylim=(low - 0.02, high + 0.02))

@@ -29,6 +29,7 @@ class Material:
     points: list[list[Table]] = field(default_factory=list)
     metrics: list[str] = field(default_factory=list)
     as_published: bool = False
+    reach: float = 1.0  # the largest radius shown
 
 
 def figure_job(draw: Callable[[Material], tuple[Figure, str]]) -> Callable[..., None]:
@@ -40,6 +41,7 @@ def figure_job(draw: Callable[[Material], tuple[Figure, str]]) -> Callable[..., 
         titles: list[Title],
         metrics: list[str],
         as_published: bool,
+        reach: float,
         scale_note: str,
         results: list[Path],
         more_results: list[Path],
@@ -49,7 +51,7 @@ def figure_job(draw: Callable[[Material], tuple[Figure, str]]) -> Callable[..., 
     ) -> None:
         records = _by_seed(read_json, results, more_results)
         tables = _by_seed(read_points, points, more_points)
-        figure, legend = draw(Material(titles, records, tables, metrics, as_published))
+        figure, legend = draw(Material(titles, records, tables, metrics, as_published, reach))
         spread = SPREAD if more_results else ""
         caption = [f"{heading} {legend} {spread}", *caveat_notes(titles), scale_note]
         save(figure, png, caption=caption, results=[*results, *more_results, *points])

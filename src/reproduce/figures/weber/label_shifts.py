@@ -11,7 +11,8 @@ from reproduce.job import run
 
 OURS = (
     " The label-shift certificate assumes more: that only the shares of the known classes move, "
-    "from those of the test set. Unseen classes may therefore leave it."
+    "from those of the test set. Unseen classes may therefore leave it. It has few rows for "
+    "each class, so at small radii it can be the wider one."
 )
 
 
@@ -22,8 +23,7 @@ def draw(material: Material) -> tuple[Figure, str]:
     for axes, panel, metric in places:
         if bands.draw_bands(axes, panel, metric, certificates):
             _scatter(axes, panel.tables[0], metric)
-        if published:
-            axes.set_xlim(0, 0.5)
+    bands.zoom(places, certificates, material.reach)
     add_legend(figure, columns=3 if published else 2)
     draws = len(material.points[0][0]["radius"])
     return figure, (

@@ -14,7 +14,8 @@ LEGEND = (
     "Each point is a model. Top: its error on both test sets, and the upper bounds that its "
     "original error certifies at a few radii. Bottom: the Hellinger distance between its two "
     "error rates, which is the least radius that can explain them; bars span the confidence "
-    "bounds of both rates. The data may have moved further than any model's errors show."
+    "bounds of both rates. The data may have moved further than any model's errors show, and "
+    "a new error is itself a sample's, so it can pass a bound by chance."
 )
 
 
@@ -34,6 +35,9 @@ def draw(material: Material) -> tuple[Figure, str]:
         top.set_ylabel(f"Error on {title['shifted_data']}")
         for axes in (top, bottom):
             axes.set(xlabel=f"Error on {title['data']}", xlim=(0, first["curves"]["error"][-1]))
+    highest = max(bottom.get_ylim()[1] for _, bottom in columns)
+    for _, bottom in columns:
+        bottom.set_ylim(0, highest)
     add_legend(figure, columns=2)
     counts = [
         f"On {title['shifted_data']}, the sharp certificate at one model's distance covers another "
@@ -49,6 +53,7 @@ def _draw_errors(axes: Axes, results: list[Result]) -> None:
     for radius, gramian, sharp in zip(*map(curves.get, ("radii", "gramian", "sharp")), strict=True):
         axes.plot(errors, gramian, **LINES["gramian"], linewidth=1)
         axes.plot(errors, sharp, **LINES["sharp"], linewidth=1)
+        axes.fill_between(errors, sharp, gramian, color=BLUE, alpha=0.12, linewidth=0)
         axes.annotate(
             f"ρ = {radius:g}",
             (errors[-1], sharp[-1]),

@@ -64,7 +64,7 @@ def draw(material: Material) -> tuple[Figure, str]:
         for (name, curves), axes in zip(views, column, strict=True):
             title_axes(
                 axes,
-                f"{name}: ELU networks of {fixed} {smallest[fixed]}",
+                f"{name}, by {varied}: ELU networks of {fixed} {smallest[fixed]}",
                 f"Two Gaussians, {rows_text(results[0]['n'])}",
             )
             _overlay(axes, shown, curves, varied)
@@ -85,7 +85,13 @@ def _overlay(
         keys.append(Line2D([], [], color=INK, linestyle=dashes, lw=1, label=seeds[0][varied]))
     for label, colour in curves.values():
         axes.plot([], [], color=colour, label=label)
-    axes.legend(handles=keys, title=varied.capitalize(), loc="lower right", labelspacing=0.15)
+    axes.legend(
+        handles=keys,
+        title=varied.capitalize(),
+        loc="center right",
+        bbox_to_anchor=(1, 0.54),
+        labelspacing=0.15,
+    )
     axes.axhline(1, color=GREY, linewidth=0.6, zorder=1)
     axes.set(xlim=(0, lengths[-1]), ylim=(0, 1.25), xticks=range(int(lengths[-1]) + 1))
     label_axes(axes, "Translation ‖δ‖", "JSD loss")

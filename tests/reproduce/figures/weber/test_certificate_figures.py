@@ -102,6 +102,20 @@ def test_as_published_a_mixtures_auc_stands_at_the_radius_of_a_pair():
             assert drawn(axes) == {*bands(result(), metric, names), curve(radii, POINTS[metric])}
 
 
+def test_a_zoom_keeps_every_panels_band_in_one_common_range():
+    figure, _ = label_shifts.draw(material(["error"], count=2, reach=0.2))
+    tables = [result(seed)["metrics"]["error"]["bounds"] for seed in range(2)]
+    ends = [
+        side[2]
+        for t in tables
+        for name in ("gramian", "sharp", "label")
+        for side in t[name].values()
+    ]
+    for axes in figure.axes:
+        assert axes.get_xlim() == (0, 0.2)
+        assert axes.get_ylim() == pytest.approx((min(ends) - 0.02, max(ends) + 0.02))
+
+
 def test_quoted_bounds_are_rounded_outwards():
     table = result()
     table["metrics"]["error"]["bounds"]["sharp"]["upper"][1] = 0.5001
@@ -207,6 +221,7 @@ def caption_of(folder, results, more_results=()):
         titles=[title("$x^$", caveats=[["Data", "Few rows."]])],
         metrics=["error", "jsd"],
         as_published=False,
+        reach=1,
         scale_note="Demo.",
         results=results,
         more_results=more_results,
