@@ -35,11 +35,14 @@ def test_findings_cover_both_papers(built):
     assert page.count("\n| ") - 2 * page.count("\n| ---") == len(findings)
 
 
-def test_the_report_holds_figures_findings_and_versions(built):
-    built.run("--report", "report.html")
+def test_the_report_tells_of_the_stored_results_and_not_of_its_own_call(built):
+    built.run("--report", "report.html", config=["seed=7", "confidence=0.5"])
     page = (built.root / "report.html").read_text()
     for expected in ("fig04_coloured_mnist.png", "gp_co2.png", "findings.html", np.__version__):
         assert expected in page
+    assert page.count("Seed 0. Each bound holds with 99% confidence.") > len(FIGURES)
+    assert "Seed 7" not in page
+    assert "50% confidence" not in page
 
 
 def test_as_published_only_draws_and_into_a_folder_of_its_own(built):

@@ -40,7 +40,9 @@ def figure_outputs(figures, *, category):
     for name, (number, shows) in figures.items():
         pdf, png, caption = figure_files(name)
         labels = {"Figure": number, "Shows": shows}
-        png = report(png, caption=os.path.abspath(caption), category=category, labels=labels)
+        # Snakemake looks for a caption among the workflow's sources, unless its path is absolute.
+        written = os.path.abspath(workflow.modifier.modify_path(caption, "output"))
+        png = report(png, caption=written, category=category, labels=labels)
         for paths, path in zip(outputs.values(), (pdf, png, caption)):
             paths.append(path)
     return outputs
