@@ -2,11 +2,13 @@ import runpy
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[1] / "docs/record_run.py"))
 
 
+@pytest.mark.slow
 def test_the_page_shows_or_links_each_picture_and_none_is_large_or_stale(tmp_path):
     run, docs = tmp_path / "run", tmp_path / "docs"
     run.mkdir()

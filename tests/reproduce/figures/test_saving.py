@@ -9,6 +9,8 @@ from reproduce.figures.saving import save
 from reproduce.figures.style import literal, new_figure
 from reproduce.results import write_result
 
+pytestmark = pytest.mark.slow
+
 
 def write(folder, title="A title", caption=(), results=()):
     figure, axes = new_figure(width=3, height=2)

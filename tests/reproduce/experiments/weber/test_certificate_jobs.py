@@ -170,6 +170,7 @@ def test_slack_falls_as_the_root_of_n_and_is_blank_for_a_missing_metric(tmp_path
     assert np.isnan(table["median"][~error]).all()
 
 
+@pytest.mark.slow
 def test_coverage_tells_the_printed_bounds_from_the_corrected_ones():
     # An independent simulation found 28% of 4,000 trials, and 44% of 1,000.
     rates = error_miss_rates(0.99)["miss_rates"]
@@ -202,6 +203,7 @@ def test_mixture_samples_share_no_digit_and_have_the_stated_radius():
     assert target.outputs[:, 1].mean() == pytest.approx(1 - 0.75**2, abs=0.02)
 
 
+@pytest.mark.slow
 def test_the_samples_and_their_split_have_unrelated_seeds(monkeypatch):
     draws, splits = [], []
 
@@ -218,6 +220,7 @@ def test_the_samples_and_their_split_have_unrelated_seeds(monkeypatch):
     assert len({*draws, *splits}) == 4
 
 
+@pytest.mark.slow
 def test_the_measured_radius_is_below_the_true_one():
     curve = measure(lambda radius, rng: gaussian_samples(1000, radius, rng), [0, 0.6], 2, 0.99, 0)
     assert curve["most"][0] == 0

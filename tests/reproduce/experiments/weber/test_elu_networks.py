@@ -18,6 +18,8 @@ from reproduce.experiments.weber.predict_elu_networks import (
 )
 from reproduce.files import read_json
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def layers():

@@ -20,6 +20,8 @@ from reproduce.figures.weber.figure_job import Material, caveat_notes, figure_jo
 from reproduce.files import write_json
 from reproduce.results import write_result
 
+pytestmark = pytest.mark.slow
+
 RADII = [0, 0.1, 0.2, 1]
 POINTS = {
     "kind": np.array(["subsampled", "removed", "unseen"]),
