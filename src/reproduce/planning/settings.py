@@ -36,7 +36,8 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     user["seeds"] = user["seeds"] or [user["seed"]]
     user["seed"] = user.get("repeat", user["seeds"][0])
     scale = _read_scale(user)
-    settings = _merge(scale, user) | {"models": _models(scale, user.get("models", {}))}
+    settings = _merge(scale, user)
+    settings["models"] = _models(scale, user.get("models", {}))
     for section in SCALE_SECTIONS:
         _validate(settings[section], section)
     settings["mirror"] = _mirror(settings["mirror"])
