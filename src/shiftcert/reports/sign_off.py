@@ -16,6 +16,7 @@ from shiftcert.reports.wording import (
     columns_used,
     counted,
     exact_percent,
+    threshold_facts,
 )
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ def describe_sign_off(found: Assessment, file: str, *, difference: bool = False)
     size = counted(pooled.n, "row")
     size += f" in {counted(pooled.clusters, 'cluster')}" if pooled.clusters else ""
     facts = [("Data", f"{file} ({size})"), ("Columns", columns_used(found.roles))]
+    facts += threshold_facts(each.metric for each in words.values())
     facts.append(("Measured", _measured(found.metrics, words)))
     if found.naive:
         answer = f"always predicting {found.naive_answer}"
@@ -95,7 +97,7 @@ def _statement(certificates: Grouped, radius: float, words: MetricWords) -> str:
     statement += f" The group {name!r} sets that bound"
     if math.isnan(worst.estimate):
         return f"{statement}, as none of its rows bears on the {words.metric.noun}."
-    if worst.breakdown(0.0).sampling_cost > (worst.bounds[1] - worst.bounds[0]) / 4:
+    if worst.upper(0) - worst.lower(0) > (worst.bounds[1] - worst.bounds[0]) / 3:
         return f"{statement}, as it is too small to show much: {counted(worst.n, 'row')}."
     return f"{statement}."
 

@@ -1,7 +1,7 @@
 """Numbers and metrics in words. A printed bound is rounded outwards, so that it still holds."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 
@@ -31,6 +31,12 @@ def counted(count: int, noun: str) -> str:
 def columns_used(roles: Mapping[str, Sequence[str]]) -> str:
     """Which column served as what."""
     return "; ".join(f"{role} {list_names(names, 3)}" for role, names in roles.items())
+
+
+def threshold_facts(metrics: Iterable[Metric]) -> list[tuple[str, str]]:
+    """A line for a document's facts, if the scores are cut where the user says."""
+    cuts = {metric.threshold for metric in metrics if metric.threshold is not None}
+    return [("Threshold", f"positive where the score is at least {cut:.15g}") for cut in cuts]
 
 
 @dataclass(frozen=True)

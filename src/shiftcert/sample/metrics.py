@@ -84,14 +84,12 @@ class Metric:
 
     @property
     def phrase(self) -> str:
-        """The noun, with the settings that change what it means."""
+        """The noun, with its tolerance or cap."""
         phrase = self.noun
         if self.tolerance is not None:
             phrase += f" {self.tolerance:.15g} of the truth"
         if self.cap is not None:
             phrase += f" (errors capped at {self.cap:.15g})"
-        if self.threshold is not None:
-            phrase += f" at threshold {self.threshold:.15g}"
         return phrase
 
     @property

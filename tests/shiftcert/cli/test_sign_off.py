@@ -1,5 +1,6 @@
 """An engineer's jobs. Estimates come from scikit-learn, and bounds from SciPy's beta quantiles."""
 
+import json
 import re
 import stat
 from pathlib import Path
@@ -11,6 +12,7 @@ from scipy.stats import beta
 from sklearn import metrics
 
 import shiftcert
+from shiftcert.cli import as_flags
 
 
 def most(hits, n, miss=0.01):
@@ -260,7 +262,7 @@ def test_python_gives_what_the_command_does(command, rows, file, form):
     expected = command("certify", file, *flags, "--json").json
     data = {"path": file, "polars": rows, "pandas": rows.to_pandas()}[form]
     result = shiftcert.certify_table(data, by="age", radius=0.05, require="error<=0.9", weight="w")
-    assert result.to_dict() | {"notes": []} == expected | {"notes": []}
+    assert json.loads(as_flags(json.dumps(result.to_dict()))) == expected
     assert ("PASS" if result.passed else "FAIL") in repr(result)
     assert re.match("<article.*<img", result._repr_html_(), re.DOTALL)
 
