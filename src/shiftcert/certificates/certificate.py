@@ -58,6 +58,7 @@ class Certificate:
         clusters: How many clusters the rows came in, if they did.
         capped: How many rows reach the cap, if there is one.
         stated_shares: Whether the radius is measured from shares that the user gave.
+        positive: The class that a rate counts as positive.
     """
 
     metric: str
@@ -75,6 +76,7 @@ class Certificate:
     clusters: int | None = None
     capped: int | None = None
     stated_shares: bool = False
+    positive: str | None = None
 
     @property
     def definition(self) -> Metric:
@@ -165,7 +167,8 @@ class Certificate:
         """The certificate at some radii, ready for `json.dumps`."""
         points = checked(radii, self.radius_scope).ravel()
         rows = np.column_stack([points, self.lower(points), self.upper(points)]).tolist()
-        extras = {**self.settings, "clusters": self.clusters, "capped": self.capped, "bounds": None}
+        extras = {name: getattr(self, name) for name in ("positive", "clusters", "capped")}
+        extras |= {name: value for name, value in self.settings.items() if name != "bounds"}
         return {
             "schema": 1,
             "metric": self.metric,

@@ -189,6 +189,7 @@ def certificate_of(evaluation: Evaluation, plan: Plan) -> Certificate:
         notes=(*_notes(evaluation, rows, plan), *result.notes),
         _curves={"upper": result.upper, "lower": result.lower},
         settings=evaluation.settings,
+        positive=evaluation.focus,
         stated_shares=plan.shares is not None,
         clusters=None if rows.clusters is None else int(np.count_nonzero(rows.unit_weights)),
         capped=None if metric.cap is None else int(np.count_nonzero(evaluation.values >= high)),

@@ -42,8 +42,9 @@ def draw_assessment(found: Assessment, words: Mapping[str, MetricWords]) -> Figu
         required = [check.value for check in found.checks_of(certificates)]
         for value in required:
             draw_level(ax, value, "Required", color=VERMILION)
-        if name in found.naive and not grouped:
-            draw_level(ax, found.naive[name].pooled.estimate, "Naive model", color="0.5", ls="-.")
+        naive, (low, high) = found.naive.get(name), ax.get_ylim()
+        if naive and not grouped and low < naive.pooled.estimate < high:
+            draw_level(ax, naive.pooled.estimate, "Naive model", color="0.5", ls="-.")
         if own.difference:
             draw_level(ax, 0, "No change", color="0.5", zorder=1)
         if grouped:

@@ -44,6 +44,8 @@ def describe_sign_off(found: Assessment, file: str, *, difference: bool = False)
     size = counted(pooled.n, "row")
     size += f" in {counted(pooled.clusters, 'cluster')}" if pooled.clusters else ""
     facts = [("Data", f"{file} ({size})"), ("Columns", columns_used(found.roles))]
+    positives = {each.pooled.positive for each in found.metrics.values()} - {None}
+    facts += [("Positive", f"the class {name!r}") for name in positives]
     facts += threshold_facts(each.metric for each in words.values())
     facts.append(("Measured", _measured(found.metrics, words)))
     if found.naive:
