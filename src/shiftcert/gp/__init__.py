@@ -5,6 +5,7 @@ for a kernel that overturns it (Stephenson et al. 2022). That and all other name
 which is imported on their first use.
 """
 
+# ruff: noqa: F401
 import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -27,30 +28,6 @@ if TYPE_CHECKING:
     from shiftcert.gp.search.over_spectra import Spectral
     from shiftcert.gp.search.over_warps import Warping
 
-__all__ = [
-    "DEFAULT_FACTOR",
-    "DISTANCES",
-    "DISTANCE_TITLES",
-    "MAX_POINTS",
-    "Audit",
-    "Certificate",
-    "DistancesFrom",
-    "GaussianProcess",
-    "Spectral",
-    "Uncertainty",
-    "Warp",
-    "Warping",
-    "as_process",
-    "audit",
-    "certify",
-    "condition",
-    "fit",
-    "gram",
-    "hyperparameter_uncertainty",
-    "parse_kernel",
-    "solve",
-]
-
 _NEED_TORCH = {
     "auditing": ("audit",),
     "kernels.text": ("parse_kernel",),
@@ -66,6 +43,8 @@ _NEED_TORCH = {
     "search.over_spectra": ("Spectral",),
     "search.over_warps": ("Warping",),
 }
+__all__ = ["DEFAULT_FACTOR", "MAX_POINTS", "Certificate", "certify"]
+__all__ += [name for names in _NEED_TORCH.values() for name in names]
 
 if not TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accept any misspelt name.
 

@@ -13,6 +13,7 @@ from shiftcert.gp.kernels.vocabulary import gram
 from shiftcert.gp.model.conversion import as_process
 from shiftcert.gp.model.distances import DISTANCES, DistancesFrom
 from shiftcert.gp.model.process import GaussianProcess
+from shiftcert.gp.model.reading import check_columns
 from shiftcert.gp.model.uncertainty import METHODS, Uncertainty, hyperparameter_uncertainty
 from shiftcert.gp.result import Audit
 from shiftcert.gp.search.decision import Alternative, Custom, Decision
@@ -83,6 +84,7 @@ def audit(
     if not (isinstance(percentile, Real) and 0 <= percentile <= 100):
         raise InputError(f"percentile must be 0 to 100, not {percentile!r}")
     process = as_process(model)
+    check_columns(model, at)
     if isinstance(uncertainty, Uncertainty):
         _check_same_model(uncertainty.model, process)
     else:

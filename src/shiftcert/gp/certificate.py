@@ -13,7 +13,7 @@ from shiftcert.errors import InputError
 from shiftcert.gp.band import MAX_FACTOR, Band
 from shiftcert.gp.inputs import Array, as_test_points
 from shiftcert.gp.model.plain import PlainModel
-from shiftcert.gp.model.reading import as_plain
+from shiftcert.gp.model.reading import as_plain, check_columns
 from shiftcert.gp.statistic import (
     Statistic,
     as_threshold,
@@ -71,6 +71,7 @@ def certify(
     level = as_threshold(threshold, statistic)
     required = DEFAULT_FACTOR if factor is None else _as_factor(factor)
     plain = as_plain(model)
+    check_columns(model, at)
     points = as_test_points(at, plain.x.shape[1])
     joint = plain.gram(np.vstack([plain.x, points]))
     mean, covariance = plain.posterior(points, joint)
@@ -79,8 +80,9 @@ def certify(
     band = Band(plain, points, joint, weights, rough)
 
     new_noise = plain.scale**2 * float(plain.noise.mean()) if with_noise and q else 0.0
-    sd = np.sqrt(((weights * (covariance @ weights)).sum(0) + new_noise).clip(1e-300))
-    values = mean @ weights + summary.z * sd
+    variance = ((weights * (covariance @ weights)).sum(0) + new_noise).clip(0)
+    values = mean @ weights + summary.z * np.sqrt(variance)
+    sd = np.sqrt(variance.clip(plain.scale**2 * band.rounding))
     notes = plain.notes
     if band.is_singular:
         notes += (

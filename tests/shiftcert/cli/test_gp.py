@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.slow
+
 COLUMNS = ("--x", "day", "--y", "level", "--kernel", "se")
 
 

@@ -9,6 +9,8 @@ from scipy.stats import multivariate_normal, norm
 from shiftcert import gp
 from shiftcert.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 AT = [5.0, 5.3, 5.6]
 STATISTICS = {
     "mean": ({}, lambda mean, sd: mean.mean()),

@@ -7,6 +7,7 @@ import sys
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -96,6 +97,7 @@ def test_values_of_an_independent_prototype(at, mean, lower, upper, quantile, fa
     assert high.upper(2) == pytest.approx(quantile, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rough", [False, True])
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(STATISTICS)))
 def test_a_direct_search_never_leaves_the_range_and_comes_close(seed, name, rough):
@@ -228,6 +230,7 @@ def test_near_a_singular_matrix_the_range_holds_the_result_of_exact_arithmetic(n
         assert -9 < cert.lower(reach) < exact_mean(gram, noise, y) < cert.upper(reach) < 9
 
 
+@pytest.mark.slow
 def test_where_rounding_exceeds_the_noise_nothing_is_certified():
     x = np.linspace(0, 1, 30)[:, None]
     cert = gp.certify(regressor(1e4 * kernels.RBF(), x, x[:, 0]), at=0.5, threshold=9)
@@ -237,6 +240,7 @@ def test_where_rounding_exceeds_the_noise_nothing_is_certified():
     cert.plot().savefig(io.BytesIO(), format="png", dpi=30)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("columns", [1, 2])
 def test_the_plot_shows_the_range_the_threshold_and_the_largest_factor(columns, wavy_data):
     model = regressor(kernels.RBF(2), *wavy_data(20, columns), alpha=0.01, normalize_y=True)
@@ -267,6 +271,19 @@ def test_the_plot_shows_the_range_the_threshold_and_the_largest_factor(columns, 
 def test_bad_options_name_the_cause(options, message, sine):
     with pytest.raises(InputError, match=message):
         gp.certify(sine, **{"at": 1, "threshold": 0} | options)
+
+
+@pytest.mark.parametrize("judge", ["certify", "audit"])
+def test_columns_in_another_order_are_refused(judge, wavy_data):
+    x, y = wavy_data(10, 2)
+    frame = pd.DataFrame(x, columns=["a", "b"])
+    model = regressor(kernels.RBF([1, 2]), frame, y, alpha=0.1)
+    assert gp.certify(model, at=frame[:1], threshold=0).baseline == pytest.approx(
+        model.predict(frame[:1]).item()
+    )
+    for at in (frame[["b", "a"]], frame[["b", "a"]].iloc[0]):
+        with pytest.raises(InputError, match=r"fitted to \['a', 'b'\]"):
+            getattr(gp, judge)(model, at=at, threshold=0)
 
 
 def test_a_kernel_that_is_no_covariance_is_refused(wavy_data):

@@ -11,6 +11,8 @@ from shiftcert import gp
 from shiftcert.errors import InputError
 from shiftcert.gp.model.likelihood import MarginalLikelihood
 
+pytestmark = pytest.mark.slow
+
 
 def test_synthetic_fit_matches_the_reference(reference, synthetic):
     block = reference["synthetic"]

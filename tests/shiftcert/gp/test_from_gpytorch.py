@@ -28,6 +28,8 @@ from scipy.stats import norm
 from shiftcert import gp
 from shiftcert.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 KERNELS = {
     "se": (lambda: ScaleKernel(RBFKernel()), 1),
     "matern12": (lambda: MaternKernel(nu=0.5), 1),

@@ -21,6 +21,8 @@ from sklearn.pipeline import make_pipeline
 from shiftcert import gp
 from shiftcert.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 KERNELS = {
     "se": (RBF(0.7), 1),
     "matern12": (2.0 * Matern(0.7, nu=0.5), 1),

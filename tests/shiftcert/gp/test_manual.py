@@ -9,6 +9,8 @@ import pytest
 from shiftcert import gp
 from shiftcert.cli import run
 
+pytestmark = pytest.mark.slow
+
 MANUAL = Path(__file__).parents[3] / "docs" / "gaussian-processes.md"
 
 
@@ -18,7 +20,6 @@ def test_the_docstrings_examples_run(module):
     assert result.attempted > 0 == result.failed
 
 
-@pytest.mark.slow
 def test_the_examples_run_and_show_what_the_text_says(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     flags, text = doctest.NORMALIZE_WHITESPACE, MANUAL.read_text("utf-8")

@@ -13,6 +13,8 @@ from shiftcert.gp.model.uncertainty import curvature
 from shiftcert.gp.search.decision import Decision
 from shiftcert.gp.search.over_warps import WarpObjective
 
+pytestmark = pytest.mark.slow
+
 KERNEL = "se + se*periodic(1) + rq + se"
 THETA = [
     *["se1.amplitude", "se1.lengthscale", "se2.amplitude", "se2.lengthscale"],
@@ -116,7 +118,6 @@ def test_certified_factors_match_an_independent_prototype(threshold, factor, bef
     assert mean.max() == pytest.approx(threshold, abs=1e-3)
 
 
-@pytest.mark.slow
 def test_an_interchangeable_kernel_reaches_415_ppm(before, co2, numpy_posterior):
     x, y = before(2004)
     model = gp.fit(x, y, KERNEL, start=named(co2["book"]), restarts=1)

@@ -12,6 +12,8 @@ from shiftcert.gp.kernels.spectrum import spectrum_of
 from shiftcert.gp.search.decision import Decision
 from shiftcert.gp.search.over_spectra import SpectralObjective
 
+pytestmark = pytest.mark.slow
+
 PAPER_NODES = np.linspace(0, 3.5, 100)
 MATERN_POINTS = torch.linspace(0, 24, 97, dtype=torch.float64)[:, None]
 KERNELS = [

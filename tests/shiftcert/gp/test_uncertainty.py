@@ -8,6 +8,8 @@ from sklearn.gaussian_process.kernels import RBF
 
 from shiftcert import gp
 
+pytestmark = pytest.mark.slow
+
 
 @given(st.integers(0, 10_000), st.integers(1, 6))
 def test_distances_match_their_textbook_formulas(seed, size):

@@ -31,6 +31,19 @@ def as_plain(model: Any) -> PlainModel:
     return plain
 
 
+def check_columns(model: Any, at: Any) -> None:
+    """Points are taken by position, so named ones must be named as in the model's training data."""
+    given = getattr(at, "columns", at.index if hasattr(at, "iloc") else None)
+    fitted = list(getattr(model, "feature_names_in_", ()))
+    if (
+        fitted
+        and given is not None
+        and any(isinstance(name, str) for name in given)
+        and list(given) != fitted
+    ):
+        raise InputError(f"at has the columns {list(given)}, but the model was fitted to {fitted}")
+
+
 def _read_sklearn(source: Any) -> PlainModel:
     if not hasattr(source, "X_train_"):
         raise InputError("the scikit-learn model is not fitted; call its fit(x, y) first")
