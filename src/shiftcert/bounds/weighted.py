@@ -14,7 +14,7 @@ Array = NDArray[np.float64]
 # More distinct weights (over the largest) or values than these are spread onto them.
 # That of the weights has 16 even steps to each of 24 doublings.
 _WEIGHT_GRID = np.outer(np.exp2(np.arange(-24, 1)), 1 + np.arange(16) / 16).ravel() - 2**-24
-_VALUE_GRID = np.linspace(0, 1, 257)
+_VALUE_STEPS = 256
 _SEARCH_STEPS = np.linspace(0, 1, 17)
 _ZOOMS = 5
 _SPREADS_BET_ON = 0.5 * np.exp2(-np.arange(12) / 2)
@@ -69,7 +69,7 @@ def betting(
     if not len(x):
         return 1.0
     bets = np.sqrt(-2 * np.log(miss) / (n @ a**2)) / _SPREADS_BET_ON
-    if len(x) > len(_VALUE_GRID):
+    if len(x) > _VALUE_STEPS + 1:
         x, a, n = merged(x, a, n)
     wishes, gains = np.outer(bets, a), 1 - x
     wished, goal = wishes @ n, np.log(len(bets) / miss)
@@ -82,6 +82,23 @@ def betting(
         wealth = np.log1p(stakes * (gains - room)) @ n - room * (wished - stakes @ n)
         low, high = (low, tested) if np.logaddexp.reduce(wealth) > goal else (tested, high)
     return high
+
+
+def merged(x: Array, a: Array, n: Array, steps: int = _VALUE_STEPS) -> tuple[Array, Array, Array]:
+    """Fewer entries (values, weights up to 1, counts) for which both bounds still hold.
+
+    Each unit is shared among the corners of its cell on a grid, which keeps both means.
+    """
+    xs, column, right = _place(x, np.linspace(0, 1, steps + 1))
+    weights, row, up = _place(a, _WEIGHT_GRID)
+    width = len(xs) + 1
+    cell, size = row * width + column, (len(weights) + 1) * width
+    table = np.zeros(size)
+    for rise, share in ((0, n * (1 - up)), (width, n * up)):
+        table[rise:] += np.bincount(cell, share * (1 - right), size - rise)
+        table[rise + 1 :] += np.bincount(cell, share * right, size - rise - 1)
+    row, column = np.divmod(used := np.flatnonzero(table), width)
+    return xs[column], weights[row], table[used]
 
 
 def _units(
@@ -100,26 +117,13 @@ def _place(points: Array, grid: Array) -> tuple[Array, NDArray[np.intp], Array]:
     # The first points usually show that there are many, which saves sorting them all.
     if len(np.unique(points[:4096])) <= len(grid) and len(few := np.unique(points)) <= len(grid):
         return few, np.searchsorted(few, points), np.zeros(len(points))
-    if grid is _VALUE_GRID:
-        position = points * (len(grid) - 1)
-    else:
+    if grid is _WEIGHT_GRID:
         fraction, doublings = np.frexp(points + 2**-24)
         position = 32 * fraction + 16 * (doublings + 22)
+    else:
+        position = points * (len(grid) - 1)
     below = position.astype(np.intp)
     return grid, below, position - below
-
-
-def merged(x: Array, a: Array, n: Array) -> tuple[Array, Array, Array]:
-    """Units shared among the corners of their cell on a grid, which keeps both means."""
-    (xs, column, right), (weights, row, up) = _place(x, _VALUE_GRID), _place(a, _WEIGHT_GRID)
-    width = len(xs) + 1
-    cell, size = row * width + column, (len(weights) + 1) * width
-    table = np.zeros(size)
-    for rise, share in ((0, n * (1 - up)), (width, n * up)):
-        table[rise:] += np.bincount(cell, share * (1 - right), size - rise)
-        table[rise + 1 :] += np.bincount(cell, share * right, size - rise - 1)
-    row, column = np.divmod(used := np.flatnonzero(table), width)
-    return xs[column], weights[row], table[used]
 
 
 def _at_best_level(t: Array, a: Array, n: Array, price: float, mean: float) -> Array:
