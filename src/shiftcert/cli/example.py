@@ -1,14 +1,28 @@
 """``shiftcert example``."""
 
+import gzip
 import sys
 from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
 
 
-def example() -> None:
-    """Print a CSV file of a digit classifier's predictions, to try the other commands on."""
+def example(
+    name: Annotated[Literal["digits", "source", "target"], typer.Argument()] = "digits",
+) -> None:
+    """Print a CSV file of predictions, to try the other commands on.
+
+    digits is a digit classifier's. source and target are for monitor and compare: forecasts of
+    late flights from New York in 2013, to April and from May, without the last eight weeks' labels.
+    """
     # A wheel holds a copy of the folder in the package; a checkout has it at its root.
     package = Path(__file__).parents[1]
     packaged = package / "examples"
     folder = packaged if packaged.is_dir() else package.parents[1] / "examples"
-    sys.stdout.write((folder / "predictions.csv").read_text(encoding="utf-8"))
+    if name == "digits":
+        content = (folder / "predictions.csv").read_bytes()
+    else:
+        content = gzip.decompress((folder / f"flights-{name}.csv.gz").read_bytes())
+    sys.stdout.write(content.decode())
     sys.stdout.flush()
