@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from shiftcert.sample.evaluation import Evaluation, evaluate, evaluate_losses
     from shiftcert.sample.predictions import Predictions
     from shiftcert.verbs.certify import SignOff, certify_table
+    from shiftcert.verbs.compare import Comparison, compare
     from shiftcert.verbs.gp import GpDecision, audit_gp, certify_gp
+    from shiftcert.verbs.monitor import Monitoring, monitor
     from shiftcert.verbs.versus import Versus, versus
 
 __version__ = "0.1.0"
@@ -26,10 +28,12 @@ __version__ = "0.1.0"
 __all__ = [
     "Breakdown",
     "Certificate",
+    "Comparison",
     "Evaluation",
     "GpDecision",
     "InputError",
     "MeasuredShift",
+    "Monitoring",
     "Predictions",
     "Radius",
     "SignOff",
@@ -43,9 +47,11 @@ __all__ = [
     "certify_gp",
     "certify_losses",
     "certify_table",
+    "compare",
     "evaluate",
     "evaluate_losses",
     "measure_shift",
+    "monitor",
     "radii",
     "versus",
 ]
@@ -60,6 +66,8 @@ _EXPORTS = {
     "radii": ("Radius",),
     "verbs.certify": ("SignOff", "certify_table"),
     "verbs.gp": ("GpDecision", "audit_gp", "certify_gp"),
+    "verbs.compare": ("Comparison", "compare"),
+    "verbs.monitor": ("Monitoring", "monitor"),
     "verbs.versus": ("Versus", "versus"),
 }
 

@@ -9,6 +9,7 @@ from shiftcert.cli.certify import certify
 from shiftcert.cli.compare import compare
 from shiftcert.cli.example import example
 from shiftcert.cli.gp import SeveralPointsCommand, audit_gp, certify_gp
+from shiftcert.cli.monitor import monitor
 from shiftcert.cli.versus import versus
 
 app = typer.Typer(
@@ -20,6 +21,7 @@ app = typer.Typer(
 )
 app.command(short_help="Bound a model's metric under drift, and gate on it.")(certify)
 app.command(short_help="Ask if a candidate model beats the baseline.")(versus)
+app.command(short_help="Follow a deployed model's metric without labels.")(monitor)
 app.command(short_help="Measure how far the data has drifted, at least.")(compare)
 app.command(
     "certify-gp",

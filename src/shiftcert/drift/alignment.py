@@ -61,8 +61,3 @@ def notes_on_kinds(source: Predictions, target: Predictions) -> list[str]:
         "The outputs are of different kinds, so only predicted classes are compared. That is valid "
         "only if the model predicts its most likely class, with no other threshold."
     ]
-
-
-def decisions(sample: Predictions) -> NDArray[np.integer]:
-    """Predicted classes. Any fixed rule serves to compare samples, so scores may be of any size."""
-    return (sample.outputs > 0.5).astype(np.int8) if sample.kind == "scores" else sample.predicted()

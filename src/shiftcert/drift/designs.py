@@ -4,9 +4,8 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from shiftcert.drift.witness import Design
+from shiftcert.drift.witness import Design, Features
 
 _MOST_COLUMNS_WITH_PRODUCTS = 12
 _MOST_CLASSES_WITH_PAIRS = 32
@@ -21,13 +20,14 @@ def for_features(learning: NDArray) -> list[Design]:
     spread[spread == 0] = 1
     few = learning.shape[1] <= _MOST_COLUMNS_WITH_PRODUCTS
 
-    def linear(rows: NDArray) -> NDArray[np.float64]:
-        return np.clip((rows - centre) / spread, -_STANDARD_SCORE_LIMIT, _STANDARD_SCORE_LIMIT)
+    def linear(rows: NDArray) -> Features:
+        z = (rows - centre) / spread
+        return Features(np.clip(z, -_STANDARD_SCORE_LIMIT, _STANDARD_SCORE_LIMIT))
 
-    def quadratic(rows: NDArray) -> NDArray[np.float64]:
-        z = linear(rows)
+    def quadratic(rows: NDArray) -> Features:
+        z = linear(rows).numbers
         left, right = np.triu_indices(z.shape[1]) if few else np.diag_indices(z.shape[1])
-        return np.hstack([z, z[:, left] * z[:, right] / 2])
+        return Features(np.hstack([z, z[:, left] * z[:, right] / 2]))
 
     if not few:
         return [linear, quadratic]
@@ -40,24 +40,21 @@ def for_outputs(n_classes: int, labelled: bool, learning: NDArray) -> list[Desig
     numbers = learning[:, n_coded:]
     numeric = for_features(numbers)[1:] if numbers.shape[1] else []
 
-    def design(of_numbers: Design | None, rows: NDArray) -> sparse.csr_array:
-        codes = rows[:, :n_coded].astype(np.int64).T
-        blocks = [_one_hot(column, n_classes) for column in codes]
+    def design(of_numbers: Design | None, rows: NDArray) -> Features:
+        codes = rows[:, :n_coded].astype(np.intp).T
+        blocks = [(column, n_classes) for column in codes]
         if labelled:
-            blocks.append(_one_hot((codes[0] == codes[1]).astype(np.int64), 2))
+            blocks.append((codes[0] == codes[1], 2))
             if n_classes <= _MOST_CLASSES_WITH_PAIRS:
-                blocks.append(_one_hot(codes[0] * n_classes + codes[1], n_classes**2))
-        if of_numbers is not None:
-            blocks.append(sparse.csr_array(of_numbers(rows[:, n_coded:])))
-        return sparse.hstack(blocks, format="csr")
+                blocks.append((codes[0] * n_classes + codes[1], n_classes**2))
+        *starts, width = np.cumsum([0, *(size for _, size in blocks)])
+        ones = [column + start for (column, _), start in zip(blocks, starts, strict=True)]
+        numbers = rows[:, n_coded:]
+        return Features(of_numbers(numbers).numbers if of_numbers else numbers, ones, width)
 
     return [partial(design, of_numbers) for of_numbers in numeric] or [partial(design, None)]
 
 
-def _steps(edges: NDArray[np.float64], rows: NDArray) -> NDArray[np.floating]:
-    return (rows[:, None, :] > edges).reshape(len(rows), -1) - 0.5
-
-
-def _one_hot(codes: NDArray[np.int64], width: int) -> sparse.csr_array:
-    n = len(codes)
-    return sparse.csr_array((np.ones(n), codes, np.arange(n + 1)), shape=(n, width))
+def _steps(edges: NDArray[np.float64], rows: NDArray) -> Features:
+    above = np.ascontiguousarray(rows.T) > edges[:, :, None]
+    return Features((above.reshape(-1, len(rows)) - 0.5).T)

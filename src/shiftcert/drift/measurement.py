@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,19 +9,17 @@ from numpy.typing import NDArray
 
 from shiftcert.bounds.means import clopper_pearson
 from shiftcert.drift import designs
-from shiftcert.drift.alignment import align, decisions, notes_on_kinds
-from shiftcert.drift.witness import distance_at_least
+from shiftcert.drift.alignment import Alignment, align, notes_on_kinds
+from shiftcert.drift.digest import Digest, common_view
+from shiftcert.drift.witness import Counted, distance_at_least
 from shiftcert.errors import InputError, check_choice
 from shiftcert.radii import Radius, hellinger_of_shares
 from shiftcert.sample.arrays import as_numbers, as_rows, column_names
 from shiftcert.sample.predictions import Predictions
-from shiftcert.sample.settings import miss_rate
+from shiftcert.sample.settings import check_seed, miss_rate
 from shiftcert.sample.surplus import ColumnUse
 
 _ONE_SIDED = "This is a lower bound: it can refute a smaller radius, but cannot confirm any radius."
-_LOG_ODDS_LIMIT = 12.0
-# Log-odds are rounded, so that float32 and float64 files of one model look alike.
-_LOG_ODDS_DECIMALS = 1
 
 
 @dataclass(frozen=True)
@@ -63,96 +60,79 @@ def measure_shift(
             is not a valid bound.
         scope: The `Radius` to measure. "per-class", for the AUC, bounds the class that moved most
             and needs labels on both sides. "label" assumes that only the class shares moved.
+
+    The method is under "Measuring a shift" in docs/guarantees.md.
+
+    >>> before, after = np.random.default_rng(0).normal([[0], [1]], size=(2, 5000))
+    >>> 0.25 < measure_shift(before, after).radius_at_least < 0.343  # the true distance
+    True
     """
     miss = miss_rate(confidence)
     check_choice("scope", scope, ("joint", "per-class", "label"))
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"the seed must be a whole number, 0 or more, not {seed!r}")
-    rng = np.random.default_rng(seed)
+    check_seed(seed)
     if isinstance(source, Predictions) or isinstance(target, Predictions):
-        radius, notes = _between_predictions(source, target, scope, miss, rng)
-    elif scope == "per-class":
+        alignment, view = align(source, target), common_view([source.kind, target.kind])
+        digests = Digest.of(source, view), Digest.of(target, view)
+        return measure_digests(*digests, alignment, confidence, seed, scope)
+    if scope == "per-class":
         raise InputError("a per-class radius needs predictions with labels", option="scope")
-    else:
-        radius = distance_at_least(
-            *_feature_tables(source, target), designs.for_features, miss, rng
-        )
-        notes = []
-    if scope == "label":
-        notes.append("The radius is that of the class shares only if nothing else has moved.")
-    sizes = len(source), len(target)
-    return MeasuredShift(Radius(radius, scope), float(confidence), *sizes, (_ONE_SIDED, *notes))
+    tables = map(_in_order, _feature_tables(source, target))
+    radius = distance_at_least(next(tables), next(tables), designs.for_features, miss, seed)
+    return _measured(Radius(radius, scope), confidence, (len(source), len(target)), [])
 
 
-def _between_predictions(
-    source: Predictions, target: Predictions, scope: str, miss: float, rng: np.random.Generator
-) -> tuple[float, list[str]]:
-    alignment = align(source, target)
-    labelled = source.labels is not None and target.labels is not None
-    column_use = ColumnUse.joined([ColumnUse.of(source), ColumnUse.of(target)])
-    notes = list(dict.fromkeys(source.notes + target.notes + column_use.notes))
+def measure_digests(
+    source: Digest, target: Digest, alignment: Alignment, confidence: float, seed: int, scope: str
+) -> MeasuredShift:
+    """`measure_shift`, for outputs that were read in batches."""
+    miss, labelled = miss_rate(confidence), source.labelled and target.labelled
+    column_use = ColumnUse.joined([source.column_use, target.column_use])
+    notes = [*(source.notes | target.notes), *column_use.notes]
     if scope == "per-class" and (not labelled or len(alignment.classes) > 2):
         raise InputError("a per-class radius needs two classes, and labels on both sides")
     if not labelled:
         notes.append("Without labels on both sides, only a change in the model's outputs can show.")
+    notes += notes_on_kinds(source.last, target.last)
 
-    view = _common_view(source, target)
-    notes += notes_on_kinds(source, target)
-    p = _table(source, alignment.source, view, labelled)
-    q = _table(target, alignment.target, view, labelled)
+    p = source.table(alignment.source, labelled=labelled)
+    q = target.table(alignment.target, labelled=labelled)
     designer = partial(designs.for_outputs, len(alignment.classes), labelled)
-
     if scope == "per-class":
-        distances = [
-            distance_at_least(p[p[:, 1] == k], q[q[:, 1] == k], designer, miss / 2, rng)
+        radius = max(
+            distance_at_least(_of_class(p, k), _of_class(q, k), designer, miss / 2, seed)
             for k in (0, 1)
-        ]
-        return max(distances), notes
-    if not labelled:
-        return distance_at_least(p, q, designer, miss, rng), notes
-    by_errors = _between_rates(p[:, 0] != p[:, 1], q[:, 0] != q[:, 1], miss / 2)
-    return max(by_errors, distance_at_least(p, q, designer, miss / 2, rng)), notes
+        )
+    elif labelled:
+        by_errors = _between_error_rates(p, q, miss / 2)
+        radius = max(by_errors, distance_at_least(p, q, designer, miss / 2, seed))
+    else:
+        radius = distance_at_least(p, q, designer, miss, seed)
+    return _measured(Radius(radius, scope), confidence, (source.n, target.n), notes)
 
 
-def _common_view(source: Predictions, target: Predictions) -> str:
-    """The most that both sides tell of a row: "scores", "probabilities" or predicted "classes"."""
-    if source.kind == target.kind == "scores":
-        return "scores"
-    return "classes" if "predictions" in (source.kind, target.kind) else "probabilities"
+def _measured(
+    radius: Radius, confidence: float, sizes: tuple[int, int], notes: list[str]
+) -> MeasuredShift:
+    if radius.scope == "label":
+        notes.append("The radius is that of the class shares only if nothing else has moved.")
+    return MeasuredShift(radius, float(confidence), *sizes, (_ONE_SIDED, *notes))
 
 
-def _table(
-    sample: Predictions, positions: NDArray[np.int64], view: str, labelled: bool
-) -> NDArray[np.float64]:
-    """Each row's predicted class, label and numbers, as far as the view has them."""
-    columns: list[NDArray] = [positions[decisions(sample)]]
-    labels = sample.labels if labelled else None
-    if labels is not None:
-        columns.append(positions[labels])
-    if view == "scores":
-        columns.append(np.arcsinh(np.nan_to_num(sample.outputs.astype(np.float64))))
-    elif view == "probabilities":
-        columns.extend(_confidences(sample, labels))
-    return np.column_stack(columns).astype(np.float64)
+def _of_class(table: Counted, label: int) -> Counted:
+    chosen = table.rows[:, 1] == label
+    return Counted(table.rows[chosen], table.counts[chosen])
 
 
-def _confidences(sample: Predictions, labels: NDArray[np.integer] | None) -> NDArray[np.float64]:
-    """Log-odds of the predicted class, of two draws agreeing, and of the true class."""
-
-    def of_block(rows: slice, weights: NDArray, totals: NDArray) -> NDArray[np.float64]:
-        found = [weights.max(axis=1) / totals, np.einsum("ij,ij->i", weights, weights) / totals**2]
-        if labels is not None:
-            found.append(weights[np.arange(len(totals)), labels[rows]] / totals)
-        return np.array(found)
-
-    chances = sample.map_weights(of_block)
-    floor = np.exp(-_LOG_ODDS_LIMIT)
-    return np.round(np.log((chances + floor) / (1 - chances + floor)), _LOG_ODDS_DECIMALS)
+def _in_order(rows: NDArray) -> Counted:
+    """Sorted by their bytes, which is quicker than column by column."""
+    cells = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}")
+    return Counted(np.sort(cells, axis=0).view(rows.dtype), np.ones(len(rows), np.int64))
 
 
-def _between_rates(first: NDArray[np.bool_], second: NDArray[np.bool_], miss: float) -> float:
+def _between_error_rates(source: Counted, target: Counted, miss: float) -> float:
     """The distance between the nearest ends of two rates' Clopper–Pearson intervals."""
-    hits, n = np.array([first.sum(), second.sum()]), np.array([len(first), len(second)])
+    hits = np.array([counts @ (rows[:, 0] != rows[:, 1]) for rows, counts in (source, target)])
+    n = np.array([source.counts.sum(), target.counts.sum()])
     p = clopper_pearson(hits, n, miss / 4).min()
     q = (1 - clopper_pearson(n - hits, n, miss / 4)).max()
     return float(hellinger_of_shares([p, 1 - p], [q, 1 - q])) if p < q else 0.0

@@ -5,7 +5,8 @@ matrix. Linear programs find the extremes of Σ q_k·L_k over the class shares q
 around C and t allow.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,12 @@ from shiftcert.bounds.label_shift import class_bounds
 from shiftcert.bounds.means import clopper_pearson
 from shiftcert.bounds.tally import tally
 from shiftcert.certificates.certification import certify_evaluation
-from shiftcert.drift.alignment import align, decisions, notes_on_kinds
-from shiftcert.sample.classes import list_names
+from shiftcert.drift.alignment import Alignment, align, notes_on_kinds
+from shiftcert.drift.digest import Digest
+from shiftcert.errors import InputError
+from shiftcert.sample.classes import find_classes, list_names, recode
 from shiftcert.sample.evaluation import Evaluation, evaluate
+from shiftcert.sample.metrics import DEFAULT, Form
 from shiftcert.sample.predictions import Predictions
 from shiftcert.sample.settings import miss_rate
 
@@ -36,7 +40,8 @@ Constraints = tuple[Any, NDArray[np.float64]]
 class TargetBound:
     """Each of ``lower`` and ``upper`` holds at ``confidence``, if only the class shares moved.
 
-    If ``refuted``, no class shares explain the target's predictions, and the bounds are 0 and 1.
+    If ``refuted``, the target's predictions or labels contradict that, and the bounds are 0 and 1.
+    ``shares`` has the range of each class's share that the predictions leave open.
     """
 
     metric: str
@@ -45,87 +50,148 @@ class TargetBound:
     upper: float
     refuted: bool
     notes: tuple[str, ...]
+    shares: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "notes": list(self.notes)}
+        shares = {name: list(ends) for name, ends in self.shares.items()}
+        return {**vars(self), "notes": list(self.notes), "shares": shares}
 
 
 def bound_under_label_shift(
-    source: Predictions, target: Predictions, *, metric: str = "error", confidence: float = 0.99
+    source: Predictions,
+    target: Predictions,
+    *,
+    metric: str = DEFAULT.name,
+    confidence: float = 0.99,
 ) -> TargetBound:
     """Bound a metric on the target from its predictions alone. The source needs labels.
 
-    With more than 100 classes only the diagonal of the confusion matrix is used, which takes
-    a fraction of a second but gives wider bounds.
+    Labels on the target can only refute the assumption. With more than 100 classes only the
+    diagonal of the confusion matrix is used, which takes a fraction of a second but gives wider
+    bounds. The method is under "A bound from unlabelled predictions" in docs/guarantees.md.
+
+    >>> source = Predictions([0] * 5000 + [1] * 5000, predictions=[0] * 6000 + [1] * 4000)
+    >>> bound = bound_under_label_shift(source, Predictions(predictions=[0] * 3000 + [1] * 7000))
+    >>> round(bound.lower, 2), round(bound.upper, 2)
+    (0.15, 0.2)
     """
-    miss = miss_rate(confidence)
     alignment = align(source, target)
-    evaluation = evaluate(source, metric)
-    n_classes = len(alignment.classes)
-    labels = alignment.source[source.labels]
-    said = alignment.source[decisions(source)], alignment.target[decisions(target)]
+    evaluations = (
+        evaluate(source, metric),
+        None if target.labels is None else evaluate(target, metric),
+    )
+    digests = Digest.of(source, "classes"), Digest.of(target, "classes")
+    return bound_digests(*digests, alignment, *evaluations, confidence)
+
+
+def bound_digests(
+    source: Digest,
+    target: Digest,
+    alignment: Alignment,
+    evaluation: Evaluation,
+    on_target: Evaluation | None,
+    confidence: float,
+) -> TargetBound:
+    """`bound_under_label_shift`, for outputs that were read in batches."""
+    miss, classes, metric = miss_rate(confidence), alignment.classes, evaluation.definition
+    if metric.form is Form.COUNTS:
+        reason = f"a comparison under label shift cannot bound the {metric.noun}; `monitor` can"
+        raise InputError(reason)
+    full = len(classes) <= _MOST_CLASSES_WITH_FULL_MATRIX
+    hits, rows = _confusion(source, alignment.source, len(classes), full)
+    said, times = target.decisions(alignment.target, labelled=False)
+    predicted = np.bincount(said, times, len(classes))
 
     notes = [
         "The bounds hold only if the class shares alone have moved, with no new class. "
         "Unlabelled data can refute that, but cannot confirm it.",
-        *notes_on_kinds(source, target),
+        *notes_on_kinds(source.last, target.last),
     ]
-    if absent := [alignment.classes[k] for k in np.setdiff1d(np.arange(n_classes), labels)]:
+    if absent := [classes[k] for k in np.flatnonzero(rows == 0)]:
         notes.append(f"Classes without source rows count as the worst case: {list_names(absent)}.")
-    if n_classes <= _MOST_CLASSES_WITH_FULL_MATRIX:
-        constraints = _full_constraints(labels, *said, n_classes, 2 * miss / 3)
-    else:
-        constraints = _diagonal_constraints(labels, *said, n_classes, 2 * miss / 3)
+    if not full:
         notes.append(
             f"With more than {_MOST_CLASSES_WITH_FULL_MATRIX} classes, only each class's own "
             "accuracy limits its share, so the bounds are wide."
         )
 
-    lows, highs = _class_intervals(evaluation, labels, n_classes, miss / 3)
+    constraints = (_full_constraints if full else _diagonal_constraints)(
+        hits, rows, predicted, 2 * miss / 3
+    )
+    lows, highs = _class_intervals(evaluation, classes, miss / 3)
     upper, flipped = _largest_mean(highs, constraints), _largest_mean(1 - lows, constraints)
     if upper is None or flipped is None:
         notes.append("Label shift is refuted: no class shares explain the target's predictions.")
-        return TargetBound(metric, float(confidence), 0.0, 1.0, True, tuple(notes))
-    return TargetBound(metric, float(confidence), 1 - flipped, upper, False, tuple(notes))
+        return TargetBound(metric.name, float(confidence), 0.0, 1.0, True, tuple(notes))
+
+    shares = {
+        name: (1 - (_largest_mean(1 - own, constraints) or 1), _largest_mean(own, constraints) or 1)
+        for name, own in zip(classes, np.eye(len(classes) if full else 0), strict=False)
+    }
+    ends, refuted = (1 - flipped, upper), False
+    if on_target is not None:
+        before = _intervals(hits, rows, miss / 2)
+        after = _intervals(*_confusion(target, alignment.target, len(classes), full), miss / 2)
+        if refuted := _apart(before, after) or _apart(ends, _own_interval(on_target, miss)):
+            ends = 0.0, 1.0
+            notes.append(
+                "Label shift is refuted: the target's labels show that the model treats some class "
+                "differently there."
+            )
+    return TargetBound(metric.name, float(confidence), *ends, refuted, tuple(notes), shares)
+
+
+def _apart(first: tuple[Any, Any], second: tuple[Any, Any]) -> bool:
+    return bool(np.any((first[1] < second[0]) | (second[1] < first[0])))
+
+
+def _own_interval(evaluation: Evaluation, miss: float) -> tuple[float, float]:
+    certificate = certify_evaluation(evaluation, confidence=1 - miss)
+    return certificate.lower(0.0), certificate.upper(0.0)
 
 
 def _class_intervals(
-    evaluation: Evaluation, labels: NDArray[np.int64], n_classes: int, miss: float
+    evaluation: Evaluation, classes: tuple[str, ...], miss: float
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Lower and upper bounds on each class's part in the metric."""
-    if evaluation.metric == "auc":  # It is the same whatever the shares.
-        cert = certify_evaluation(evaluation, confidence=1 - miss, shift="label")
-        return np.full(n_classes, cert.lower(0.0)), np.full(n_classes, cert.upper(0.0))
-    values = tally(evaluation.values, evaluation.bounds, labels, n_classes)
+    if evaluation.definition.by_class:  # It is the same whatever the shares.
+        low, high = _own_interval(evaluation, miss)
+        return np.full(len(classes), low), np.full(len(classes), high)
+    assert evaluation.labels is not None
+    labels = evaluation.labels
+    if evaluation.positive is None:
+        labels = recode(labels, find_classes(evaluation.classes, classes))
+    values = tally(evaluation.values, evaluation.bounds, labels, len(classes))
     highs, flipped = (
-        class_bounds(side, n_classes, miss, sharp=True, binary=evaluation.binary)
+        class_bounds(side, len(classes), miss, sharp=True, binary=evaluation.binary)
         for side in (values, values.flipped())
     )
     return 1 - flipped, highs
 
 
-def _full_constraints(
-    labels: NDArray, said_source: NDArray, said_target: NDArray, n_classes: int, miss: float
-) -> Constraints:
+def _confusion(
+    sample: Digest, positions: NDArray[np.int64], n_classes: int, full: bool
+) -> tuple[NDArray, NDArray]:
+    """The counts of the confusion matrix or of its diagonal, and each class's rows."""
+    said, labels, times = sample.decisions(positions, labelled=True)
+    rows = np.bincount(labels, times, n_classes)
+    if not full:
+        return np.bincount(labels, times * (said == labels), n_classes), rows
+    return np.bincount(said * n_classes + labels, times, n_classes**2).reshape(n_classes, -1), rows
+
+
+def _full_constraints(hits: NDArray, rows: NDArray, said: NDArray, miss: float) -> Constraints:
     """C_low·q ≤ t_high and C_high·q ≥ t_low. C and t each get half of ``miss``."""
-    cells = np.bincount(said_source * n_classes + labels, minlength=n_classes**2)
-    confusion = cells.reshape(n_classes, n_classes)
-    c_low, c_high = _intervals(confusion, confusion.sum(axis=0), miss / 2)
-    said = np.bincount(said_target, minlength=n_classes)
-    t_low, t_high = _intervals(said, len(said_target), miss / 2)
+    c_low, c_high = _intervals(hits, rows, miss / 2)
+    t_low, t_high = _intervals(said, said.sum(), miss / 2)
     return np.vstack([c_low, -c_high]), np.concatenate([t_high, -t_low])
 
 
-def _diagonal_constraints(
-    labels: NDArray, said_source: NDArray, said_target: NDArray, n_classes: int, miss: float
-) -> Constraints:
+def _diagonal_constraints(hits: NDArray, rows: NDArray, said: NDArray, miss: float) -> Constraints:
     """C_kk·q_k ≤ t_k: a class is predicted at least as often as it is predicted rightly."""
-    each = miss / (2 * n_classes)
-    rows = np.bincount(labels, minlength=n_classes)
-    wrong = np.bincount(labels[said_source != labels], minlength=n_classes)
-    said = np.bincount(said_target, minlength=n_classes)
-    recall_low = 1 - clopper_pearson(wrong, rows, each)
-    return sparse.diags_array(recall_low), clopper_pearson(said, len(said_target), each)
+    each = miss / (2 * len(rows))
+    recall_low = 1 - clopper_pearson(rows - hits, rows, each)
+    return sparse.diags_array(recall_low), clopper_pearson(said, said.sum(), each)
 
 
 def _intervals(hits: NDArray, n: NDArray | int, miss: float) -> tuple[NDArray, NDArray]:

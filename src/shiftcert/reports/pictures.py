@@ -1,21 +1,17 @@
-"""The pictures in the reports of ``certify`` and ``compare``."""
+"""The pictures in the report of ``certify``."""
 
 import itertools
 import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
-from numpy.typing import NDArray
 
 from shiftcert.certificates.assessment import Assessment
 from shiftcert.certificates.certificate import Certificate
 from shiftcert.certificates.groups import Grouped
-from shiftcert.drift.alignment import align
-from shiftcert.drift.comparison import Comparison
 from shiftcert.reports.document import printable
 from shiftcert.reports.wording import MetricWords
 
@@ -50,31 +46,6 @@ def draw_assessment(found: Assessment, words: Mapping[str, MetricWords]) -> Figu
         if grouped:
             _draw_groups(next(axes), certificates, found.radius, required, own)
     legend_below(figure)
-    return figure
-
-
-def draw_comparison(comparison: Comparison, words: MetricWords) -> Figure:
-    """Both files' outputs and, beside them, the radii that the source's certificate must exceed."""
-    certificate, radius = comparison.matching_certificate(), comparison.measured.radius_at_least
-    figure = Figure(figsize=(10, 4.4), layout="constrained")
-    axes = figure.subplots(1, 1 if certificate is None else 2, squeeze=False)[0]
-    if comparison.source.kind == comparison.target.kind == "scores":
-        _draw_scores(axes[0], comparison)
-    else:
-        _draw_class_shares(axes[0], comparison)
-    axes[0].spines[["top", "right"]].set_visible(False)
-    axes[0].legend(frameon=False, fontsize="small")
-    if certificate is not None:
-        ax = axes[1]
-        draw_curves(ax, certificate, words, max(0.3, 1.3 * radius), "The source's certificate")
-        if radius:
-            ax.axvspan(0, radius, color="0.5", alpha=0.25, lw=0, label="Radii that are too small")
-        if target := comparison.target_certificate:
-            label = f"On the target: {words.value(target.estimate)}"
-            ax.axhline(target.estimate, color=VERMILION, linewidth=1.2, label=label)
-            low, high = ax.get_ylim()
-            ax.set_ylim(min(low, target.estimate), max(high, target.estimate))
-        legend_below(figure)
     return figure
 
 
@@ -134,41 +105,6 @@ def _draw_groups(
     if words.is_rate:
         ax.xaxis.set_major_formatter(as_percent())
     ax.spines[["top", "right"]].set_visible(False)
-
-
-def _draw_class_shares(ax: Axes, comparison: Comparison) -> None:
-    alignment = align(comparison.source, comparison.target)
-    size = len(alignment.classes)
-    old, new = (
-        np.bincount(positions[sample.predicted()], minlength=size) / len(sample)
-        for positions, sample in (
-            (alignment.source, comparison.source),
-            (alignment.target, comparison.target),
-        )
-    )
-    shown = np.sort(np.argsort(-np.abs(new - old), kind="stable")[:MOST_BARS])
-    heights = np.arange(len(shown))
-    ax.barh(heights - 0.2, old[shown], height=0.4, color=BLUE, label="Source")
-    ax.barh(heights + 0.2, new[shown], height=0.4, color=VERMILION, label="Target")
-    name_rows(ax, [alignment.classes[index] for index in shown])
-    title = "Predicted classes" if size == len(shown) else "Predicted classes that moved most"
-    ax.set(title=title, xlabel="Share of rows")
-    ax.set_xlim(0, 1.3 * max(old[shown].max(), new[shown].max()))  # room for the legend
-    ax.xaxis.set_major_formatter(as_percent())
-
-
-def _draw_scores(ax: Axes, comparison: Comparison) -> None:
-    old, new = (_finite(sample.outputs) for sample in (comparison.source, comparison.target))
-    edges = np.histogram_bin_edges(np.concatenate([old, new]), bins=30)
-    for scores, colour, label in ((old, BLUE, "Source"), (new, VERMILION, "Target")):
-        shares = np.histogram(scores, edges)[0] / max(1, len(scores))
-        ax.stairs(shares, edges, color=colour, linewidth=1.5, label=label)
-    ax.set(title="Scores", xlabel="Score", ylabel="Share of rows")
-    ax.yaxis.set_major_formatter(as_percent())
-
-
-def _finite(values: NDArray[Any]) -> NDArray[Any]:
-    return values[np.isfinite(values)]
 
 
 def name_rows(ax: Axes, names: list[str]) -> None:

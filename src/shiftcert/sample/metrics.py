@@ -107,6 +107,11 @@ class Metric:
         return self.form is not Form.MEAN
 
     @property
+    def can_be_monitored(self) -> bool:
+        """Whether it follows from means over groups of rows that are known without labels."""
+        return not self.by_class or self.of_counts is not None
+
+    @property
     def scope(self) -> str:
         """What the radius measures under any shift."""
         return "per-class" if self.by_class else "joint"

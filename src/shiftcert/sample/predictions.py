@@ -116,6 +116,13 @@ class Predictions:
         other.outputs, other.labels = self.outputs[rows], labels
         return other
 
+    def with_decisions(self, said: NDArray) -> "Predictions":
+        """With the classes that the model itself predicted, in place of its numbers."""
+        other = copy.copy(self)
+        other.kind, other.outputs = "predictions", said
+        other._stated_positive = self.positive or self._stated_positive
+        return other
+
     def in_classes(self, classes: tuple[str, ...], places: NDArray) -> "Predictions":
         """Without labels, and with class k as ``classes[places[k]]``."""
         other = self.with_labels(None)

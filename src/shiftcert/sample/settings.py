@@ -1,7 +1,7 @@
 """Checks on the arguments that several entry points share."""
 
 from collections.abc import Sequence
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,11 @@ def miss_rate(confidence: float) -> float:
     if not isinstance(confidence, Real) or not 0.5 <= float(confidence) < 1:
         raise InputError(f"the confidence must be at least 0.5 and below 1, not {confidence!r}")
     return 1 - float(confidence)
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"the seed must be a whole number, 0 or more, not {seed!r}")
 
 
 def checked_fraction(value: Any, name: str) -> float:

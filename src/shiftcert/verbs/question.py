@@ -49,7 +49,7 @@ class Question:
         cap: float | None = None,
         **reading: Any,
     ) -> "Question":
-        requirements = [Requirement.parse(written) for written in _listed(require)]
+        requirements = [Requirement.parse(written) for written in listed(require)]
         named = [name for name in (metric, *(r.metric for r in requirements)) if name is not None]
         if metric is None and any(r.metric is None for r in requirements):
             named.insert(0, DEFAULT.name)
@@ -63,7 +63,7 @@ class Question:
         )
         if (shift == "mix") != bool(segment):
             raise InputError("`shift=mix` and `segment=` go together", option="segment")
-        radii = _listed(radius) or ([] if shares is None else [0.0])
+        radii = listed(radius) or ([] if shares is None else [0.0])
         at_shares = not checked(radii).any()
         return cls(
             metrics,
@@ -71,8 +71,8 @@ class Question:
             radii,
             Plan(confidence, method, shift, shares, at_shares),
             {
-                "group": _listed(by),
-                "segment": _listed(segment),
+                "group": listed(by),
+                "segment": listed(segment),
                 "cluster": cluster,
                 "weight": weight,
             },
@@ -125,7 +125,7 @@ class Question:
         )
 
 
-def _listed(value: Any) -> list[Any]:
+def listed(value: Any) -> list[Any]:
     if value is None:
         return []
     return [value] if isinstance(value, str) or not hasattr(value, "__iter__") else list(value)

@@ -81,3 +81,38 @@ def test_columns_for_opposite_classes_are_refused(command, save):
     source = save("label,prob_spam\n" + "ham,0.1\nspam,0.8\n" * 50, "source.csv")
     target = save("prob_ham\n" + "0.9\n0.2\n" * 50, "target.csv")
     assert command("compare", source, target).refuses("'spam'", "'ham'")
+
+
+def test_labels_on_the_target_can_refute_label_shift(command, source, save):
+    """The same predictions as the unlabelled target's, but from equal shares."""
+    rows = "cat,cat\n" * 1100 + "cat,dog\n" * 900 + "dog,dog\n" * 2000
+    target = save("label,prediction\n" + rows, "target.csv")
+    bound = command("compare", source, target, "--shift", "label", "--json").json["target"]
+    assert (bound["refuted"], bound["lower"], bound["upper"]) == (True, 0, 1)
+    low, high = bound["shares"]["dog"]
+    assert 0.8 < low < 0.9 < high
+    assert "dog 50.0% 50.0% 8" in command("compare", source, target, "--shift", "label").text
+
+
+def test_labels_that_agree_leave_the_bound_as_it_is(command, source, target, save):
+    rows = "cat,cat\n" * 380 + "cat,dog\n" * 20 + "dog,dog\n" * 2880 + "dog,cat\n" * 720
+    bounds = [
+        command("compare", source, file, "--shift", "label", "--json").json["target"]
+        for file in (target, save("label,prediction\n" + rows))
+    ]
+    assert bounds[0] == bounds[1]
+
+
+def test_scores_count_beside_a_prediction_column(command, save):
+    source = save("score,prediction\n" + "0.01,0\n0.99,1\n" * 500, "source.csv")
+    target = save("score,prediction\n" + "0.4,0\n0.6,1\n" * 500, "target.csv")
+    result = command("compare", source, target, "--json").json
+    assert result["radius_at_least"] > 0.8
+    assert result["columns"]["target"] == {"score": ["score"], "prediction": ["prediction"]}
+
+
+def test_a_target_with_some_labels_is_compared_without_them(command, source, save):
+    target = save("label,prediction\n" + "cat,cat\n,dog\n" * 100)
+    result = command("compare", source, target, "--json").json
+    assert (result["n_target"], result["target_estimate"]) == (200, None)
+    assert any("Only 100 of the 200 rows" in note for note in result["notes"])

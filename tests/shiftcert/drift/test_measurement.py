@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit, softmax
 
-from shiftcert import InputError, Predictions, certify, measure_shift
+from shiftcert import InputError, Predictions, certify, compare, measure_shift
 
 
 def gaussian_radius(distance):
@@ -140,3 +140,20 @@ def named(*classes):
 def test_bad_input(source, target, options, cause):
     with pytest.raises(InputError, match=cause):
         measure_shift(source, target, **options)
+
+
+def test_the_order_of_rows_and_the_form_of_the_data_change_nothing():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(3, size=(2, 1500))
+    logits = rng.normal(np.eye(3)[labels] * [[[3]], [[1]]])
+    frames = [
+        pd.DataFrame(x, columns=["logit_0", "logit_1", "logit_2"]).assign(label=y)
+        for x, y in zip(logits, labels, strict=True)
+    ]
+    expected = measure_shift(
+        *(Predictions(y, logits=x) for x, y in zip(logits, labels, strict=True))
+    )
+    found = compare(*(frame[::-1] for frame in frames))
+    assert found.radius_at_least == expected.radius_at_least > 0.2
+    assert "<img" in found._repr_html_()
+    assert measure_shift(*logits) == measure_shift(*logits[:, ::-1])

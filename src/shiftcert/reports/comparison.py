@@ -1,30 +1,37 @@
 """The report of ``compare``."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from shiftcert.certificates.certificate import Certificate
-from shiftcert.drift.comparison import Comparison
+from shiftcert.drift.comparison import Distance
 from shiftcert.radii import new_data_share
 from shiftcert.reports.document import Document, Grid
-from shiftcert.reports.wording import MetricWords, exact_percent, rounded
-from shiftcert.sample.metrics import METRICS
+from shiftcert.reports.wording import MetricWords, columns_used, counted, exact_percent, rounded
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_MOST_CLASSES_LISTED = 20
 
-def describe_comparison(comparison: Comparison, source_file: str, target_file: str) -> Document:
+
+def describe_comparison(comparison: Distance, source_file: str, target_file: str) -> Document:
     """How far the target has moved, and what does and does not follow."""
-    words, measured = MetricWords(METRICS[comparison.metric]), comparison.measured
+    words = MetricWords(comparison.definition)
 
     def draw() -> "Figure":
-        from shiftcert.reports.pictures import draw_comparison
+        from shiftcert.reports.drift_pictures import draw_comparison
 
         return draw_comparison(comparison, words)
 
-    def sample(file: str, rows: int, labels: object) -> str:
-        return f"{file} ({rows:,} rows, {'without' if labels is None else 'with'} labels)"
-
+    facts = []
+    for name, file, side in (
+        ("Source", source_file, comparison.source),
+        ("Target", target_file, comparison.target),
+    ):
+        labels = "with" if side.digest.labelled else "without"
+        facts.append((name, f"{file} ({counted(side.digest.n, 'row')}, {labels} labels)"))
+        facts.append(("Columns", columns_used(side.roles)))
     assumptions = [
         "Both files hold one model's outputs, on rows that were drawn independently and played "
         "no part in training it.",
@@ -36,32 +43,30 @@ def describe_comparison(comparison: Comparison, source_file: str, target_file: s
         )
     return Document(
         title="Drift from source to target",
-        facts=[
-            ("Source", sample(source_file, measured.n_source, comparison.source.labels)),
-            ("Target", sample(target_file, measured.n_target, comparison.target.labels)),
-        ],
+        facts=facts,
         statement=_statement(comparison, words),
         conclusions=_conclusions(comparison, words),
-        grids=_grids(comparison, words),
+        grids=[*_grids(comparison, words), *_shares(comparison)],
         assumptions=assumptions,
         notes=comparison.notes,
         draw=draw,
         picture_caption="The model's outputs in both files and, if the source has labels, its "
         "certificate.",
+        method=["The distance is a Hellinger distance between distributions, from 0 to 1."],
     )
 
 
-def _is_refuted(comparison: Comparison) -> bool:
+def _is_refuted(comparison: Distance) -> bool:
     return comparison.target_bound is not None and comparison.target_bound.refuted
 
 
-def _radius(comparison: Comparison) -> str | None:
+def _radius(comparison: Distance) -> str | None:
     """As it is printed; None if that would be zero."""
     text = rounded(comparison.measured.radius_at_least, 3, "lower")
     return text if float(text) else None
 
 
-def _statement(comparison: Comparison, words: MetricWords) -> str:
+def _statement(comparison: Distance, words: MetricWords) -> str:
     confidence = exact_percent(comparison.measured.confidence)
     radius, bound = _radius(comparison), comparison.target_bound
     per_class = comparison.measured.radius_scope == "per-class"
@@ -69,7 +74,7 @@ def _statement(comparison: Comparison, words: MetricWords) -> str:
     statement = "These files show no drift, which does not mean that there is none."
     if radius is not None:
         statement = (
-            f"With {confidence} confidence, {moved} is at a Hellinger distance of at least "
+            f"With {confidence} confidence, {moved} is at a distance of at least "
             f"{radius} from the source's."
         )
     if bound is None:
@@ -83,14 +88,14 @@ def _statement(comparison: Comparison, words: MetricWords) -> str:
     )
 
 
-def _conclusions(comparison: Comparison, words: MetricWords) -> list[str]:
+def _conclusions(comparison: Distance, words: MetricWords) -> list[str]:
     radius, scope = _radius(comparison), comparison.measured.radius_scope
     conclusions = []
     if _is_refuted(comparison):
         conclusions.append("No certificate for label shift covers the target, at any radius.")
     elif radius is None:
         conclusions.append("No radius is refuted. Small files show only large drifts.")
-    elif comparison.metric != "auc" or scope != "joint":
+    elif scope in ("label", comparison.definition.scope):
         conclusions.append(f"A certificate at a radius below {radius} does not cover the target.")
     if radius is not None and scope != "label":
         share = rounded(float(new_data_share(float(radius))), 1, "lower", percent=True)
@@ -100,14 +105,15 @@ def _conclusions(comparison: Comparison, words: MetricWords) -> list[str]:
         "The true distance may be far larger, since drift that leaves the model's outputs alike "
         f"cannot show. Nor need drift make the {words.noun} worse."
     )
-    if comparison.target_bound is None and comparison.target.labels is None:
+    if comparison.target_bound is None and not comparison.target.digest.labelled:
         conclusions.append(
-            f"If only the class shares can move, --shift label bounds the target's {words.noun}."
+            f"`shiftcert monitor` bounds the target's {words.noun} without its labels. So does "
+            "`shift=label`, if only the class shares can move."
         )
     return conclusions
 
 
-def _grids(comparison: Comparison, words: MetricWords) -> list[Grid]:
+def _grids(comparison: Distance, words: MetricWords) -> list[Grid]:
     def ends(lower: float, upper: float) -> list[str]:
         return [words.value(lower, "lower"), words.value(upper, "upper")]
 
@@ -123,3 +129,24 @@ def _grids(comparison: Comparison, words: MetricWords) -> list[Grid]:
         rows.append(["Target, if only class shares moved", "", *ends(bound.lower, bound.upper)])
     headers = ["Data", "Measured", "At least", "At most"]
     return [Grid(words.title, headers, rows, text_columns=[0])] if rows else []
+
+
+def _shares(comparison: Distance) -> list[Grid]:
+    """The class shares behind the bound, so that a reader can judge whether they are credible."""
+    if comparison.target_bound is None or not (implied := comparison.target_bound.shares):
+        return []
+    measured = comparison.class_shares(of_labels=True)
+    percent = partial(rounded, places=1, percent=True)
+    rows = [
+        [
+            name,
+            *(percent(shares[at]) for shares in measured if shares is not None),
+            f"{percent(low, side='lower')} to {percent(high, side='upper')}",
+        ]
+        for at, (name, (low, high)) in enumerate(implied.items())
+    ]
+    headers = ["Class", "Source", *["Target's labels"] * (measured[1] is not None), "Implied"]
+    caption = "Implied: the target's shares, from its predictions, if nothing else has moved."
+    if len(rows) > _MOST_CLASSES_LISTED:
+        caption += f" The JSON has all {len(rows)} classes."
+    return [Grid("Class shares", headers, rows[:_MOST_CLASSES_LISTED], caption, text_columns=[0])]

@@ -1,0 +1,159 @@
+"""Monitoring under simulated shift, at a confidence low enough for a fault to show.
+
+Each run draws a new source, since one source's windows share its luck. The truth is what a
+window's labels show, by scikit-learn.
+"""
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy.special import expit, softmax
+from sklearn import metrics
+
+import shiftcert
+
+pytestmark = pytest.mark.slow
+
+CONFIDENCE = 0.8
+RUNS = 40
+TRUTH = {
+    "error": lambda rows: metrics.zero_one_loss(rows["label"], rows["score"] > 0.5),
+    "brier": lambda rows: metrics.brier_score_loss(rows["label"], rows["score"]),
+    "precision": lambda rows: metrics.precision_score(rows["label"], rows["score"] > 0.5),
+    "recall": lambda rows: metrics.recall_score(rows["label"], rows["score"] > 0.5),
+    "f1": lambda rows: metrics.f1_score(rows["label"], rows["score"] > 0.5),
+}
+
+
+def draw(rng, n, *, centre=0.0, spread=2.0, turn=0.0):
+    """Scores of five levels. Turning each row's chance by an angle moves it by a known distance."""
+    scores = expit(np.clip(np.round(rng.normal(centre, spread, n) - 0.3), -2, 2) + 0.3)
+    chances = np.sin(np.arcsin(np.sqrt(0.1 + 0.8 * scores)) + turn * np.sign(0.5 - scores)) ** 2
+    return pl.DataFrame({"label": rng.binomial(1, chances), "score": scores})
+
+
+def sides_missed(source, target, truth, **options):
+    unlabelled = target.drop("label")
+    found = shiftcert.monitor(
+        source, unlabelled, rows=len(target), confidence=CONFIDENCE, **options
+    )
+    return truth < found.latest.lower - 1e-12, truth > found.latest.upper + 1e-12
+
+
+def holds(misses, too_many):
+    return not any(too_many(side, CONFIDENCE) for side in np.transpose(misses))
+
+
+@pytest.mark.parametrize("metric", TRUTH)
+@pytest.mark.parametrize(("n", "m"), [(300, 3000), (5000, 100)])
+def test_shift_that_shows_in_the_scores(metric, n, m, too_many):
+    rng = np.random.default_rng(0)
+    misses = []
+    for _ in range(RUNS):
+        source, target = draw(rng, n), draw(rng, m, centre=0.2, spread=0.7)
+        misses.append(sides_missed(source, target, TRUTH[metric](target), metric=metric))
+    assert holds(misses, too_many)
+
+
+@pytest.mark.parametrize("metric", ["error", "recall"])
+def test_hidden_shift_needs_its_radius(metric, too_many):
+    turn, rng = 0.15, np.random.default_rng(1)
+    radius = np.sqrt(1 - np.cos(turn))
+    at_radius, at_zero = [], []
+    for _ in range(RUNS):
+        source, target = draw(rng, 5000), draw(rng, 5000, spread=1, turn=turn)
+        truth = TRUTH[metric](target)
+        at_radius.append(sides_missed(source, target, truth, metric=metric, radius=radius))
+        at_zero.append(sides_missed(source, target, truth, metric=metric))
+    assert holds(at_radius, too_many)
+    assert not holds(at_zero, too_many)
+
+
+def test_many_classes_with_continuous_scores(too_many):
+    rng = np.random.default_rng(2)
+
+    def sample(n, sharpness):
+        chances = softmax(rng.normal(size=(n, 5)) * rng.uniform(0, sharpness, (n, 1)), axis=1)
+        labels = (rng.random((n, 1)) > chances.cumsum(axis=1)).sum(axis=1)
+        rows = pl.DataFrame(chances, [f"prob_{k}" for k in range(5)]).with_columns(label=labels)
+        return rows, np.mean(labels != chances.argmax(axis=1))
+
+    misses = [sides_missed(sample(3000, 6)[0], *sample(1000, 2)) for _ in range(RUNS)]
+    assert holds(misses, too_many)
+
+
+def test_a_segment_that_the_scores_do_not_show(too_many):
+    rng = np.random.default_rng(3)
+
+    def sample(n, share):
+        hard = rng.binomial(n, share)
+        parts = draw(rng, hard, turn=0.25), draw(rng, n - hard)
+        return pl.concat(parts).with_columns(site=(np.arange(n) < hard).astype(int))
+
+    corrected, ignored = [], []
+    for _ in range(RUNS):
+        source, target = sample(4000, 0.2), sample(2000, 0.9)
+        truth = TRUTH["error"](target)
+        corrected.append(sides_missed(source, target, truth, segment="site"))
+        ignored.append(sides_missed(source, target, truth))
+    assert holds(corrected, too_many)
+    assert not holds(ignored, too_many)
+
+
+def test_a_source_that_oversamples_hard_rows_and_has_weights(too_many):
+    rng = np.random.default_rng(4)
+    weighted, ignored = [], []
+    for _ in range(RUNS):
+        source = pl.concat([draw(rng, 1500, turn=0.25), draw(rng, 1500)])
+        source = source.with_columns(w=np.repeat([1, 9], 1500) * rng.lognormal(0, 1, 3000))
+        target = pl.concat([draw(rng, 300, turn=0.25), draw(rng, 2700)])
+        truth = TRUTH["error"](target)
+        weighted.append(sides_missed(source, target, truth, weight="w"))
+        ignored.append(sides_missed(source, target, truth))
+    assert holds(weighted, too_many)
+    assert not holds(ignored, too_many)
+
+
+@pytest.mark.parametrize(("in_source", "in_target"), [(30, 400), (400, 8)])
+def test_clusters_of_unequal_size(in_source, in_target, too_many):
+    rng = np.random.default_rng(5)
+
+    def sample(clusters):
+        sizes = rng.integers(1, 30_000 // clusters, clusters)
+        turns = np.repeat(rng.choice([-0.3, 0.5], clusters), sizes)
+        rows = draw(rng, sizes.sum(), turn=turns)
+        return rows.with_columns(user=np.repeat(np.arange(clusters), sizes))
+
+    clustered, ignored = [], []
+    for _ in range(RUNS):
+        source, target = sample(in_source), sample(in_target)
+        truth = TRUTH["error"](target)
+        clustered.append(sides_missed(source, target, truth, cluster="user"))
+        ignored.append(sides_missed(source, target, truth))
+    assert holds(clustered, too_many)
+    assert too_many(np.any(ignored, axis=1), 2 * CONFIDENCE - 1)
+
+
+def windows_of(mirror, name, radius):
+    files = (mirror / "tables" / f"{name}_time_{side}.parquet" for side in ("source", "target"))
+    found = shiftcert.monitor(*files, rows=5000, radius=radius)
+    return found, found.to_frame().filter(n=5000)
+
+
+def figures(windows):
+    inside = pl.col("measured").is_between("lower", "upper").sum()
+    miss = (pl.col("estimate") - pl.col("measured")).abs().mean()
+    return windows.select(inside, (pl.col("upper") - pl.col("lower")).median(), miss).row(0)
+
+
+def test_census(mirror):
+    found, windows = windows_of(mirror, "census", 0)
+    inside, width, miss = figures(windows)
+    assert (len(windows), found.refuted) == (41, False)
+    assert (inside >= 40, width <= 0.04, miss <= 0.0055) == (True, True, True)
+
+
+def test_flights(mirror):
+    assert windows_of(mirror, "flights", 0)[0].refuted
+    inside, width, _ = figures(windows := windows_of(mirror, "flights", "history")[1])
+    assert (len(windows), inside >= 39, width <= 0.16) == (44, True, True)
