@@ -11,6 +11,7 @@ SUITES = (
     "certificates",
     "command",
     "sign_off",
+    "drift",
     "gp",
     "gp_mnist",
     "inference",

@@ -11,17 +11,17 @@ import pyarrow.parquet as pq
 
 from benchmarks.harness import Case
 
-_COMMAND = (sys.executable, "-m", "shiftcert")
-_CLASSES = 10
-_BLOCK_ROWS = 1_000_000
+COMMAND = (sys.executable, "-m", "shiftcert")
+CLASSES = 10
+BLOCK_ROWS = 1_000_000
 
 
 def cases(factor: int) -> Iterator[Case]:
     if factor == 1:
-        yield Case("shiftcert --help", [*_COMMAND, "--help"], repeats=5, max_seconds=0.5)
+        yield Case("shiftcert --help", [*COMMAND, "--help"], repeats=5, max_seconds=0.5)
 
     # Each file repeats one block of rows: that is quick to write, and no quicker to read.
-    block = _block()
+    block = block_of_rows(0)
     repeats = 3 if factor == 1 else 1
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "predictions.csv")
@@ -29,8 +29,8 @@ def cases(factor: int) -> Iterator[Case]:
             for index in range(factor):
                 block.write_csv(file, include_header=index == 0)
         yield Case(
-            f"certify, CSV of {factor * _BLOCK_ROWS:,} rows × {_CLASSES} classes",
-            [*_COMMAND, "certify", path],
+            f"certify, CSV of {factor * BLOCK_ROWS:,} rows × {CLASSES} classes",
+            [*COMMAND, "certify", path],
             baseline=[
                 sys.executable,
                 "-c",
@@ -48,19 +48,19 @@ def cases(factor: int) -> Iterator[Case]:
             for _ in range(10 * factor):
                 writer.write_table(table)
         yield Case(
-            f"certify, Parquet of {10 * factor * _BLOCK_ROWS:,} rows × {_CLASSES} classes",
-            [*_COMMAND, "certify", path],
+            f"certify, Parquet of {10 * factor * BLOCK_ROWS:,} rows × {CLASSES} classes",
+            [*COMMAND, "certify", path],
             repeats=repeats,
             max_megabytes=600,
         )
 
 
-def _block() -> pl.DataFrame:
+def block_of_rows(seed: int) -> pl.DataFrame:
     """Single-precision probabilities, as a network gives them, of a model that is mostly right."""
-    rng = np.random.default_rng(0)
-    labels = rng.integers(_CLASSES, size=_BLOCK_ROWS)
-    logits = rng.standard_normal((_CLASSES, _BLOCK_ROWS), dtype=np.float32)
-    logits[labels, np.arange(_BLOCK_ROWS)] += 3
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(CLASSES, size=BLOCK_ROWS)
+    logits = rng.standard_normal((CLASSES, BLOCK_ROWS), dtype=np.float32)
+    logits[labels, np.arange(BLOCK_ROWS)] += 3
     weights = np.exp(logits)
     columns = {f"prob_{k}": column for k, column in enumerate(weights / weights.sum(axis=0))}
     return pl.DataFrame({"label": labels, **columns})
