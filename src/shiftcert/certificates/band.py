@@ -22,7 +22,6 @@ def draw_band(
     *,
     metric: Metric,
     estimate: float,
-    confidence: float,
     scope: str,
     title: str,
 ) -> Axes:
@@ -33,9 +32,8 @@ def draw_band(
         ax = pyplot.figure(figsize=(6, 4), layout="constrained").add_subplot()
 
     lower, upper, limit = curves
-    label = f"Certified ({100 * confidence:.10g}% confidence each side)"
     ax.fill_between(radii, lower, upper, color=_BLUE, alpha=0.15, linewidth=0)
-    ax.plot(radii, upper, color=_BLUE, label=label, clip_on=False)
+    ax.plot(radii, upper, color=_BLUE, label="Certified", clip_on=False)
     ax.plot(radii, lower, color=_BLUE, clip_on=False)
     label = "Worst case without sampling error"
     ax.plot(radii, limit, color=_BLUE, linestyle="--", linewidth=0.9, label=label)

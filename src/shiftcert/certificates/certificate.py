@@ -152,15 +152,15 @@ class Certificate:
         if checked(up_to, self.radius_scope) == 0:
             raise InputError("the plot needs a radius above 0", option="up_to")
         radii, metric = np.linspace(0, up_to, 201), self.definition
+        sample = f"n = {self.n:,}, {100 * self.confidence:.10g}% confidence"
         return draw_band(
             ax,
             radii,
             (self.lower(radii), self.upper(radii), self.limit(radii)),
             metric=metric,
             estimate=self.estimate,
-            confidence=self.confidence,
             scope=self.radius_scope,
-            title=title or f"{metric.title} under {self.shift} shift (n = {self.n:,})",
+            title=title or f"{metric.title} under {self.shift} shift ({sample})",
         )
 
     def to_dict(self, radii: ArrayLike = DEFAULT_RADII) -> dict[str, Any]:
