@@ -1,11 +1,13 @@
 import doctest
+import inspect
 import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
+import pytest
+
 import shiftcert
-from shiftcert.certificates import certification
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -28,9 +30,15 @@ def test_every_public_name_resolves():
     assert shiftcert.__version__ == version("shiftcert")
 
 
-def test_the_examples_in_the_manual_and_the_docstring_run(tmp_path, monkeypatch):
+def test_the_examples_in_the_reference_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    manual = doctest.testfile(str(DOCS / "python.md"), module_relative=False, encoding="utf-8")
-    for result in (manual, doctest.testmod(certification)):
-        assert result.attempted > 0
-        assert result.failed == 0
+    result = doctest.testfile(str(DOCS / "reference.md"), module_relative=False, encoding="utf-8")
+    assert result.attempted > 0 == result.failed
+
+
+@pytest.mark.parametrize("name", [name for name in shiftcert.__all__ if name.islower()])
+def test_each_public_function_has_an_example_that_runs(name):
+    if inspect.isfunction(function := getattr(shiftcert, name)):
+        [example] = doctest.DocTestFinder().find(function, globs=dict(function.__globals__))
+        result = doctest.DocTestRunner().run(example)
+        assert result.attempted > 0 == result.failed

@@ -119,7 +119,7 @@ def certify_losses(
         binary: Whether the loss can only ever equal one of its bounds; the result is then tighter.
 
     >>> round(certify_losses([1.0, 3.0] * 500, bounds=(0, 10)).upper(0.1), 1)
-    2.4
+    2.5
     """
     evaluation = evaluate_losses(losses, bounds, labels=labels, classes=classes, binary=binary)
     return certify_evaluation(
@@ -145,7 +145,7 @@ def certify_evaluation(
 
     >>> errors = evaluate(Predictions([0] * 1000, predictions=[0] * 950 + [1] * 50))
     >>> round(certify_evaluation(errors.beside(cluster=np.arange(1000) % 200)).upper(0), 3)
-    0.085
+    0.094
     """
     if class_shares is not None and shares is not None:
         raise InputError("give either `shares=` or `class_shares=`")

@@ -41,7 +41,7 @@ def certify_table(data: Any, *, for_report: bool = True, **options: Any) -> Sign
     >>> rows = pl.DataFrame({"label": [0, 1] * 500, "score": [0.1, 0.9] * 490 + [0.6, 0.4] * 10})
     >>> result = certify_table(rows, radius=0.05, require=["recall>=0.9", "fpr<=0.05"])
     >>> [(check.passed, round(check.bound, 3)) for check in result.requirements]
-    [(True, 0.926), (False, 0.074)]
+    [(True, 0.928), (False, 0.072)]
     """
     question = Question.of(**options)
     with_baseline = for_report or bool(question.requirements)

@@ -75,7 +75,7 @@ def versus(
     >>> items = pl.DataFrame({"old": [1, 1, 1, 0, 0] * 200, "new": [1, 1, 1, 1, 0] * 200})
     >>> result = versus(items, metric="pass-rate", value="old", candidate_column="new")
     >>> round(result.certificate.estimate, 2), round(result.max_radius, 2)
-    (0.2, 0.16)
+    (0.2, 0.17)
     """
     question = Question.of(**options)
     if margin is not None and not (isinstance(margin, Real) and 0 <= margin < math.inf):

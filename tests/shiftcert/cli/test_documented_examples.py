@@ -14,7 +14,7 @@ import pytest
 ROOT = Path(__file__).parents[3]
 PAGES = {
     "README.md": "## Certify your own model",
-    "docs/command.md": None,
+    "docs/sign-off.md": None,
     "docs/input-files.md": None,
     "docs/choosing-a-radius.md": None,
 }
@@ -34,6 +34,7 @@ def run_block(language, code, folder):
     return " ".join(finished.stdout.split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_examples_run_and_print_what_is_shown(page, tmp_path):
     text = (ROOT / page).read_text(encoding="utf-8")

@@ -1,5 +1,6 @@
 """Install as a user does. This needs a package index, or uv's cache."""
 
+import gzip
 import json
 import os
 import shlex
@@ -8,7 +9,10 @@ import sys
 import zipfile
 from pathlib import Path
 
+import polars as pl
 import pytest
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[3]
 UV = (sys.executable, "-m", "uv", "--quiet")
@@ -27,11 +31,13 @@ def succeed(*command, folder, **keywords):
     return finished.stdout
 
 
-def install(requirement, folder):
+def install(requirement, folder, *options):
     """Into a new environment; returns the folder of its programs."""
     succeed(*UV, "venv", "--python", sys.executable, "venv", folder=folder)
     programs = folder / "venv" / "bin"
-    succeed(*UV, "pip", "install", "--python", programs / "python", requirement, folder=folder)
+    succeed(
+        *UV, "pip", "install", "--python", programs / "python", *options, requirement, folder=folder
+    )
     return programs
 
 
@@ -41,6 +47,20 @@ def check_example(programs, folder, *options):
     result = json.loads(succeed(programs / "shiftcert", *arguments, folder=folder, input=example))
     assert result["n"] == example.count("\n") - 1
     assert result["estimate"] < result["bounds"][0]["upper"] < 0.1
+
+    for name in ("source", "target"):
+        table = succeed(programs / "shiftcert", "example", name, folder=folder)
+        (folder / f"{name}.csv").write_text(table, encoding="utf-8")
+    versus = "versus source.csv --metric brier --score old_score --candidate-column score"
+    monitor = "monitor source.csv target.csv --window date --period month"
+    paired, watched = (
+        json.loads(
+            succeed(programs / "shiftcert", *line.split(), "--json", *options, folder=folder)
+        )
+        for line in (versus, monitor)
+    )
+    assert paired["estimate"] < 0 < paired["max_radius"]
+    assert len(watched["windows"]) == 8  # May to December
 
 
 def test_the_wheel(tmp_path):
@@ -67,3 +87,18 @@ def test_the_wheel(tmp_path):
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
 def test_a_git_url(tmp_path):
     check_example(install(f"git+{ROOT.as_uri()}", tmp_path), tmp_path)
+
+
+def test_the_lowest_versions_that_are_declared(tmp_path):
+    programs = install(ROOT, tmp_path, "--resolution", "lowest-direct")
+    check_example(programs, tmp_path, "--report", "report.html")
+    assert "--require" in succeed(programs / "shiftcert", "certify", "--help", folder=tmp_path)
+
+    labels = {"label": [0, 1, 1, 0], "prediction": [0, 1, 0, 0]}
+    pl.DataFrame(labels).write_parquet(tmp_path / "data.parquet")
+    (tmp_path / "data.csv.gz").write_bytes(
+        gzip.compress(pl.DataFrame(labels).write_csv().encode("utf-16"))
+    )
+    for file in ("data.parquet", "data.csv.gz"):
+        result = succeed(programs / "shiftcert", "certify", file, "--json", folder=tmp_path)
+        assert json.loads(result)["estimate"] == 0.25
