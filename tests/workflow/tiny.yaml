@@ -88,3 +88,4 @@ gp:
     flips_per_job: 2
     grid_side: 2
     grid_points_per_job: 4
+  calibration: {models: [line], audited: 1, mixed: 1, samples: 20}

@@ -103,4 +103,5 @@ rule audit_co2:
 
 
 include: "gp_mnist.smk"
+include: "gp_calibration.smk"
 include: "gp_figures.smk"

@@ -1,50 +1,79 @@
 # The figures and findings of Stephenson et al. 2022, drawn from the stored audits.
 
-# Each experiment's title and its data, which also names its drawing module and captions.
+# Each experiment's data, which names its drawing module, and its figures in the order drawn: what
+# follows gp_<experiment> in the name, the paper's numbers, and what is shown.
 GP_EXPERIMENTS = {
-    "synthetic": ("Synthetic data", "synthetic"),
-    "heart_rate": ("Heart rate", "heart_rate"),
-    "co2": ("CO₂, Rasmussen–Williams kernel", "co2"),
-    "co2_automatic": ("CO₂, automatic statistician's kernel", "co2"),
-    "mnist": ("MNIST", "mnist"),
+    "synthetic": (
+        "synthetic",
+        {
+            "": ([2, 3], "Extrapolation and interpolation"),
+            "_distances": ([13, 14], "Synthetic data under six distances"),
+            "_verdicts": ([], "Synthetic verdicts over data sets"),
+        },
+    ),
+    "heart_rate": (
+        "heart_rate",
+        {
+            "": ([4, 7], "A heart-rate alarm"),
+            "_distances": ([15, 18], "Heart rate under six distances"),
+            "_verdicts": ([], "Heart-rate verdicts over patients"),
+        },
+    ),
+    "co2": (
+        "co2",
+        {
+            "": ([5, 8], "CO₂ with the Rasmussen–Williams kernel"),
+            "_distances": ([16], "CO₂ under six distances"),
+        },
+    ),
+    "co2_automatic": (
+        "co2",
+        {
+            "": ([9], "CO₂ with the automatic statistician's kernel"),
+            "_distances": ([], "The automatic statistician under six distances"),
+        },
+    ),
+    "mnist": (
+        "mnist",
+        {
+            "": ([6], "Flipped MNIST predictions"),
+            "_distances": ([17], "MNIST under six distances"),
+            "_accuracy": ([11], "MNIST accuracy over the grid"),
+        },
+    ),
 }
-# A module draws gp_<experiment>, then gp_<experiment>_distances, then this one if it has one.
-GP_THIRD_FIGURES = {"synthetic": ["verdicts"], "heart_rate": ["verdicts"], "mnist": ["accuracy"]}
+if GP_CALIBRATION:
+    GP_EXPERIMENTS["calibration"] = ("calibration", {"": ([], "Calibration of the GP checks")})
 
 GP_FIGURES, GP_AUDITS = [], []
-for experiment, (title, data) in GP_EXPERIMENTS.items():
+for experiment, (data, views) in GP_EXPERIMENTS.items():
     skipped = data in SETTINGS["skip"]
-    plots = {
-        f"gp_{experiment}": (f"gp_{data}", title),
-        f"gp_{experiment}_distances": ("gp_distances", f"{title}: six distances"),
-    }
-    for view in GP_THIRD_FIGURES.get(experiment, []):
-        plots[f"gp_{experiment}_{view}"] = (f"gp_{data}_{view}", f"{title}: {view}")
+    plots = {f"gp_{experiment}{view}": about for view, about in views.items()}
 
-    for name in plots:
-        paths = figure_files(name)
-        GP_FIGURES += [] if skipped else paths
+    for name, (numbers, _) in plots.items():
+        if not skipped and (numbers or not SETTINGS["as_published"]):
+            GP_FIGURES += figure_files(name)
+        for target in [name, *(f"gp_fig{number:02}" for number in numbers)]:
 
-        rule:
-            name:
-                name
-            input:
-                refuse_skipped_figure(name, data) if skipped else paths,
+            rule:
+                name:
+                    target
+                input:
+                    refuse_skipped_figure(target, data) if skipped else figure_files(name),
 
     if not skipped:
         GP_AUDITS.append(f"{GP_RESULTS}/{experiment}.json")
-        notes = [DATASETS.get(data, {}).get("caveat"), GP["scale_note"]]
 
         rule:
             name:
                 f"plot_gp_{experiment}"
             input:
                 results=GP_AUDITS[-1],
+                repeats=other_seeds(GP_AUDITS[-1]),
                 code=code(f"reproduce.figures.stephenson.{data}", env="analysis"),
             output:
                 **figure_outputs(
-                    {name: (name, label) for name, (_, label) in plots.items()},
-                    category="Kernel audits (Stephenson et al. 2022)",
+                    gp_labels(plots), category="Kernel audits (Stephenson et al. 2022)"
                 ),
             log:
                 f"{DATA}/logs/plot_gp_{experiment}/all.log",
@@ -52,7 +81,11 @@ for experiment, (title, data) in GP_EXPERIMENTS.items():
             conda:
                 environment
             params:
-                **arguments(notes=list(filter(None, notes))),
+                **arguments(
+                    headings=[gp_heading(*about) for about in plots.values()],
+                    notes=[DATASETS.get(data, {}).get("caveat") or "", GP["scale_note"]],
+                    as_published=SETTINGS["as_published"],
+                ),
             shell:
                 JOB
 

@@ -2,6 +2,7 @@
 
 GP = SETTINGS["gp"]
 GP_RESULTS = f"{DATA}/results/gp"
+GP_CALIBRATION = GP.get("calibration", {})
 
 
 def mnist_batches(folder, count, size):
@@ -12,3 +13,18 @@ def mnist_batches(folder, count, size):
 
 def refuse_skipped_figure(name, data):
     return lambda wildcards: sys.exit(f"{name} needs {data}, which `skip` leaves out.")
+
+
+def gp_labels(plots):
+    return {
+        name: (", ".join(f"{number:02}" for number in numbers) or "ours", shows)
+        for name, (numbers, shows) in plots.items()
+    }
+
+
+def gp_heading(numbers, shows):
+    """The first words of a caption."""
+    if not numbers:
+        return f"{shows}. Not in the paper."
+    figures = f"Figure{'s' * (len(numbers) > 1)} {' and '.join(map(str, numbers))}"
+    return f"{figures} of Stephenson et al. 2022. {shows}."

@@ -72,6 +72,6 @@ rule judge_mnist:
     conda:
         environment
     params:
-        **arguments(),
+        **arguments(seed=SETTINGS["seed"]),
     shell:
         JOB

@@ -125,8 +125,8 @@ experiments:
 gp:
   scale_note: "Demo scale: smaller than the paper's experiment."
   synthetic:
-    data_sets: 10
-    shifts: [-2, -1, -0.5, 0.5, 1, 2]
+    data_sets: 4
+    shifts: [-1, 0.5, 1, 2]
     restarts: 4
     resampling: jittered-bootstrap
     samples: 50
@@ -144,7 +144,8 @@ gp:
   mnist:
     train_images: 500
     test_images: 1000
-    flips: 4
-    flips_per_job: 4
+    flips: 3
+    flips_per_job: 3
     grid_side: 3
     grid_points_per_job: 9
+  calibration: {models: [line, stackloss, forrester, ripple], audited: 2, mixed: 10, samples: 50}

@@ -398,3 +398,9 @@ gp:
     flips_per_job: 10
     grid_side: 7
     grid_points_per_job: 25
+  calibration:
+    models: [line, waves, nile, mauna_loa, branin, stackloss, friedman5, diabetes,
+             forrester, kink, sunspots, engel, ripple, ishigami, cars, friedman10]
+    audited: 8
+    mixed: 50
+    samples: 200

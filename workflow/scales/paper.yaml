@@ -280,3 +280,9 @@ gp:
     flips_per_job: 25
     grid_side: 30
     grid_points_per_job: 30
+  calibration:
+    models: [line, waves, nile, mauna_loa, branin, stackloss, friedman5, diabetes,
+             forrester, kink, sunspots, engel, ripple, ishigami, cars, friedman10]
+    audited: 32
+    mixed: 200
+    samples: 200

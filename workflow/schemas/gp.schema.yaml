@@ -17,7 +17,7 @@ $defs:
     minimum: 20
 properties:
   scale_note:
-    description: Printed under every figure; empty at paper scale.
+    description: Added to every caption; empty at paper scale.
     type: string
   synthetic:
     type: object
@@ -71,3 +71,23 @@ properties:
       flips_per_job: {$ref: "#/$defs/count"}
       grid_side: {type: integer, minimum: 2}
       grid_points_per_job: {$ref: "#/$defs/count"}
+  calibration:
+    description: Our own experiment, which is left out if this is.
+    type: object
+    additionalProperties: false
+    required: [models, audited, mixed, samples]
+    properties:
+      models:
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items:
+          enum: [line, waves, nile, mauna_loa, branin, stackloss, friedman5, diabetes,
+                 forrester, kink, sunspots, engel, ripple, ishigami, cars, friedman10]
+      audited:
+        description: Decisions of each kind, for each model, that go through every check.
+        $ref: "#/$defs/count"
+      mixed:
+        description: Mixed decisions for each model that go through the certificate, if that is more.
+        $ref: "#/$defs/count"
+      samples: {$ref: "#/$defs/samples"}

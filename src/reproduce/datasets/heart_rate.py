@@ -9,6 +9,7 @@ import numpy as np
 
 from reproduce.files import write_json
 from reproduce.job import JobError, run
+from reproduce.seeds import seed_for
 
 TREND_READINGS = 6
 TREND_BPM_PER_HOUR = 1.0
@@ -73,7 +74,7 @@ def read_patients(folder: Path) -> list[Patient]:
 
 def simulate_patients(seed: int) -> list[Patient]:
     """Two made-up records of 32 hours around 95 bpm: one ends near 121, the other near 72."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed_for(seed, "simulated patients"))
     hours = np.arange(1.0, 33.0)
     ending = np.clip((hours - 25) / 7, 0, None)
     patients = []

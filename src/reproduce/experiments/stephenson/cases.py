@@ -12,6 +12,7 @@ Array = NDArray[np.float64]
 # From the scale on which the GP is fitted back to that of the data; must be increasing.
 Units = Callable[[Any], Any]
 
+RANGE_POINTS = 24
 BAND_DEVIATIONS = 1.6448536269514722  # the band's upper edge is the 95% quantile
 RESAMPLING_TITLES = {
     "laplace": "draws from the Laplace approximation",
@@ -72,6 +73,22 @@ def picture_of(
             "alternative": picture["density1"],
         }
     return case
+
+
+def certificate_of(certificate: gp.Certificate, units: Units = np.asarray) -> dict[str, Any]:
+    """The largest factor that the decision survives, and the statistic's range up to beyond it."""
+    factors = np.geomspace(1, 2 * max(certificate.max_factor, certificate.factor), RANGE_POINTS)
+    ranges = np.array([[certificate.lower(f), certificate.upper(f)] for f in factors])
+    # With next to no noise, rounding error leaves the range open.
+    known = np.isfinite(ranges).all(axis=1)
+    return {
+        "max_factor": certificate.max_factor,
+        "required": certificate.factor,
+        "z_score": certificate.z_score,
+        "factors": factors[known],
+        "lower": units(ranges[known, 0]),
+        "upper": units(ranges[known, 1]),
+    }
 
 
 def _band(mean: Array, deviation: Array, units: Units) -> dict[str, Array]:

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.experiments.stephenson.cases import Array, picture_of
-from reproduce.files import read_json, write_json
+from reproduce.experiments.stephenson.cases import Array, certificate_of, picture_of
+from reproduce.files import read_json
 from reproduce.job import JobError, run
+from reproduce.results import write_result
+from reproduce.seeds import seed_for
 from shiftcert import gp
 
 MIN_TRAINING_MONTHS = 24
@@ -96,10 +98,11 @@ def mid_months(start: int, stop: int) -> Array:
 
 
 def main(*, record: Path, prior: str, settings: dict[str, Any], seed: int, results: Path) -> None:
-    """Audit the forecast that one prior makes."""
-    stored = read_json(record)
+    """Audit and certify the forecast that one prior makes."""
+    stored, own_seed = read_json(record), seed_for(seed, "forecast", prior)
     years, ppm = np.array(stored["years"]), np.array(stored["ppm"])
-    audit = audit_forecast(years, ppm, PRIORS[prior], settings, seed)
+    audit = audit_forecast(years, ppm, PRIORS[prior], settings, own_seed)
+    certificate = gp.certify(audit.model, at=audit.at, threshold=audit.threshold, statistic="max")
     held_out = (years >= settings["train_before"]) & (years < settings["year"] + 1)
     case = {
         "kernel": PRIORS[prior].title,
@@ -107,9 +110,11 @@ def main(*, record: Path, prior: str, settings: dict[str, Any], seed: int, resul
         "train_before": settings["train_before"],
         "year": settings["year"],
         "held_out": {"x": years[held_out], "y": ppm[held_out]},
+        "certificate": certificate_of(certificate),
     }
     grid = mid_months(int(years[0]), settings["year"] + 1)
-    write_json(results, case | picture_of(audit, grid, seed, draws=2))
+    case |= picture_of(audit, grid, own_seed, draws=2)
+    write_result(results, case, seed=seed, confidence=None)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from reproduce.datasets.examples import read_examples
 from reproduce.job import JobError
+from reproduce.seeds import seed_for
 from shiftcert import gp
 
 CLASSES = 10
@@ -46,7 +47,8 @@ def read_digits(
         raise JobError(f"gp.mnist.train_images: {train} lacks {each} images of each digit.")
     if len(testing) < test_images:
         raise JobError(f"gp.mnist.test_images: {test} holds only {len(testing)} images.")
-    order = np.random.default_rng(seed).permutation(len(testing))[:test_images]
+    rng = np.random.default_rng(seed_for(seed, "test digits"))
+    order = rng.permutation(len(testing))[:test_images]
     digits = centre(training.inputs[rows], training.labels[rows])
     return digits, centre(testing.inputs[order], testing.labels[order], digits.pixel_mean)
 

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.experiments.stephenson.cases import Array, picture_of, verdict_of
-from reproduce.files import read_json, write_json
+from reproduce.experiments.stephenson.cases import Array, certificate_of, picture_of, verdict_of
+from reproduce.files import read_json
 from reproduce.job import progress, run
+from reproduce.results import write_result
+from reproduce.seeds import seed_for
 from shiftcert import gp
 
 KERNEL = "matern52 + se"
@@ -20,18 +22,23 @@ def audit_patient(
     patient: dict[str, Any], settings: dict[str, Any], seed: int, *, pictured: bool
 ) -> dict[str, Any]:
     """Fit the standardised log rates, and report in beats per minute."""
+    seed = seed_for(seed, "patient", patient["name"])
     hours, log_bpm = np.array(patient["hours"]), np.log(patient["bpm"])
     centre, spread = log_bpm.mean(), log_bpm.std()
 
     def to_bpm(standardised: Array) -> Array:
         return np.exp(centre + spread * standardised)
 
+    model = gp.fit(hours, (log_bpm - centre) / spread, KERNEL, seed=seed)
+    decision: dict[str, Any] = {
+        "at": [hours[-1] + HOURS_AHEAD],
+        "threshold": (np.log(ALARM_BPM) - centre) / spread,
+        "statistic": "quantile",
+        "q": QUANTILE,
+    }
     audit = gp.audit(
-        gp.fit(hours, (log_bpm - centre) / spread, KERNEL, seed=seed),
-        at=[hours[-1] + HOURS_AHEAD],
-        threshold=(np.log(ALARM_BPM) - centre) / spread,
-        statistic="quantile",
-        q=QUANTILE,
+        model,
+        **decision,
         perturbation=gp.Spectral(restarts=settings["restarts"]),
         test="paper",
         uncertainty=settings["resampling"],
@@ -43,6 +50,7 @@ def audit_patient(
         "simulated": patient["simulated"],
         "trend": patient["trend"],
         "last_bpm": patient["bpm"][-1],
+        "certificate": certificate_of(gp.certify(model, **decision), to_bpm),
     }
     if not pictured:
         return case | verdict_of(audit, to_bpm)
@@ -67,7 +75,7 @@ def main(*, patients: Path, settings: dict[str, Any], seed: int, results: Path) 
         audit_patient(patient, settings, seed, pictured=patient["name"] in pictured)
         for patient in progress(records, "Patients")
     ]
-    write_json(results, {"hours_ahead": HOURS_AHEAD, "cases": cases})
+    write_result(results, {"hours_ahead": HOURS_AHEAD, "cases": cases}, seed=seed, confidence=None)
 
 
 if __name__ == "__main__":

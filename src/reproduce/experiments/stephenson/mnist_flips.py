@@ -9,6 +9,7 @@ from reproduce.experiments.stephenson.digits import Classifier, decode, read_dig
 from reproduce.experiments.stephenson.flip import flip
 from reproduce.files import write_json
 from reproduce.job import progress, run
+from reproduce.seeds import seed_for
 from shiftcert import gp
 
 PICTURED_IMAGES = 3
@@ -35,7 +36,7 @@ def main(
         images = testing.images.roll(-index, 0)[: 1 + OTHER_IMAGES]
         outputs = original.outputs(images)
         target = abs(int(decode(outputs[0])) - 1)
-        warp = flip(original, images[0], target, seed)
+        warp = flip(original, images[0], target, seed_for(seed, "digit warp", index))
         # Nothing of the solver's is reused but the network that it returns.
         warped = Classifier(warp(training.images), training.labels)
         result = _compare(outputs, warped.outputs(warp(images)), target) | {

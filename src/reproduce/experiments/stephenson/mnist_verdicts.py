@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.files import read_json, write_json
+from reproduce.files import read_json
 from reproduce.job import run
+from reproduce.results import write_result
 
 PERCENTILE = 95
 
@@ -46,12 +47,13 @@ def _square(points: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def main(*, flips: list[Path], grid: list[Path], results: Path) -> None:
+def main(*, flips: list[Path], grid: list[Path], seed: int, results: Path) -> None:
     """Write the whole MNIST experiment from its batches, which are given in order."""
     batches = [read_json(path) for path in grid]
     points = [point for batch in batches for point in batch["points"]]
     every_flip = [flip for path in flips for flip in read_json(path)]
-    write_json(results, judge(every_flip, points, batches[0]["audited"]))
+    judged = judge(every_flip, points, batches[0]["audited"])
+    write_result(results, judged, seed=seed, confidence=None)
 
 
 if __name__ == "__main__":

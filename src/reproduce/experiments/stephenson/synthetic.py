@@ -6,33 +6,27 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.experiments.stephenson.cases import Array, picture_of, verdict_of
-from reproduce.files import write_json
+from reproduce.datasets.regressions import noisy_line
+from reproduce.experiments.stephenson.cases import picture_of, verdict_of
 from reproduce.job import progress, run
+from reproduce.results import write_result
+from reproduce.seeds import seed_for
 from shiftcert import gp
 
-DENSE_INPUTS = (3.0, 3.025, 3.075, 3.1)
-NOISE_VARIANCE = 1.5
 INTERPOLATE_AT = 3.05
 EXTRAPOLATE_BY = 0.5
 PICTURED_SHIFT = 1
-
-
-def simulate(data_seed: int) -> tuple[Array, Array]:
-    """A noisy line: 25 uniform inputs on [0, 5], and four more around 3.05."""
-    rng = np.random.default_rng(data_seed)
-    x = np.concatenate([rng.uniform(0, 5, 25), DENSE_INPUTS])
-    return x, x + rng.normal(0, np.sqrt(NOISE_VARIANCE), len(x))
 
 
 def audit_data_set(
     data_seed: int, settings: dict[str, Any], *, pictured: bool
 ) -> Iterator[dict[str, Any]]:
     """Try to move the mean by each shift, counted in the fitted posterior's deviations."""
-    x, y = simulate(data_seed)
-    model = gp.fit(x, y, "se", centre=False, seed=data_seed)
+    x, y = noisy_line(np.random.default_rng(data_seed))
+    seed = seed_for(data_seed, "audit")
+    model = gp.fit(x, y, "se", centre=False, seed=seed)
     uncertainty = gp.hyperparameter_uncertainty(
-        model, settings["resampling"], samples=settings["samples"], seed=data_seed
+        model, settings["resampling"], samples=settings["samples"], seed=seed
     )
     tasks = {"extrapolation": x.max() + EXTRAPOLATE_BY, "interpolation": INTERPOLATE_AT}
     for task, at in tasks.items():
@@ -45,25 +39,24 @@ def audit_data_set(
                 perturbation=gp.Spectral(restarts=settings["restarts"]),
                 test="paper",
                 uncertainty=uncertainty,
-                seed=data_seed,
+                seed=seed,
             )
             case = {"data_seed": data_seed, "task": task, "shift": shift}
             if pictured and shift == PICTURED_SHIFT:
-                yield case | picture_of(audit, np.linspace(-0.25, 5.75, 150), data_seed)
+                yield case | picture_of(audit, np.linspace(-0.25, 5.75, 150), seed)
             else:
                 yield case | verdict_of(audit)
 
 
 def main(*, settings: dict[str, Any], seed: int, results: Path) -> None:
     """Audit every data set; the first is pictured, whatever its verdicts."""
-    count = settings["data_sets"]
-    data_seeds = range(seed * count, (seed + 1) * count)
+    data_seeds = [seed_for(seed, "synthetic data", index) for index in range(settings["data_sets"])]
     cases = [
         case
         for data_seed in progress(data_seeds, "Synthetic data sets")
         for case in audit_data_set(data_seed, settings, pictured=data_seed == data_seeds[0])
     ]
-    write_json(results, {"cases": cases})
+    write_result(results, {"cases": cases}, seed=seed, confidence=None)
 
 
 if __name__ == "__main__":

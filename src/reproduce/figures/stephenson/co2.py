@@ -1,6 +1,6 @@
 """The Mauna Loa forecast under a fitted kernel and under its warped alternative."""
 
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,24 +8,31 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from reproduce.figures.saving import save
-from reproduce.figures.stephenson import panels
+from reproduce.figures.stephenson import distances, panels
+from reproduce.figures.stephenson.figure_job import Drawn, figure_job
 from reproduce.figures.style import INK, new_figure
-from reproduce.files import read_json
 from reproduce.job import run
 
 PPM = "CO₂ (ppm)"
 HELD_OUT_STYLE: dict[str, Any] = {"marker": "o", "linestyle": "", "color": INK, "mfc": "none"}
 
 
-def audit_figure(case: panels.Case) -> Figure:
-    """The forecast and its last year, above the prior draws, the warp and the histogram."""
-    figure, axes = new_figure(3, 2, height=6.2, height_ratios=[1.6, 1.1, 1], width_ratios=[1.7, 1])
-    (forecast, year), (draws, seasons), (warp, test) = axes
+def audit_figure(case: panels.Case, repeats: Sequence[panels.Case]) -> Figure:
+    """The forecast and its last year, above the prior draws, the warp and the verdicts."""
+    below = ["warp", "test", "factor"] if "certificate" in case else ["warp", "warp", "test"]
+    figure, _ = new_figure(height=6.2)
+    figure.clear()
+    axes = figure.subplot_mosaic(
+        [["forecast", "forecast", "year"], ["draws", "draws", "seasons"], below],
+        height_ratios=[1.6, 1.1, 1],
+    )
+    forecast, year, draws, seasons, warp, test = (
+        axes[name] for name in ("forecast", "year", "draws", "seasons", "warp", "test")
+    )
     start, end = case["observed"]["x"][0], case["year"] + 1
 
     _draw_forecast(forecast, case, since=case["train_before"] - 6, markersize=1.6)
-    forecast.set_title(f"{case['kernel']} kernel: {panels.describe_verdict(case)}", weight="bold")
+    forecast.set_title(f"{_title(case)}:\n{panels.describe_verdict(case)}", weight="bold")
     _draw_forecast(year, case, since=case["year"], markersize=3.5)
     year.set_xticks(case["year"] + np.arange(0.5, 12, 3) / 12, ["Jan", "Apr", "Jul", "Oct"])
     year.set(xlabel=case["year"], title=f"Peak {case['baseline']:.1f} → {case['value']:.1f} ppm")
@@ -40,6 +47,10 @@ def audit_figure(case: panels.Case) -> Figure:
     warp.plot(case["warp"]["x"], case["warp"]["displacement"], color=panels.ALTERNATIVE)
     warp.set(title="The warp of time", xlabel="Year", ylabel="g(t) − t (years)", xlim=(start, end))
     panels.draw_test(test, case)
+    for repeat in repeats:
+        test.plot(
+            repeat["distances"]["wasserstein"]["value"], 0, **panels.REPEAT_STYLE | {"ms": 14}
+        )
 
     data = [
         Line2D([], [], marker=".", linestyle="", color=INK, markersize=4, label="Training months"),
@@ -47,9 +58,17 @@ def audit_figure(case: panels.Case) -> Figure:
     ]
     original, alternative, threshold = panels.kernel_handles()
     handles = [original, alternative, *data, *panels.histogram_handles(), threshold]
-    panels.add_legend(figure, handles, columns=4)
+    if "certificate" in case:
+        panels.draw_certificate(axes["factor"], case)
+        axes["factor"].set_ylabel(f"Peak of {case['year']} (ppm)")
+        handles.append(panels.certificate_handle())
+    panels.add_legend(figure, handles + panels.repeat_handles(repeats), columns=4)
     figure.align_ylabels()
     return figure
+
+
+def _title(case: panels.Case) -> str:
+    return f"Mauna Loa, {case['kernel']} kernel, n = {len(case['observed']['x'])}"
 
 
 def _draw_forecast(axes: Axes, case: panels.Case, *, since: float, markersize: float) -> None:
@@ -74,21 +93,21 @@ def _show_years(axes: Axes, start: float, end: float) -> None:
     axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
 
 
-def main(*, results: Path, png: list[Path], notes: list[str]) -> None:
-    """Draw the audit and its six histograms, in that order."""
-    case = read_json(results)
+def draw(case: panels.Case, repeats: list[panels.Case]) -> Iterator[Drawn]:
+    """The audit and its six histograms."""
     setting = (
-        f"Mauna Loa ({case['source']}), trained on the {len(case['observed']['x'])} months before "
+        f"CO₂ at Mauna Loa ({case['source']}), trained on the months before "
         f"{case['train_before']}. Does the posterior mean reach {case['threshold']:g} ppm in "
-        f"{case['year']}? Other hyperparameters: {case['resampling']}."
+        f"{case['year']}?"
     )
-    figures = [
-        (audit_figure(case), f"{setting} Bands hold 90%. {panels.READ_THE_DRAWS}"),
-        (panels.distances_figure({f"CO₂, {case['kernel']} kernel": case}), setting),
-    ]
-    for (figure, note), path in zip(figures, png, strict=True):
-        save(figure, path, caption=[note, *notes], results=[results])
+    key = (
+        "The alternative kernel sees a warped time in all but its periodic factor. Bands hold 90%, "
+        "and each pair of prior draws shares its random numbers."
+    )
+    judged = [panels.describe_test(case), panels.CERTIFICATE_CAPTION * ("certificate" in case)]
+    yield Drawn(audit_figure(case, repeats), [setting, key, *judged], shows_repeats=True)
+    yield Drawn(distances.draw({_title(case): case}), [setting, distances.CAPTION])
 
 
 if __name__ == "__main__":
-    run(main)
+    run(figure_job(draw))

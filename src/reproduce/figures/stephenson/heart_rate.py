@@ -1,16 +1,15 @@
 """Whether a heart-rate alarm depends on the kernel: two patients, and the verdicts on all."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from reproduce.figures.saving import save
-from reproduce.figures.stephenson import panels
+from reproduce.figures.stephenson import distances, panels, spectral
+from reproduce.figures.stephenson.figure_job import Drawn, figure_job
 from reproduce.figures.style import INK, MUTED, new_figure
-from reproduce.files import read_json
 from reproduce.job import run
 
 TRENDS = ("rising", "falling", "other")
@@ -20,44 +19,63 @@ def _name(case: panels.Case) -> str:
     return f"{'Simulated patient' if case['simulated'] else 'Patient'} {case['patient']}"
 
 
-def verdicts_figure(cases: Sequence[panels.Case]) -> Figure:
+def verdicts_figure(cases: Sequence[panels.Case], repeats: Sequence[panels.Case]) -> Figure:
     """One row for each patient, grouped by trend and ordered by the fitted kernel's forecast."""
     groups = {trend: [case for case in cases if case["trend"] == trend] for trend in TRENDS}
     groups = {trend: group for trend, group in groups.items() if group}
+    labels = ["Heart rate (bpm)", "Change in spectrum, ε", "Distance / cut-off"]
+    labels += ["Certified factor"] * ("certificate" in cases[0])
     figure, axes = new_figure(
         len(groups),
-        3,
+        len(labels),
         height=1.0 + 0.135 * len(cases) + 0.35 * len(groups),
         sharex="col",
         sharey="row",
-        width_ratios=[1.3, 1, 1],
         height_ratios=[len(group) + 0.4 for group in groups.values()],
     )
-    for (trend, group), (rates, sizes, distances) in zip(groups.items(), axes, strict=True):
-        group.sort(key=lambda case: case["baseline"])
-        for row, case in enumerate(group):
-            rates.plot([case["last_bpm"], case["baseline"]], [row, row], color="0.8", linewidth=1)
-            rates.plot(case["last_bpm"], row, "o", color=INK, markersize=2.5)
-            rates.plot(case["baseline"], row, "D", color=panels.ORIGINAL, markersize=3.5)
-            colour = panels.ALTERNATIVE if case["verdict"] == "non-robust" else MUTED
-            marker = "o" if case["reached"] else "x"
-            sizes.plot(case["size"], row, marker, color=colour, markersize=4)
-            distances.plot(panels.relative_distance(case), row, marker, color=colour, markersize=4)
-        names = [_name(case) if case["simulated"] else case["patient"] for case in group]
-        rates.set_yticks(range(len(group)), names)
-        rates.set_ylim(-0.7, len(group) - 0.3)
-        rates.axvline(group[0]["threshold"], **panels.THRESHOLD_STYLE)
-        distances.axvline(1, **panels.CUTOFF_STYLE)
-        found = sum(case["verdict"] == "non-robust" for case in group)
-        rates.set_title(trend.capitalize(), loc="left", weight="bold")
-        distances.set_title(f"{found} of {len(group)} non-robust", loc="left")
-    axes[-1, 0].set_xlabel("Heart rate (bpm)")
-    labels = ("Change in spectral density, ε", "2-Wasserstein distance / cut-off")
-    for panel, label in zip(axes[-1, 1:], labels, strict=True):
-        panel.set(xlabel=label, xscale="log")
+    again = [case for repeat in repeats for case in repeat["cases"]]
+    for (trend, group), row in zip(groups.items(), axes, strict=True):
+        _draw_patients(row, sorted(group, key=lambda case: case["baseline"]), again)
+        row[0].set_title(trend.capitalize(), loc="left", weight="bold")
+    for panel, label in zip(axes[-1], labels, strict=True):
+        panel.set_xlabel(label)
+    for panel in axes[-1, 1:]:
+        panel.set_xscale("log")
         panels.label_logarithms(panel.xaxis)
-    panels.add_legend(figure, _verdict_handles(cases), columns=4)
+    handles = _verdict_handles(cases) + panels.repeat_handles(repeats)
+    panels.add_legend(figure, handles, columns=4)
     return figure
+
+
+def _draw_patients(
+    axes: Sequence[Axes], group: Sequence[panels.Case], again: Sequence[panels.Case]
+) -> None:
+    rates, sizes, margins, *certified = axes
+    for row, case in enumerate(group):
+        rates.plot([case["last_bpm"], case["baseline"]], [row, row], color="0.8", linewidth=1)
+        rates.plot(case["last_bpm"], row, "o", color=INK, markersize=2.5)
+        rates.plot(case["baseline"], row, "D", color=panels.ORIGINAL, markersize=3.5)
+        colour = panels.ALTERNATIVE if case["verdict"] == "non-robust" else MUTED
+        marker = "o" if case["reached"] else "x"
+        sizes.plot(case["size"], row, marker, color=colour, markersize=4)
+        margins.plot(panels.relative_distance(case), row, marker, color=colour, markersize=4)
+        for other in again:
+            if other["patient"] == case["patient"]:
+                margins.plot(panels.relative_distance(other), row, **panels.REPEAT_STYLE)
+    rates.set_yticks(
+        range(len(group)), [_name(c) if c["simulated"] else c["patient"] for c in group]
+    )
+    rates.set_ylim(-0.7, len(group) - 0.3)
+    rates.axvline(group[0]["threshold"], **panels.THRESHOLD_STYLE)
+    margins.axvline(1, **panels.CUTOFF_STYLE)
+    margins.set_title(f"{panels.count_non_robust(group)} of {len(group)} non-robust", loc="left")
+    for panel in certified:
+        factors = [case["certificate"]["max_factor"] for case in group]
+        required = group[0]["certificate"]["required"]
+        panel.plot(factors, range(len(group)), "o", color=panels.CERTIFIED, markersize=4)
+        panel.axvline(required, **panels.CUTOFF_STYLE)
+        passed = sum(factor >= required for factor in factors)
+        panel.set_title(f"{passed} of {len(group)} certified at {required:g}", loc="left")
 
 
 def _verdict_handles(cases: Sequence[panels.Case]) -> list[Artist]:
@@ -80,39 +98,40 @@ def _verdict_handles(cases: Sequence[panels.Case]) -> list[Artist]:
     return handles
 
 
-def main(*, results: Path, png: list[Path], notes: list[str]) -> None:
-    """Draw the pictured patients, their six histograms, and the verdicts, in that order."""
-    stored = read_json(results)
-    cases = stored["cases"]
+def draw(results: panels.Case, repeats: list[panels.Case]) -> Iterator[Drawn]:
+    """The pictured patients, their six histograms, and the verdicts on all."""
+    cases = results["cases"]
+    first = cases[0]
     pictured = sorted(
         (case for case in cases if "posteriors" in case),
         key=lambda case: TRENDS.index(case["trend"]),
-    )
-    source = "Simulated records" if cases[0]["simulated"] else "PhysioNet/CinC Challenge 2019"
-    setting = (
-        f"{source}. The alarm sounds if the 95% posterior quantile, {stored['hours_ahead']:g} "
-        f"hours after the last reading, reaches {cases[0]['threshold']:g} bpm. "
-        f"Other hyperparameters: {cases[0]['resampling']}."
     )
     titled = {
         f"{_name(case)}, {case['trend']}, n = {len(case['observed']['x'])}": case
         for case in pictured
     }
-    audits = panels.spectral_figure(
+    source = "Simulated patients" if first["simulated"] else "PhysioNet/CinC Challenge 2019"
+    setting = (
+        f"{source}; a Matérn-5/2 plus squared-exponential GP. The alarm sounds if the 95% "
+        f"posterior quantile, {results['hours_ahead']:g} hours after the last reading, reaches "
+        f"{first['threshold']:g} bpm."
+    )
+    judged = [panels.describe_test(first), panels.CERTIFICATE_CAPTION * ("certificate" in first)]
+    audits = spectral.draw(
         titled,
         x="Hours since admission",
         y="Heart rate (bpm)",
         frequency="Angular frequency (radians per hour)",
     )
-    key = f"Bands hold 90%; diamonds mark the quantiles that are compared. {panels.READ_THE_DRAWS}"
-    figures = [
-        (audits, f"{setting} {key}"),
-        (panels.distances_figure(titled), setting),
-        (verdicts_figure(cases), setting),
-    ]
-    for (figure, note), path in zip(figures, png, strict=True):
-        save(figure, path, caption=[note, *notes], results=[results])
+    chosen = "The first patient of each trend is shown, whatever the verdict."
+    yield Drawn(audits, [f"{setting} {chosen}", spectral.CAPTION, *judged])
+    yield Drawn(distances.draw(titled), [setting, distances.CAPTION])
+    key = (
+        "ε is the least relative change in spectral density that changes the decision. The records "
+        "were mostly chosen for how they end, so the shares describe no population."
+    )
+    yield Drawn(verdicts_figure(cases, repeats), [setting, key, *judged], shows_repeats=True)
 
 
 if __name__ == "__main__":
-    run(main)
+    run(figure_job(draw))

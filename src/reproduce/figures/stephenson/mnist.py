@@ -1,6 +1,6 @@
 """Flipped MNIST predictions, their distances, and the accuracy over the hyperparameter grid."""
 
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,17 +8,16 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from reproduce.figures.saving import save
-from reproduce.figures.stephenson import panels
-from reproduce.figures.style import GREEN, MUTED, new_figure
-from reproduce.files import read_json
+from reproduce.figures.stephenson import distances, grid, panels
+from reproduce.figures.stephenson.figure_job import Drawn, figure_job
+from reproduce.figures.style import new_figure
 from reproduce.job import run
 
 
-def audit_figure(results: panels.Case) -> Figure:
-    """A row for each pictured flip, above the distances and accuracies of all of them."""
-    flips = results["flips"]
-    pictured = [flip for flip in flips if "image" in flip]
+def audit_figure(results: panels.Case, repeats: Sequence[panels.Case]) -> Figure:
+    """A row for each pictured flip, above the distances and accuracies of every seed's flips."""
+    flips = [flip for seed in (results, *repeats) for flip in seed["flips"]]
+    pictured = [flip for flip in results["flips"] if "image" in flip]
     figure, axes = new_figure(
         len(pictured) + 1,
         4,
@@ -36,14 +35,18 @@ def audit_figure(results: panels.Case) -> Figure:
     for unused in axes[-1, :3]:
         unused.remove()
     test = figure.add_subplot(axes[0, 0].get_gridspec()[-1, :3])
-    panels.draw_histogram(test, results["distances"]["wasserstein"])
-    found = sum(flip["verdict"] == "non-robust" for flip in flips)
+    moved = [flip["distances"]["wasserstein"] for flip in flips]
+    panels.draw_histogram(test, results["distances"]["wasserstein"] | {"value": moved})
+    found = panels.count_non_robust(flips)
     test.set(xlabel="2-Wasserstein distance from k₀", ylabel="Kernels (%)")
     test.set_title(f"{found:,} of {len(flips):,} predictions are non-robust", weight="bold")
-    _draw_other_images(axes[-1, -1], results)
+    _draw_other_images(axes[-1, -1], flips)
 
     kernels = [
-        Patch(color=panels.ORIGINAL, label="NNGP kernel k₀"),
+        Patch(
+            color=panels.ORIGINAL,
+            label=f"NNGP kernel k₀, on {results['train_images']:,} MNIST digits",
+        ),
         Patch(color=panels.ALTERNATIVE, label="Warped kernels k₁"),
     ]
     panels.add_legend(figure, [*kernels, *panels.histogram_handles()])
@@ -72,58 +75,35 @@ def _draw_outputs(axes: Axes, flip: panels.Case) -> None:
     axes.grid(visible=False, axis="x")
 
 
-def _draw_other_images(axes: Axes, results: panels.Case) -> None:
-    changed = [100 * flip["others_changed"] for flip in results["flips"]]
+def _draw_other_images(axes: Axes, flips: Sequence[panels.Case]) -> None:
+    changed = [100 * flip["others_changed"] for flip in flips]
     axes.hist(changed, bins=20, range=(0, max(5, *changed)), color=panels.ALTERNATIVE)
     axes.set(title="What else each warp changes", ylabel="Kernels")
-    others = results["flips"][0]["other_images"]
+    others = flips[0]["other_images"]
     axes.set_xlabel(f"Predictions changed, of {others:,} other images (%)")
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     axes.grid(visible=False, axis="x")
 
 
-def accuracy_figure(results: panels.Case) -> Figure:
-    """Both accuracies against the distance from k₀, and maps of the grid."""
-    grid = results["grid"]
-    weights, biases = grid["weight_variances"], grid["bias_variances"]
-    distances = np.asarray(grid["wasserstein"])
-    train, test = (100 * np.asarray(grid[f"{split}_accuracy"]) for split in ("train", "test"))
-    figure, ((summary, *maps),) = new_figure(1, 3, height=2.55)
-
-    for label, values, colour in (("Training", train, MUTED), ("Test", test, GREEN)):
-        summary.plot(distances.ravel(), values.ravel(), "o", color=colour, markersize=2.5)
-        summary.annotate(label, (0, values.max()), (0, 4), textcoords="offset points", color=colour)
-    summary.set(xlabel="2-Wasserstein distance from k₀", ylabel="Accuracy (%)", ymargin=0.12)
-
-    colourings = [("Test accuracy (%)", test, "viridis"), ("Distance from k₀", distances, "Greys")]
-    for panel, (title, values, colours) in zip(maps, colourings, strict=True):
-        mesh = panel.pcolormesh(weights, biases, values.T, cmap=colours, rasterized=True)
-        figure.colorbar(mesh, location="top", label=title, ticks=MaxNLocator(4), format="%.4g")
-        panel.plot(*results["hyperparameters"], "*", color=panels.ORIGINAL, mec="white", ms=9)
-        panel.set(xlabel="Weight variance", ylabel="Bias variance")
-        panel.set_xticks(np.linspace(weights[0], weights[-1], 3))
-        panel.set_yticks(np.linspace(biases[0], biases[-1], 3))
-        panel.grid(visible=False)
-    return figure
-
-
-def main(*, results: Path, png: list[Path], notes: list[str]) -> None:
-    """Draw the flips, their six histograms, and the grid's accuracy, in that order."""
-    stored = read_json(results)
-    side = len(stored["grid"]["weight_variances"])
+def draw(results: panels.Case, repeats: list[panels.Case]) -> Iterator[Drawn]:
+    """The flips, their six histograms, and the grid's accuracy."""
+    side = len(results["grid"]["weight_variances"])
     setting = (
-        f"MNIST, with the NNGP kernel of 20 ReLU layers trained on {stored['train_images']:,} "
-        f"digits: {stored['test_accuracy']:.2%} right on {stored['test_images']:,} test images. "
-        f"Other hyperparameters: a {side} × {side} grid."
+        f"MNIST, with the NNGP kernel of 20 ReLU layers trained on {results['train_images']:,} "
+        f"digits: {results['test_accuracy']:.2%} right on {results['test_images']:,} test images. "
+        f"The other hyperparameters are a {side} × {side} grid."
     )
-    figures = [
-        (audit_figure(stored), f"{setting} Colours of g(x) − x span ±0.5 of the pixel range."),
-        (panels.distances_figure({"MNIST, one warped kernel for each image": stored}), setting),
-        (accuracy_figure(stored), f"{setting} The star marks the audited kernel, k₀."),
-    ]
-    for (figure, note), path in zip(figures, png, strict=True):
-        save(figure, path, caption=[note, *notes], results=[results])
+    key = (
+        "For each test image, a warp g of the kernel's inputs moves the prediction one digit down "
+        "(0 goes to 1); the outputs come from a fresh exact posterior. Colours of g(x) − x span "
+        "±0.5 of the pixel range. A prediction is non-robust if its warped kernel is no further "
+        "from k₀ than 95% of the grid."
+    )
+    yield Drawn(audit_figure(results, repeats), [setting, key], shows_repeats=True)
+    title = f"MNIST, NNGP on {results['train_images']:,} digits: one warped kernel for each image"
+    yield Drawn(distances.draw({title: results}), [setting, distances.CAPTION])
+    yield Drawn(grid.draw(results), [setting, grid.CAPTION])
 
 
 if __name__ == "__main__":
-    run(main)
+    run(figure_job(draw))

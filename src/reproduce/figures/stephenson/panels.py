@@ -1,5 +1,6 @@
-"""The panels that picture one audit, drawn from what ``experiments.gp_cases`` stores."""
+"""The panels that picture one audit, drawn from what ``stephenson.cases`` stores."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
@@ -13,27 +14,24 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from reproduce.figures.style import BLUE, INK, MUTED, VERMILION, new_figure
+from reproduce.figures.style import BLUE, GREEN, INK, MUTED, VERMILION
 
 Case = Mapping[str, Any]
 
-ORIGINAL, ALTERNATIVE, RESAMPLED = BLUE, VERMILION, "0.72"
+ORIGINAL, ALTERNATIVE, RESAMPLED, CERTIFIED = BLUE, VERMILION, "0.72", GREEN
 KERNEL_STYLES: dict[str, dict[str, Any]] = {
     "original": {"color": ORIGINAL},
     "alternative": {"color": ALTERNATIVE},
 }
 THRESHOLD_STYLE: dict[str, Any] = {"color": INK, "linestyle": ":", "linewidth": 1}
 CUTOFF_STYLE: dict[str, Any] = {"color": INK, "linestyle": "--", "linewidth": 0.8}
-DISTANCE_TITLES = {
-    "wasserstein": "2-Wasserstein",
-    "frobenius": "Frobenius",
-    "nuclear": "Nuclear",
-    "spectral": "Spectral",
-    "infinity": "Infinity",
-    "kl": "Symmetrised KL",
-}
 VERDICT_TITLES = {"non-robust": "non-robust", "not-found": "non-robustness not found"}
-READ_THE_DRAWS = "The verdict rests on the distance alone; judge the prior draws by eye."
+LOG_STEPS = {6: (1, 1.5, 2, 3, 5, 7), 30: (1, 2, 5), 300: (1, 3), math.inf: (1,)}  # by span
+REPEAT_STYLE: dict[str, Any] = {"marker": "|", "linestyle": "", "color": INK, "mew": 0.7, "ms": 5}
+CERTIFICATE_CAPTION = (
+    "The certificate is ours, not the paper's: no kernel whose variances all lie within the "
+    "certified factor of the fitted kernel's changes the decision."
+)
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -47,26 +45,6 @@ def draw_posteriors(axes: Axes, case: Case) -> None:
         )
         axes.plot(posteriors["x"], curve["mean"], linewidth=1.1, **style)
     axes.plot(case["observed"]["x"], case["observed"]["y"], ".", color=INK, markersize=3)
-
-
-def mark_decision(axes: Axes, case: Case) -> None:
-    """The threshold, and each kernel's statistic at the one input that the decision is about."""
-    (at,) = case["at"]
-    axes.axhline(case["threshold"], **THRESHOLD_STYLE)
-    for value, colour in ((case["baseline"], ORIGINAL), (case["value"], ALTERNATIVE)):
-        axes.plot(at, value, "D", color=colour, markersize=4.5, mec="white", mew=0.6, zorder=5)
-
-
-def draw_spectra(axes: Axes, case: Case) -> None:
-    spectra = case["spectra"]
-    for kernel, style in KERNEL_STYLES.items():
-        axes.plot(spectra["frequency"], spectra[kernel], linewidth=1.1, **style)
-    peak = max(max(spectra[kernel]) for kernel in KERNEL_STYLES)
-    visible = np.flatnonzero(np.asarray(spectra["original"]) > 1e-5 * peak)
-    axes.set(yscale="log", ylim=(1e-5 * peak, 3 * peak), ylabel="Spectral density")
-    label_logarithms(axes.yaxis)
-    axes.set_xlim(0, spectra["frequency"][visible[-1]] or None)
-    axes.set_title(f"Spectral densities, ε = {rounded(case['size'])}")
 
 
 def draw_prior_draws(axes: Axes, case: Case, dashes: Sequence[str] = ("-", "--", ":")) -> None:
@@ -105,6 +83,29 @@ def draw_test(axes: Axes, case: Case) -> None:
     axes.set_title(f"Distance {rounded(distance['value'])}, cut-off {rounded(distance['cutoff'])}")
 
 
+def draw_certificate(axes: Axes, case: Case) -> None:
+    """The statistic's range over all kernels within each factor, against the threshold."""
+    certificate = case["certificate"]
+    curves = (certificate[key] for key in ("factors", "lower", "upper"))
+    axes.fill_between(*curves, color=CERTIFIED, alpha=0.3, linewidth=0)
+    axes.axhline(case["baseline"], color=ORIGINAL, linewidth=1.1)
+    axes.axhline(case["threshold"], **THRESHOLD_STYLE)
+    axes.plot(certificate["max_factor"], case["threshold"], "o", color=CERTIFIED, markersize=4)
+    axes.set(xscale="log", xlabel="Factor γ from k₀")
+    axes.set_xlim(1, max(certificate["factors"], default=2))
+    label_logarithms(axes.xaxis)
+    axes.set_title(f"Certified up to a factor of {floored(certificate['max_factor'])}")
+
+
+def certificate_handle() -> Artist:
+    return Patch(color=CERTIFIED, alpha=0.3, linewidth=0, label="Range within a factor γ")
+
+
+def floored(factor: float) -> str:
+    """Rounded down, so that the printed factor is certified too."""
+    return f"{math.floor(100 * factor) / 100:.2f}" if factor < 100 else f"{math.floor(factor):,}"
+
+
 def rounded(value: float) -> str:
     """Three significant digits, with thousands written out."""
     return f"{float(f'{value:.3g}'):,g}"
@@ -113,7 +114,8 @@ def rounded(value: float) -> str:
 def label_logarithms(axis: Axis) -> None:
     """A few plain labels for a log axis of any span. Minor ticks would double the drawing time."""
     low, high = axis.get_view_interval()
-    steps = (1, 2, 5) if high / low < 30 else (1, 3) if high / low < 300 else (1,)
+    span = high / low
+    steps = next(steps for limit, steps in LOG_STEPS.items() if span < limit)
     axis.set_major_locator(LogLocator(subs=steps, numticks=6))
     axis.set_minor_locator(NullLocator())
     plain = low > 1e-3 and high < 1e5
@@ -140,6 +142,17 @@ def histogram_handles() -> list[Artist]:
     ]
 
 
+def repeat_handles(repeats: Sequence[Case], **style: Any) -> list[Artist]:
+    return [Line2D([], [], label="Other seeds", **REPEAT_STYLE | style)] if repeats else []
+
+
+def describe_test(case: Case) -> str:
+    return (
+        "A decision is non-robust if the alternative kernel is no further from the fitted one than "
+        f"95% of {case['resampling']}. The paper also judges prior draws by eye."
+    )
+
+
 def add_legend(figure: Figure, handles: Sequence[Artist], columns: int | None = None) -> None:
     figure.legend(
         handles=handles,
@@ -152,56 +165,11 @@ def add_legend(figure: Figure, handles: Sequence[Artist], columns: int | None = 
 
 
 def describe_verdict(case: Case) -> str:
-    verdict = VERDICT_TITLES[case["verdict"]]
-    return verdict if case["reached"] else f"{verdict} (threshold not reached)"
+    return VERDICT_TITLES[case["verdict"]] if case["reached"] else "threshold not reached"
 
 
-def spectral_figure(cases: Mapping[str, Case], *, x: str, y: str, frequency: str) -> Figure:
-    """One column for each titled case: posteriors, spectra, prior draws and the histogram."""
-    figure, axes = new_figure(4, len(cases), height=7, height_ratios=[1.7, 1, 1.1, 1])
-    for (title, case), (posteriors, spectra, draws, test) in zip(
-        cases.items(), axes.T, strict=True
-    ):
-        draw_posteriors(posteriors, case)
-        mark_decision(posteriors, case)
-        posteriors.set_title(f"{title}:\n{describe_verdict(case)}", weight="bold")
-        draw_spectra(spectra, case)
-        draw_prior_draws(draws, case)
-        draw_test(test, case)
-        posteriors.set(xlabel=x, ylabel=y)
-        draws.set(xlabel=x, ylabel=y)
-        spectra.set(xlabel=frequency)
-    figure.align_ylabels()
-    add_legend(figure, kernel_handles() + histogram_handles())
-    return figure
-
-
-def distances_figure(cases: Mapping[str, Case]) -> Figure:
-    """Six histograms under each title, each headed by whether the alternative passes."""
-    figure, _ = new_figure(height=0.3 + 3 * len(cases))
-    figure.clear()
-    blocks = figure.subfigures(len(cases), squeeze=False, hspace=0.03)[:, 0]
-    for (title, case), block in zip(cases.items(), blocks, strict=True):
-        block.suptitle(title, size=8, weight="bold")
-        axes = block.subplots(2, 3)
-        for (name, heading), panel in zip(DISTANCE_TITLES.items(), axes.flat, strict=True):
-            distance = case["distances"][name]
-            draw_histogram(panel, distance)
-            panel.set_title(f"{heading}: {_passes(distance)}")
-        for panel in axes[:, 0]:
-            panel.set_ylabel("Kernels (%)")
-        axes[1, 1].set_xlabel("Distance from k₀")
-        block.align_ylabels()
-    alternative = Line2D([], [], color=ALTERNATIVE, label="Alternative kernel k₁")
-    add_legend(figure, [alternative, *histogram_handles()])
-    return figure
-
-
-def _passes(distance: Mapping[str, Any]) -> str:
-    passed = np.atleast_1d(distance["value"]) <= distance["cutoff"]
-    if len(passed) > 1:
-        return f"{passed.sum():,} of {len(passed):,} pass"
-    return "passes" if passed[0] else "fails"
+def count_non_robust(cases: Sequence[Case]) -> int:
+    return sum(case["verdict"] == "non-robust" for case in cases)
 
 
 def relative_distance(case: Case) -> float:

@@ -1,27 +1,31 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, Matern
 
-from reproduce.datasets import co2, heart_rate
+from reproduce.datasets import co2, heart_rate, regressions
 from reproduce.experiments.stephenson import co2 as gp_co2
 from reproduce.experiments.stephenson import heart_rate as gp_heart_rate
 from reproduce.experiments.stephenson import synthetic as gp_synthetic
 from reproduce.job import JobError
+
+pytestmark = pytest.mark.slow
 
 QUICK = {"restarts": 1, "resampling": "laplace", "samples": 20}
 MAUNA_LOA = QUICK | {"train_before": 2004, "year": 2019, "threshold": 415, "fit_restarts": 1}
 
 
 def test_the_synthetic_data_are_those_of_an_independent_prototype():
-    x, y = gp_synthetic.simulate(0)
+    x, y = regressions.noisy_line(np.random.default_rng(0))
     assert x[[0, 24, 28]] == pytest.approx([3.1848084366072715, 3.0769255574062693, 3.1])
     assert y[[0, 28]] == pytest.approx([3.2999495161376418, 3.9040143099318687])
 
 
 def test_synthetic_thresholds_are_counted_in_scikit_learns_deviations():
     """The fit is the independent prototype's: amplitude 3.343, lengthscale 3.586, noise 1.079."""
-    x, y = gp_synthetic.simulate(0)
+    x, y = regressions.noisy_line(np.random.default_rng(0))
     oracle = GaussianProcessRegressor(3.34335**2 * RBF(3.58602), alpha=1.07881**2, optimizer=None)
     means, deviations = oracle.fit(x[:, None], y).predict([[x.max() + 0.5], [3.05]], True)
     cases = list(gp_synthetic.audit_data_set(0, QUICK | {"shifts": [-1, 1]}, pictured=True))
@@ -45,6 +49,16 @@ def test_heart_rates_are_reported_in_beats_per_minute():
     assert case["baseline"] == pytest.approx(np.exp(mean + 1.644854 * deviation), rel=1e-4)
     assert case["threshold"] == pytest.approx(130)
     assert case["observed"]["y"] == pytest.approx(patient.bpm)
+    # Twice the kernel is within a factor of 2; the range meets the alarm at the certified one.
+    certificate = case["certificate"]
+    lower, upper = (
+        partial(np.interp, xp=certificate["factors"], fp=certificate[side])
+        for side in ("lower", "upper")
+    )
+    oracle.set_params(kernel=2 * kernel).fit(np.c_[patient.hours], np.log(patient.bpm))
+    (mean,), (deviation,) = oracle.predict([[33.5]], return_std=True)
+    assert lower(2) < np.exp(mean + 1.644854 * deviation) < upper(2)
+    assert upper(certificate["max_factor"]) == pytest.approx(130, abs=0.05)
 
 
 @pytest.mark.parametrize(

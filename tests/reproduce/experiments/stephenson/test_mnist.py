@@ -15,6 +15,8 @@ from reproduce.files import read_json
 from reproduce.job import JobError
 from shiftcert import gp
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def mnist():
@@ -140,7 +142,7 @@ def test_the_size_of_the_batches_changes_nothing(splits, tmp_path):
             gp_mnist_flips.main(**shared, start=start, stop=stop, results=path)
         for path, (start, stop) in zip(grid, grid_ranges, strict=True):
             gp_mnist_grid.main(**shared, side=3, start=start, stop=stop, results=path)
-        gp_mnist_verdicts.main(flips=flips, grid=grid, results=tmp_path / "mnist.json")
+        gp_mnist_verdicts.main(flips=flips, grid=grid, seed=0, results=tmp_path / "mnist.json")
         return read_json(tmp_path / "mnist.json")
 
     whole = experiment([(0, 2)], [(0, 9)])

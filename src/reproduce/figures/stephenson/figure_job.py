@@ -1,0 +1,40 @@
+"""What every GP figure does around its drawing: read results, add the paper's number, save."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+
+from reproduce.figures.saving import save
+from reproduce.figures.stephenson.panels import Case
+from reproduce.files import read_json
+
+
+class Drawn(NamedTuple):
+    figure: Figure
+    caption: list[str]
+    shows_repeats: bool = False
+
+
+def figure_job(draw: Callable[[Case, list[Case]], Iterable[Drawn]]) -> Callable[..., None]:
+    """A ``main`` that gives ``draw`` an experiment's results, and those of any other seeds."""
+
+    def main(
+        *,
+        results: Path,
+        repeats: list[Path],
+        png: list[Path],
+        headings: list[str],
+        notes: list[str],
+        as_published: bool,
+    ) -> None:
+        first, *others = map(read_json, [results, *repeats])
+        if as_published:
+            for case in first.get("cases", [first]):
+                case.pop("certificate", None)
+        for drawn, path, heading in zip(draw(first, others), png, headings, strict=True):
+            shown = [results, *repeats] if drawn.shows_repeats else [results]
+            save(drawn.figure, path, caption=[heading, *drawn.caption, *notes], results=shown)
+
+    return main
