@@ -20,6 +20,8 @@ def with_lenders(models):
 
 GENERIC_MODELS = with_lenders(models_in("fig01"))
 MIXTURE_MODELS = models_in("fig04", "fig11")
+# Figure 13 needs the true radius, which is unknown for a user's two files.
+RECOLOURED_MODELS = [model for model in MIXTURE_MODELS if "predictions" not in MODELS[model]]
 CERTIFIED_MODELS = list(dict.fromkeys([*models_in(*PANELS), *GENERIC_MODELS]))
 
 # A scale with no published collections gets one that needs no download.
@@ -71,7 +73,7 @@ def figure_contents(figure, kind):
     if kind == "wasserstein":
         return [], [f"{RESULTS}/wasserstein/bounds.json"], []
     if kind == "measured_radius":
-        return [*map(model_title, MIXTURE_MODELS)], [f"{RESULTS}/measured_radii.json"], []
+        return [*map(model_title, RECOLOURED_MODELS)], [f"{RESULTS}/measured_radii.json"], []
     if kind == "natural_shift":
         results = [f"{RESULTS}/natural_shifts/{name}.json" for name in COLLECTIONS]
         return [*map(collection_title, COLLECTIONS.values())], results, []

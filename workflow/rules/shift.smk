@@ -40,8 +40,8 @@ rule sweep_mixtures:
 
 rule measure_radii:
     input:
-        predictions=[predictions_of(model) for model in MIXTURE_MODELS],
-        flipped=[predictions_of(model, ".flipped") for model in MIXTURE_MODELS],
+        predictions=[predictions_of(model) for model in RECOLOURED_MODELS],
+        flipped=[predictions_of(model, ".flipped") for model in RECOLOURED_MODELS],
         code=code("reproduce.experiments.weber.measure_radii", env="analysis"),
     output:
         radii=f"{RESULTS}/measured_radii.json",

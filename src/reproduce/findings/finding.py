@@ -40,7 +40,7 @@ class Finding:
     conclusion: str = ""
 
 
-def graded(*, reproduced: bool, qualified: bool = False) -> Outcome:
+def graded(*, reproduced: object, qualified: object = False) -> Outcome:
     """The best outcome whose condition is met."""
     if reproduced:
         return Outcome.REPRODUCED

@@ -108,16 +108,24 @@ def non_vacuous(models: list[Model], metrics: tuple[str, ...], noun: str, figure
 def quite_tight(sweeps: list[tuple[Model, Result]]) -> Finding:
     row = PAPER, "On coloured MNIST the error's and the AUC's bounds are quite tight", "4.1", "4"
     criterion = f"Each Gramian bound is within {TIGHT_GAP} of every mixture. Qualified if one is"
+    sweeps = [(model, sweep) for model, sweep in sweeps if {"error", "auc"} <= sweep.keys()]
     if not sweeps:
         return Finding(*row, "No such model ran", criterion, Outcome.UNTESTED)
-    gaps = [
-        max(
-            np.abs(model.bound(metric, "gramian", sweep["radius"]) - sweep[metric]).max()
+
+    def gap(metric: str, certificate: str, radii_of: Any = np.asarray) -> float:
+        return max(
+            np.abs(
+                model.bound(metric, certificate, radii_of(sweep["radius"])) - sweep[metric]
+            ).max()
             for model, sweep in sweeps
         )
-        for metric in ("error", "auc")
-    ]
-    measured = f"Largest gap to a mixture: {gaps[0]:.2f} for the error, {gaps[1]:.2f} for the AUC"
+
+    gaps = gap("error", "gramian"), gap("auc", "gramian")
+    released = gap("auc", "released", lambda radii: radii * np.sqrt(2 - radii**2))  # Eq. 27
+    measured = (
+        f"Largest gap to a mixture: {gaps[0]:.2f} for the error, {gaps[1]:.2f} for the AUC "
+        f"({released:.2f} as released)"
+    )
     outcome = graded(reproduced=max(gaps) <= TIGHT_GAP, qualified=min(gaps) <= TIGHT_GAP)
     return Finding(*row, measured, criterion, outcome)
 

@@ -64,7 +64,7 @@ def label_shift(models: list[Model]) -> Finding:
         f"{LABEL_RADIUS}, the paper's method certifies {paper} under any shift, and ours {ours}. "
         f"Under the stronger assumption that only the class shares move, ours certifies {assuming}."
     )
-    outcome = graded(reproduced=bool(np.all(label < sharp)), qualified=np.mean(label < sharp) > 0.5)
+    outcome = graded(reproduced=np.all(label < sharp), qualified=np.mean(label < sharp) > 0.5)
     return Finding(*row, measured, criterion, outcome, conclusion)
 
 

@@ -12,14 +12,16 @@ GUESSES = {"error": 0.999, "jsd": 0.8, "auc": 0.5}
 
 
 def model(n=50_000, classes=1000, **metrics):
-    """Each metric is given as its estimate, then its Gramian, sharp and label-shift bounds."""
+    """Each metric is given as its estimate, then its Gramian, sharp, label-shift and released bounds."""
     found = {
         metric: {
             "estimate": estimate,
             "uniform_guess": GUESSES[metric],
             "bounds": {
                 name: {"lower" if metric == "auc" else "upper": [bound] * 2}
-                for name, bound in zip(("gramian", "sharp", "label"), bounds, strict=False)
+                for name, bound in zip(
+                    ("gramian", "sharp", "label", "released"), bounds, strict=False
+                )
             },
         }
         for metric, (estimate, *bounds) in metrics.items()
@@ -72,7 +74,9 @@ def test_non_vacuous(metric, cases, outcome):
 )
 def test_tightness_is_the_largest_gap(error, auc, outcome):
     sweep = {"radius": np.array([0, 1]), "error": [0.5, error], "auc": [0.5, auc]}
-    assert weber.quite_tight([(model(error=(0, 0.5), auc=(1, 0.5)), sweep)]).outcome is outcome
+    finding = weber.quite_tight([(model(error=(0, 0.5), auc=(1, 0.5, 0, 0, 0.52)), sweep)])
+    assert finding.outcome is outcome
+    assert f"({auc - 0.52:.2f} as released)" in finding.measured
 
 
 @pytest.mark.parametrize(

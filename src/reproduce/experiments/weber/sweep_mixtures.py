@@ -22,25 +22,28 @@ METRICS = ("error", "jsd", "auc")
 def main(
     *, predictions: Path, flipped: Path, confidence: float, seed: int, shifts: Path, check: Path
 ) -> None:
-    source, target = _with_every_metric(predictions), _with_every_metric(flipped)
+    """Write each mixture's radius, and a column for each metric that the first file can give."""
+    (source, _), (target, lacking) = (evaluations_of(p, METRICS) for p in (predictions, flipped))
     table = {
         "kind": np.full(len(WEIGHTS), "mixture"),
         "weight": WEIGHTS,
         "radius": hellinger_of_mixture(WEIGHTS),
-        "auc": mixed_auc(source["auc"], target["auc"], WEIGHTS),
     }
-    for loss in ("error", "jsd"):
-        ends = source[loss].values.mean(), target[loss].values.mean()
-        table[loss] = WEIGHTS * ends[0] + (1 - WEIGHTS) * ends[1]
+    for metric, before in source.items():
+        if metric in lacking:
+            raise JobError(f"{flipped} cannot be mixed with {predictions}: {lacking[metric]}")
+        after = target[metric]
+        if metric != "auc":
+            table[metric] = WEIGHTS * before.values.mean() + (1 - WEIGHTS) * after.values.mean()
+        elif before.classes == after.classes:
+            table[metric] = mixed_auc(before, after, WEIGHTS)
+        else:
+            raise JobError(
+                f"{predictions} has the classes {before.classes}, but {flipped} has "
+                f"{after.classes}; the AUC needs the same two, in the same order"
+            )
     write_json(check, check_shifts(table, source, confidence))
     write_points(shifts, table, seed=seed, confidence=confidence)
-
-
-def _with_every_metric(path: Path) -> dict[str, Evaluation]:
-    evaluations, unavailable = evaluations_of(path, METRICS)
-    if unavailable:
-        raise JobError(f"{path} cannot be mixed: {'; '.join(unavailable.values())}")
-    return evaluations
 
 
 def mixed_auc(

@@ -22,13 +22,14 @@ def draw(material: Material) -> tuple[Figure, str]:
             estimate = panel.result["metrics"][metric]["estimate"]
             label = "Measured without shift"
             axes.plot(0, estimate, "o", color=INK, ms=3.5, label=label, clip_on=False, zorder=5)
-            _quote(axes, panel, metric, certificates)
+            if not material.as_published:
+                _quote(axes, panel, metric, certificates)
         if metric != material.metrics[-1]:
             axes.set_xlabel("")
     bands.zoom(places, certificates, material.reach)
     add_legend(figure)
-    legend = bands.describe_certificates(material)
-    return figure, f"{legend} The numbers are the bounds on the worse side at ρ = {QUOTED_RADIUS}."
+    quoted = f" The numbers are the bounds on the worse side at ρ = {QUOTED_RADIUS}."
+    return figure, bands.describe_certificates(material) + ("" if material.as_published else quoted)
 
 
 def _quote(axes: Axes, panel: Panel, metric: str, certificates: list[str]) -> None:

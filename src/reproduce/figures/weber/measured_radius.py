@@ -1,5 +1,7 @@
 """Figure 13: the measured lower bound on the radius, where the true radius is known."""
 
+from typing import Any
+
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -45,7 +47,13 @@ def _draw_curves(axes: Axes, curves: dict[str, list[Result]]) -> None:
     axes.plot([0, 1], [0, 1], color=INK, lw=0.8, ls=":", label="True radius")
     for (label, seeds), (colour, marker) in zip(curves.items(), SERIES, strict=False):
         radii = seeds[0]["true"]
-        style = {"color": colour, "marker": marker, "ms": 3, "clip_on": False, "zorder": 3}
+        style: dict[str, Any] = {
+            "color": colour,
+            "marker": marker,
+            "ms": 3,
+            "clip_on": False,
+            "zorder": 3,
+        }
         axes.plot(radii, seeds[0]["median"], label=label, **style)
         draw_spread(axes, radii, [each[end] for each in seeds for end in ("least", "most")], colour)
     axes.set(xlim=(0, 1), ylim=(0, 1))

@@ -1,5 +1,7 @@
 """Figures 4 and 11: mixtures of the two colourings of MNIST, inside their certificates."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -29,13 +31,14 @@ def draw(material: Material) -> tuple[Figure, str]:
             if material.as_published and metric == "auc":
                 radii = radii * np.sqrt(2 - radii**2)  # of a pair, by Eq. 27
             values = [table[metric] for table in panel.tables]
-            style = {"ms": 2.4, "mew": 0, "clip_on": False, "zorder": 5}
+            style: dict[str, Any] = {"ms": 2.4, "mew": 0, "clip_on": False, "zorder": 5}
             axes.plot(radii, values[0], "o", color=INK, label="Measured on a mixture", **style)
             draw_spread(axes, radii, values, INK)
     add_legend(figure)
     return figure, (
-        "Each point mixes held-out rows of the source (weight γ) with the same rows after the "
-        "shift, which for coloured MNIST swaps the colours. Its radius is √(1 − √γ). "
+        "Each point mixes held-out rows of the source (weight γ) with shifted ones, which for "
+        "coloured MNIST have their colours swapped. Its radius is √(1 − √γ), or less if the two "
+        "overlap. "
         f"{bands.describe_certificates(material)}"
     )
 

@@ -1,5 +1,7 @@
 """Figure 14: many models on a test set and on one collected anew, against their certificates."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -75,7 +77,7 @@ def _draw_distances(axes: Axes, results: list[Result]) -> None:
 
 
 def _draw_models(axes: Axes, results: list[Result], value: str) -> None:
-    style = {"color": INK, "ms": 3.5, "mew": 0, "zorder": 5}
+    style: dict[str, Any] = {"color": INK, "ms": 3.5, "mew": 0, "zorder": 5}
     axes.plot(results[0]["error"], results[0][value], "o", label="A model", **style)
     for other in results[1:]:
         axes.plot(other["error"], other[value], "o", alpha=0.25, **style)

@@ -1,6 +1,7 @@
 """Figure 5: the Hellinger certificates against the Wasserstein ones, by width and by depth."""
 
 from itertools import cycle
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -31,7 +32,7 @@ VIEWS = {
         "worst_translation": ("True loss, worst direction", GREY),
     },
 }
-DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)))
+DASHES: tuple[Any, ...] = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)))
 
 SETTING = (
     "Upper bounds on the JSD loss when a mixture of two Gaussians is translated by δ. The loss is "

@@ -140,6 +140,22 @@ def test_mixtures_match_scikit_learn_on_weighted_rows(tmp_path):
         assert error == pytest.approx(np.average((scores > 0) != truth, weights=rows))
 
 
+def test_two_files_are_mixed_in_what_they_can_give_and_must_agree(tmp_path):
+    first = save(tmp_path / "a.npz", predictions=PREDICTED)
+    second = save(tmp_path / "b.npz", LABELS[:50], predictions=1 - LABELS[:50])
+    sweep_mixtures.main(predictions=first, flipped=second, **run_of(tmp_path))
+    table = read_points(tmp_path / "s.parquet")
+    assert table.keys() == {"kind", "weight", "radius", "error"}
+    assert table["error"][[0, -1]] == pytest.approx([0.0706, 1])
+
+    soft = save(tmp_path / "c.npz", logits=np.eye(2)[PREDICTED])
+    with pytest.raises(JobError, match=r"b\.npz cannot be mixed with .*not predicted classes"):
+        sweep_mixtures.main(predictions=soft, flipped=second, **run_of(tmp_path))
+    other = save(tmp_path / "d.npz", classes=("dog", "cat"), logits=np.eye(2)[PREDICTED])
+    with pytest.raises(JobError, match="the same two, in the same order"):
+        sweep_mixtures.main(predictions=soft, flipped=other, **run_of(tmp_path))
+
+
 def test_wasserstein_bounds_use_their_own_radii():
     network = {"losses": [0.1] * 5000, "translations": [0, 2], "mean_surrogate": 0.11}
     network["released"] = {"lipschitz": 0.5, "smoothness": 4, "mean_surrogate": 0.105}
