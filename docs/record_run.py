@@ -18,6 +18,7 @@ SHOWN = {
     "gp_co2": "The CO₂ forecast under the fitted kernel and a warped one (Stephenson et al.).",
     "gp_heart_rate": "Whether a patient's heart rate will reach the alarm.",
     "gp_mnist": "MNIST predictions that another kernel flips.",
+    "gp_calibration": "How often each check raises an alarm on solid and on fragile decisions.",
 }
 ENDING = """\
 `make docs` writes this page; `snakemake --cores all --config scale=laptop seeds=[0,1,2]` counts

@@ -12,7 +12,7 @@ GUESSES = {"error": 0.999, "jsd": 0.8, "auc": 0.5}
 
 
 def model(n=50_000, classes=1000, **metrics):
-    """Each metric is given as its estimate, then its Gramian, sharp, label-shift and released bounds."""
+    """Each metric is given as its estimate and then its bounds, in the order below."""
     found = {
         metric: {
             "estimate": estimate,
