@@ -12,6 +12,8 @@ USES_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_m
 GUARD = Guard(workflow, SETTINGS, USES_CONDA)
 STAMPS = CodeStamps(ROOT / "src", ROOT / "envs", Path("data/.stamps"))
 arguments = partial(job_params, USES_CONDA)
+# The priority of long jobs that little waits for, lest one of them run alone at the end.
+LONG = 5
 
 # Snakemake cannot see a fork's memory, so the jobs that it measures start cold unless all are small.
 WARM_BENCHMARKS = SETTINGS["warm_start"] == "all" or (

@@ -47,6 +47,7 @@ rule audit_synthetic:
         f"{DATA}/logs/audit_synthetic/all.log",
     benchmark:
         f"{BENCHMARKS}/audit_synthetic/all.tsv"
+    priority: LONG
     conda:
         environment
     resources:

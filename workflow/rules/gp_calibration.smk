@@ -27,6 +27,7 @@ rule calibrate_gp_checks:
         f"{DATA}/logs/calibrate_gp_checks/all.log",
     benchmark:
         f"{BENCHMARKS}/calibrate_gp_checks/all.tsv"
+    priority: LONG
     conda:
         environment
     resources:

@@ -21,6 +21,7 @@ rule flip_mnist:
     wildcard_constraints:
         start=r"\d+",
         stop=r"\d+",
+    priority: LONG
     conda:
         environment
     resources:

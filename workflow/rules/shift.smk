@@ -47,6 +47,7 @@ rule measure_radii:
         radii=f"{RESULTS}/measured_radii.json",
     log:
         f"{DATA}/logs/measure_radii/all.log",
+    priority: LONG
     conda:
         environment
     resources:

@@ -12,6 +12,7 @@ rule train_elu_networks:
         f"{DATA}/logs/train_elu_networks/all.log",
     benchmark:
         f"{BENCHMARKS}/train_elu_networks/all.tsv"
+    priority: LONG
     conda:
         environment
     resources:

@@ -39,7 +39,10 @@ class CodeStamps:
             ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__"): path
             for path in source.rglob("*.py")
         }
-        self._environments = environments
+        self._environments = {
+            path.stem: yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+            for path in environments.glob("*.yaml")
+        }
         self._folder = folder
         self._parsed: dict[str, tuple[str, set[str]]] = {}
         self._stamps: dict[str, str] = {}
@@ -64,8 +67,7 @@ class CodeStamps:
             if module not in trees:
                 trees[module], imports = self._parse(module)
                 pending.extend(imports)
-        environment = yaml.safe_load((self._environments / f"{env}.yaml").read_text())
-        return _hash(json.dumps([trees, environment], sort_keys=True))
+        return _hash(json.dumps([trees, self._environments[env]], sort_keys=True))
 
     def _parse(self, module: str) -> tuple[str, set[str]]:
         """The hash of a module's syntax tree, and the first-party modules that it imports."""
