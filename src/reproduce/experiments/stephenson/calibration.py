@@ -25,7 +25,6 @@ PER_INPUT = {
     "rq": kernels.RQKernel,
 }
 FIT_RESTARTS = 3
-AUDITS = {"paper": "paper", "audit": "strict"}  # each check's test
 TARGETS = {"solid": 0.1, "fragile": 0.75}  # the share of alarms: at most, and at least
 
 
@@ -92,13 +91,14 @@ def check(
     certificate = gp.certify(model, at=at, threshold=threshold)
     alarms = {"certificate": not certificate.certified}
     risks = {"certificate": 1 / certificate.max_factor, "z": 1 / abs(decision.shift)}
-    for name, test in AUDITS.items() if uncertainty else ():
-        audit = gp.audit(
-            model, at=at, threshold=threshold, uncertainty=uncertainty, test=test, seed=seed
-        )
+    audits = (
+        both_audits(model, at=at, threshold=threshold, uncertainty=uncertainty, seed=seed)
+        if uncertainty
+        else {}
+    )
+    for name, audit in audits.items():
         alarms[name] = audit.verdict == "non-robust"
-        counts = audit.crossed and not audit.objections
-        risks[name] = audit.cutoff / (audit.cutoff + audit.distance) if counts else 0.0
+        risks[name] = _risk(audit)
     return {
         "kind": decision.kind,
         "shift": decision.shift,
@@ -107,6 +107,28 @@ def check(
         "alarms": alarms,
         "risks": risks,
     }
+
+
+def both_audits(model: gp.GaussianProcess, **question: Any) -> dict[str, gp.Audit]:
+    """The paper's test and ``gp.audit``'s default, which share their slowest step: the warps."""
+    found: list[Any] = []
+
+    class SearchedOnce(gp.Warping):
+        def search(self, decision: Any, seed: int) -> list[Any]:
+            found[:] = found or super().search(decision, seed)
+            return found
+
+    audit = partial(gp.audit, model, **question)
+    paper, ours = (audit(perturbation=SearchedOnce(), test=test) for test in ("paper", "strict"))
+    if ours.verdict != "non-robust" and model.x.shape[1] == 1:
+        ours = max(ours, audit(perturbation=gp.Spectral(restarts=1)), key=_risk)
+    return {"paper": paper, "audit": ours}
+
+
+def _risk(audit: gp.Audit) -> float:
+    """At least a half for a non-robust decision, and 0 if no kernel that crosses counts."""
+    counts = audit.crossed and not audit.objections
+    return audit.cutoff / (audit.cutoff + audit.distance) if counts else 0.0
 
 
 def main(*, problems: Path, settings: dict[str, Any], seed: int, results: Path) -> None:

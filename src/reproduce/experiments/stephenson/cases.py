@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert import gp
+from shiftcert.gp.band import MAX_FACTOR
 
 Array = NDArray[np.float64]
 # From the scale on which the GP is fitted back to that of the data; must be increasing.
@@ -77,8 +78,9 @@ def picture_of(
 
 def certificate_of(certificate: gp.Certificate, units: Units = np.asarray) -> dict[str, Any]:
     """The largest factor that the decision survives, and the statistic's range up to beyond it."""
-    factors = np.geomspace(1, 2 * max(certificate.max_factor, certificate.factor), RANGE_POINTS)
-    ranges = np.array([[certificate.lower(f), certificate.upper(f)] for f in factors])
+    reach = min(2 * max(certificate.max_factor, certificate.factor), MAX_FACTOR)
+    factors = np.geomspace(1, reach, RANGE_POINTS)
+    ranges = units(np.array([[certificate.lower(f), certificate.upper(f)] for f in factors]))
     # With next to no noise, rounding error leaves the range open.
     known = np.isfinite(ranges).all(axis=1)
     return {
@@ -86,8 +88,8 @@ def certificate_of(certificate: gp.Certificate, units: Units = np.asarray) -> di
         "required": certificate.factor,
         "z_score": certificate.z_score,
         "factors": factors[known],
-        "lower": units(ranges[known, 0]),
-        "upper": units(ranges[known, 1]),
+        "lower": ranges[known, 0],
+        "upper": ranges[known, 1],
     }
 
 

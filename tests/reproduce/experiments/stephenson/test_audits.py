@@ -6,10 +6,12 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, Matern
 
 from reproduce.datasets import co2, heart_rate, regressions
+from reproduce.experiments.stephenson import cases
 from reproduce.experiments.stephenson import co2 as gp_co2
 from reproduce.experiments.stephenson import heart_rate as gp_heart_rate
 from reproduce.experiments.stephenson import synthetic as gp_synthetic
 from reproduce.job import JobError
+from shiftcert import gp
 
 pytestmark = pytest.mark.slow
 
@@ -28,10 +30,10 @@ def test_synthetic_thresholds_are_counted_in_scikit_learns_deviations():
     x, y = regressions.noisy_line(np.random.default_rng(0))
     oracle = GaussianProcessRegressor(3.34335**2 * RBF(3.58602), alpha=1.07881**2, optimizer=None)
     means, deviations = oracle.fit(x[:, None], y).predict([[x.max() + 0.5], [3.05]], True)
-    cases = list(gp_synthetic.audit_data_set(0, QUICK | {"shifts": [-1, 1]}, pictured=True))
+    made = list(gp_synthetic.audit_data_set(0, QUICK | {"shifts": [-1, 1]}, pictured=True))
     expected = (means[:, None] + deviations[:, None] * [-1, 1]).ravel()
-    assert [case["threshold"] for case in cases] == pytest.approx(expected, abs=2e-3)
-    assert ["posteriors" in case for case in cases] == [False, True, False, True]
+    assert [case["threshold"] for case in made] == pytest.approx(expected, abs=2e-3)
+    assert ["posteriors" in case for case in made] == [False, True, False, True]
 
 
 def test_heart_rates_are_reported_in_beats_per_minute():
@@ -89,6 +91,17 @@ def test_mauna_loa_reaches_415_ppm_with_the_papers_hyperparameters(mirror):
     forecast = y.mean() + audit.kernel(2019 + np.arange(0.5, 12) / 12, x) @ weights
     assert 415 - 1e-6 <= forecast.max() < 415.5
     assert audit.verdict == "non-robust"
+
+
+@pytest.mark.parametrize(("noise", "threshold", "factor"), [(0.1, 1e9, 1e6), (0, 2, 1)])
+def test_an_unshakable_or_noiseless_decision_has_a_range_that_json_can_hold(
+    noise, threshold, factor
+):
+    x = np.linspace(0, 1, 30)
+    model = gp.condition(x, np.sin(x), "se(1, amplitude=1)", {"noise": noise})
+    stored = cases.certificate_of(gp.certify(model, at=0.5, threshold=threshold))
+    assert stored["max_factor"] <= factor
+    assert np.isfinite([stored[key] for key in ("factors", "lower", "upper")]).all()
 
 
 def test_too_short_a_record_is_refused():

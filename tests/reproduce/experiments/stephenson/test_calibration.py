@@ -37,6 +37,19 @@ def test_a_refit_that_the_data_reject_is_left_out():
     assert "matern12" not in fits
 
 
+@pytest.mark.parametrize(("at", "shift", "search"), [(2.5, 5, None), (6, -1, "spectral")])
+def test_sharing_the_warps_gives_the_audits_that_a_user_gets(at, shift, search):
+    model = gp.fit(*regressions.noisy_line(np.random.default_rng(0)), "se", restarts=1)
+    (mean,), (deviation,) = model.predict([at])
+    question = {"at": [at], "threshold": mean + shift * deviation, "samples": 20}
+    shared = calibration.both_audits(model, **question)
+    paper, ours = gp.audit(model, **question, test="paper"), gp.audit(model, **question)
+    assert shared["paper"].to_dict() == paper.to_dict()
+    assert shared["audit"].verdict == ours.verdict
+    assert calibration._risk(shared["audit"]) == calibration._risk(ours)
+    assert search == (ours.perturbation if ours.interchangeable and ours.crossed else None)
+
+
 def test_the_job_audits_some_decisions_and_certifies_more(tmp_path):
     files = {"problems": tmp_path / "problems.json", "results": tmp_path / "results.json"}
     regressions.main(names=["line"], seed=0, problems=files["problems"])
