@@ -22,9 +22,10 @@ _SCORE_BINS = 30
 
 @dataclass(frozen=True)
 class Side:
-    """One sample. If its metric is undefined or it lacks labels, ``evaluation`` is None."""
+    """One sample. If its metric is undefined or a row lacks its label, ``evaluation`` is None."""
 
     digest: Digest
+    with_labels: Digest  # the classes of the rows that have one
     evaluation: Evaluation | None
     roles: Mapping[str, Sequence[str]]
     notes: Sequence[str] = ()
@@ -106,7 +107,8 @@ def compare_sides(
     if shift == "label":
         assert source.evaluation is not None
         scope = "label"
-        bound = bound_digests(*digests, alignment, source.evaluation, target.evaluation, confidence)
+        evaluations = source.evaluation, target.evaluation
+        bound = bound_digests(*digests, target.with_labels, alignment, *evaluations, confidence)
         notes += bound.notes
     elif metric.by_class and not all(digest.labelled for digest in digests):
         scope = "joint"

@@ -27,13 +27,13 @@ class Digest:
 
     Attributes:
         last: The last batch that was added, which knows all the classes.
-        n_labelled: How many of the ``n`` rows have a label.
+        labelled: Whether all ``n`` rows have a label.
     """
 
     last: Predictions
 
     def __init__(self, view: str) -> None:
-        self.view, self.n, self.n_labelled = view, 0, 0
+        self.view, self.n, self.labelled = view, 0, True
         self.notes: dict[str, None] = {}
         self.column_use = ColumnUse()
         self._batches: list[tuple[NDArray, NDArray, NDArray]] = []
@@ -43,10 +43,6 @@ class Digest:
         digest = cls(view)
         digest.add(sample)
         return digest
-
-    @property
-    def labelled(self) -> bool:
-        return self.n_labelled == self.n
 
     def add(self, batch: Predictions, said: NDArray | None = None) -> None:
         """``said`` is the model's own decision, if that came beside its scores."""
@@ -63,7 +59,7 @@ class Digest:
         self._batches.append((said.astype(small), labels.astype(small), numbers))
         self.last = batch
         self.n += len(batch)
-        self.n_labelled += 0 if batch.labels is None else len(batch)
+        self.labelled &= batch.labels is not None
         self.notes |= dict.fromkeys(batch.notes)
         self.column_use = ColumnUse.joined([self.column_use, ColumnUse.of(batch)])
 

@@ -81,18 +81,23 @@ def bound_under_label_shift(
         None if target.labels is None else evaluate(target, metric),
     )
     digests = Digest.of(source, "classes"), Digest.of(target, "classes")
-    return bound_digests(*digests, alignment, *evaluations, confidence)
+    labelled = Digest("classes") if target.labels is None else digests[1]
+    return bound_digests(*digests, labelled, alignment, *evaluations, confidence)
 
 
 def bound_digests(
     source: Digest,
     target: Digest,
+    with_labels: Digest,
     alignment: Alignment,
     evaluation: Evaluation,
     on_target: Evaluation | None,
     confidence: float,
 ) -> TargetBound:
-    """`bound_under_label_shift`, for outputs that were read in batches."""
+    """`bound_under_label_shift`, for outputs that were read in batches.
+
+    ``with_labels`` has those rows of the target that have a label.
+    """
     miss, classes, metric = miss_rate(confidence), alignment.classes, evaluation.definition
     if metric.form is Form.COUNTS:
         reason = f"a comparison under label shift cannot bound the {metric.noun}; `monitor` can"
@@ -129,10 +134,11 @@ def bound_digests(
         for name, own in zip(classes, np.eye(len(classes) if full else 0), strict=False)
     }
     ends, refuted = (1 - flipped, upper), False
-    if on_target is not None:
+    if with_labels.n:
         before = _intervals(hits, rows, miss / 2)
-        after = _intervals(*_confusion(target, alignment.target, len(classes), full), miss / 2)
-        if refuted := _apart(before, after) or _apart(ends, _own_interval(on_target, miss)):
+        after = _intervals(*_confusion(with_labels, alignment.target, len(classes), full), miss / 2)
+        measured = ends if on_target is None else _own_interval(on_target, miss)
+        if refuted := _apart(before, after) or _apart(ends, measured):
             ends = 0.0, 1.0
             notes.append(
                 "Label shift is refuted: the target's labels show that the model treats some class "

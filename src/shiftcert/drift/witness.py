@@ -116,6 +116,7 @@ def _candidates(
     for design in designer(np.concatenate(learning)):
         halves = [[design(rows[start::2]) for rows in learning] for start in (0, 1)]
         fits = [np.zeros(halves[0][0].width + halves[0][0].numbers.shape[1] + 1)] * 2
+        best = np.inf
         for penalty in _PENALTIES:
             fits = [_fit(half, penalty, start) for half, start in zip(halves, fits, strict=True)]
             # Each half is scored by the model that did not see it.
@@ -124,6 +125,9 @@ def _candidates(
                 for side in (0, 1)
             )
             forecast, *shape = _best_shape(odds_p, odds_q, test_sizes, miss)
+            if forecast > best:  # A weaker penalty would fit noise more, and take longest.
+                break
+            best = forecast
             yield forecast, _Witness(design, (fits[0] + fits[1]) / 2, *shape)
 
 

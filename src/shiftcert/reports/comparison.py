@@ -7,7 +7,14 @@ from shiftcert.certificates.certificate import Certificate
 from shiftcert.drift.comparison import Distance
 from shiftcert.radii import new_data_share
 from shiftcert.reports.document import Document, Grid
-from shiftcert.reports.wording import MetricWords, columns_used, counted, exact_percent, rounded
+from shiftcert.reports.wording import (
+    MetricWords,
+    columns_used,
+    counted,
+    exact_percent,
+    rounded,
+    threshold_facts,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -43,7 +50,7 @@ def describe_comparison(comparison: Distance, source_file: str, target_file: str
         )
     return Document(
         title="Drift from source to target",
-        facts=facts,
+        facts=facts + threshold_facts([comparison.definition]),
         statement=_statement(comparison, words),
         conclusions=_conclusions(comparison, words),
         grids=[*_grids(comparison, words), *_shares(comparison)],

@@ -14,6 +14,7 @@ from shiftcert.reports.wording import (
     counted,
     exact_percent,
     rounded,
+    threshold_facts,
 )
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def describe_timeline(found: Timeline, source_file: str, target_file: str) -> Do
             ("Columns", columns_used(found.columns["source"])),
             ("Target", f"{target_file} ({extent})"),
             ("Columns", columns_used(found.columns["target"])),
+            *threshold_facts([found.definition]),
         ],
         statement=" ".join(filter(None, [statement, _evidence(found)])),
         verdict=None if found.required is None else _verdict(found, found.required, words),

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from shiftcert.drift.comparison import Distance, Side, compare_sides
 from shiftcert.drift.digest import Digest
 from shiftcert.errors import InputError, check_choice
@@ -59,17 +61,23 @@ def compare(
     definition, options = as_metric(metric, threshold=threshold), ReadOptions(**reading)
 
     def read(sample: Sample, like: Predictions | None, needs_labels: bool) -> Side:
-        digest, labels = Digest(pair.view), 0
+        digest, with_labels = Digest(pair.view), Digest("classes")
+        labels = 0
         parts: list[Evaluation] = []
         notes: list[str] = []
         for batch in stream(sample, progress, pair.reads, like=like, needs_labels=needs_labels):
             labelled = batch.labelled()
-            labels += len(labelled or ())
             rows = labelled if labelled and len(labelled) == len(batch) else batch.outputs
             # A 'prediction' column need not cut the scores at 0.5, so both must have one.
             said = batch.predicted if pair.both_decide else None
             with blaming(sample):
-                digest.add(rows, said if threshold is None else rows.predicted(threshold))
+                said = said if threshold is None else rows.predicted(threshold)
+                digest.add(rows, said)
+                if labelled and like and shift == "label":
+                    with_labels.add(
+                        labelled, None if said is None else said[np.asarray(batch.labels) >= 0]
+                    )
+            labels += len(labelled or ())
             if said is not None and definition.reads == DECISIONS:
                 rows = rows.with_decisions(said)
             try:
@@ -80,11 +88,11 @@ def compare(
                 notes = [f"The {definition.noun} of {sample.name} is not shown: {error.reason}."]
         if 0 < labels < digest.n:
             notes.append(
-                f"Only {labels:,} of the {digest.n:,} rows of {sample.name} have a label, so none "
-                "is used; `shiftcert monitor` uses them."
+                f"Only {labels:,} of the {digest.n:,} rows of {sample.name} have a label, so the "
+                f"distance is measured without them, and its {definition.noun} is not shown."
             )
         evaluation = Evaluation.concatenate(parts) if digest.labelled and not notes else None
-        return Side(digest, evaluation, sample.roles, [*sample.notes, *notes])
+        return Side(digest, with_labels, evaluation, sample.roles, [*sample.notes, *notes])
 
     with open_pair(source, target, definition, options) as pair:
         old = read(pair.source, None, shift == "label" or options.label is not None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -23,6 +23,9 @@ from shiftcert.sample.settings import check_seed, miss_rate
 from shiftcert.verbs.pair import Pair, Progress, blaming, open_pair, stream
 from shiftcert.verbs.question import listed
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Monitoring(Shown, Timeline):
@@ -32,6 +35,10 @@ class Monitoring(Shown, Timeline):
 
     def describe(self) -> Document:
         return describe_timeline(self, *(origin.name for origin in self.sources))
+
+    def plot(self) -> "Figure":
+        """The report's timeline."""
+        return self.describe().draw()
 
 
 def monitor(

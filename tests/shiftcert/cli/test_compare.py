@@ -91,6 +91,8 @@ def test_labels_on_the_target_can_refute_label_shift(command, source, save):
     assert (bound["refuted"], bound["lower"], bound["upper"]) == (True, 0, 1)
     low, high = bound["shares"]["dog"]
     assert 0.8 < low < 0.9 < high
+    some = save("label,prediction\n" + rows + ",dog\n" * 100)
+    assert command("compare", source, some, "--shift", "label", "--json").json["target"]["refuted"]
     assert "dog 50.0% 50.0% 8" in command("compare", source, target, "--shift", "label").text
 
 

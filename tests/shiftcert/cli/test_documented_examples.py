@@ -16,6 +16,7 @@ PAGES = {
     "README.md": "## Certify your own model",
     "docs/sign-off.md": None,
     "docs/input-files.md": None,
+    "docs/monitoring.md": None,
     "docs/choosing-a-radius.md": None,
 }
 COMMAND = f'shiftcert() {{ "{sys.executable}" -m shiftcert "$@"; }}\n'
