@@ -1,6 +1,7 @@
 """``shiftcert certify-gp`` and ``shiftcert audit-gp``."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -24,18 +25,10 @@ class SeveralPointsCommand(TyperCommand):
         return super().parse_args(ctx, spread)
 
 
-File = Annotated[str, typer.Argument(metavar="FILE", help="A table; - for standard input.")]
-X = Annotated[str, typer.Option("--x", metavar="COLUMN", help="The inputs: numbers or dates.")]
-Y = Annotated[str, typer.Option("--y", metavar="COLUMN", help="The measurements.")]
-Kernel = Annotated[
-    str,
-    typer.Option(
-        metavar="SPEC",
-        help="Sums and products of se, matern12, matern32, matern52, rq, periodic, linear and "
-        "constant, such as 'matern52 + se*periodic(1)'.",
-    ),
-]
-At = Annotated[list[str], typer.Option(metavar="X...", help="Where the decision is made.")]
+_KERNEL = (
+    "Sums and products of se, matern12, matern32, matern52, rq, periodic, linear and constant, "
+    "such as 'matern52 + se*periodic(1)'."
+)
 DECISION = {
     "threshold": option(float, "L", "The value of y that decides.", callback=options.finite),
     "statistic": option(
@@ -91,55 +84,43 @@ READING = {
 }
 
 
-@options.sharing(DECISION, BAND, READING)
-def certify_gp(
-    context: typer.Context,
-    file: File,
-    x: X,
-    y: Y,
-    kernel: Kernel,
-    at: At,
-    seed: options.Seed = 0,
-    as_json: options.AsJson = False,
-    report: options.Report = None,
-    **keywords: Any,
-) -> None:
-    """Fit a Gaussian process, then bound its decision over all kernels within a factor.
+def _command(function: str, own: dict[str, Any], description: str) -> Callable[..., None]:
+    """A shell over the function of `shiftcert` that has this name."""
 
-    Exits with 1 unless the decision survives --factor. Fitting needs the [gp] extra.
-    """
-    output = Output(as_json, report, context.obj)
-    output.check([file])
-    found = shiftcert.certify_gp(
-        file, x=x, y=y, kernel=kernel, at=at, seed=seed, **options.given(keywords)
-    )
-    output.show(found)
-    if not found.passed:
-        raise Rejected
+    @options.sharing(DECISION, own, READING)
+    def command(
+        context: typer.Context,
+        file: Annotated[str, typer.Argument(metavar="FILE", help="A table; - for standard input.")],
+        x: Annotated[str, typer.Option("--x", metavar="COLUMN", help="Inputs: numbers or dates.")],
+        y: Annotated[str, typer.Option("--y", metavar="COLUMN", help="The measurements.")],
+        kernel: Annotated[str, typer.Option(metavar="SPEC", help=_KERNEL)],
+        at: Annotated[list[str], typer.Option(metavar="X...", help="Where the decision is made.")],
+        seed: options.Seed = 0,
+        as_json: options.AsJson = False,
+        report: options.Report = None,
+        **keywords: Any,
+    ) -> None:
+        output = Output(as_json, report, context.obj)
+        output.check([file])
+        keywords = options.given(keywords) | {"x": x, "y": y, "kernel": kernel, "at": at}
+        found = getattr(shiftcert, function)(file, seed=seed, **keywords)
+        output.show(found)
+        if not found.passed:
+            raise Rejected
+
+    command.__doc__ = description
+    return command
 
 
-@options.sharing(DECISION, SEARCH, READING)
-def audit_gp(
-    context: typer.Context,
-    file: File,
-    x: X,
-    y: Y,
-    kernel: Kernel,
-    at: At,
-    seed: options.Seed = 0,
-    as_json: options.AsJson = False,
-    report: options.Report = None,
-    **keywords: Any,
-) -> None:
-    """Fit a Gaussian process, then look for an equally plausible kernel that decides otherwise.
-
-    Exits with 1 if there is one. Finding none proves nothing; certify-gp gives a proof.
-    """
-    output = Output(as_json, report, context.obj)
-    output.check([file])
-    found = shiftcert.audit_gp(
-        file, x=x, y=y, kernel=kernel, at=at, seed=seed, **options.given(keywords)
-    )
-    output.show(found)
-    if not found.passed:
-        raise Rejected
+certify_gp = _command(
+    "certify_gp",
+    BAND,
+    "Fit a Gaussian process, then bound its decision over all kernels within a factor.\n\n"
+    "Exits with 1 unless the decision survives --factor. Fitting needs the [gp] extra.",
+)
+audit_gp = _command(
+    "audit_gp",
+    SEARCH,
+    "Fit a Gaussian process, then look for an equally plausible kernel that decides otherwise.\n\n"
+    "Exits with 1 if there is one. Finding none proves nothing; certify-gp gives a proof.",
+)

@@ -13,7 +13,7 @@ from shiftcert.gp.kernels.vocabulary import gram
 from shiftcert.gp.model.conversion import as_process
 from shiftcert.gp.model.distances import DISTANCES, DistancesFrom
 from shiftcert.gp.model.process import GaussianProcess
-from shiftcert.gp.model.reading import check_columns
+from shiftcert.gp.model.reading import as_plain, check_columns
 from shiftcert.gp.model.uncertainty import METHODS, Uncertainty, hyperparameter_uncertainty
 from shiftcert.gp.result import Audit
 from shiftcert.gp.search.decision import Alternative, Custom, Decision
@@ -90,13 +90,14 @@ def audit(
     else:
         check_choice("uncertainty", uncertainty, METHODS)
         check_count(samples, "samples", least=2)
+    plain = as_plain(process)
     decision = Decision(process, at, statistic, threshold, q, with_noise)
     first = perturbation or Warping()
     alternatives = first.search(decision, seed)
     if not isinstance(uncertainty, Uncertainty):
         uncertainty = hyperparameter_uncertainty(process, uncertainty, samples=samples, seed=seed)
     question = {"threshold": threshold, "statistic": statistic, "q": q, "with_noise": with_noise}
-    certificate = None if callable(statistic) else certify(process, at=decision.at, **question)
+    certificate = None if callable(statistic) else certify(plain, at=decision.at, **question)
     distances_to = DistancesFrom(process.covariance)
     notes = (*process.notes, *decision.notes, *uncertainty.notes)
 

@@ -162,6 +162,8 @@ class Band:
         spreads = (1 + (multiple - 1) * rates for multiple in multiples)
         loss = np.array([np.sum(squares / spread + np.log(spread)) / 2 for spread in spreads])
         inside = multiples[loss <= loss.min() + _HALF_CHI_SQUARED_95]
+        if inside[0] == multiples[0] or inside[-1] == multiples[-1]:
+            return MAX_FACTOR
         return math.sqrt(inside[-1] / inside[0] * multiples[1] / multiples[0])
 
 

@@ -1,7 +1,7 @@
 """Does a Gaussian process's decision hold under every kernel within a factor of its own?"""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 
 from shiftcert.errors import InputError
 from shiftcert.gp.band import MAX_FACTOR, Band
-from shiftcert.gp.inputs import Array, as_test_points
+from shiftcert.gp.inputs import Array, as_test_points, grid_across
 from shiftcert.gp.model.plain import PlainModel
 from shiftcert.gp.model.reading import as_plain, check_columns
 from shiftcert.gp.statistic import (
@@ -122,9 +122,9 @@ class Certificate:
     factor: float
     rough: bool
     notes: tuple[str, ...]
-    _statistic: Statistic = field(kw_only=True)
-    _band: Band = field(kw_only=True)
-    _new_noise: float = field(kw_only=True)
+    _statistic: Statistic
+    _band: Band
+    _new_noise: float
 
     def __repr__(self) -> str:
         return (
@@ -168,10 +168,9 @@ class Certificate:
         """The largest factor that the decision survives, from 1 (none) to a million."""
         if not self.survives(1) or self.survives(MAX_FACTOR):
             return MAX_FACTOR if self.survives(1) else 1.0
-        ends, gap = (0, math.log(MAX_FACTOR)), self._margin(1)
-        root = brentq(
-            lambda log: math.asinh(self._margin(math.exp(log)) / gap), *ends, xtol=_PRECISION
-        )
+        # The margin grows like the factor, and asinh makes that linear in the logarithm.
+        ends, gap = np.log([1, MAX_FACTOR]), self._margin(1)
+        root = brentq(lambda t: np.arcsinh(self._margin(np.exp(t)) / gap), *ends, xtol=_PRECISION)
         step = 2 * _PRECISION
         while not self.survives(factor := max(math.exp(root - step), 1.0)):
             step *= 2
@@ -222,7 +221,7 @@ class Certificate:
     @property
     def _headline(self) -> str:
         return (
-            f"{'Certified' if self.certified else 'Not certified'} at a factor of {self.factor:.4g}"
+            f"{'Certified' if self.certified else 'Not certified'} at a factor of {self.factor:g}"
         )
 
     @property
@@ -245,18 +244,13 @@ class Certificate:
         """The range against the factor; with one input, also the worst kernel's posterior."""
         from shiftcert.gp import plotting  # Matplotlib is slow to import.
 
-        factors = np.geomspace(
-            1, min(max(self.max_factor, self.factor, 1.05) ** 1.3, MAX_FACTOR), 60
-        )
-        picture = {"factors": factors}
-        picture["lower"], picture["upper"] = np.array(
-            [[self.lower(f), self.upper(f)] for f in factors]
-        ).T
+        widest = min(max(self.max_factor, self.factor, 1.05) ** 1.3, MAX_FACTOR)
+        factors = np.geomspace(1, widest, 60)
+        lower, upper = np.array([[self.lower(f), self.upper(f)] for f in factors]).T
+        picture = {"factors": factors, "lower": lower, "upper": upper}
         if self.at.shape[1] == 1 and not self._band.is_singular:
             x, at = self.model.x[:, 0], self.at[:, 0]
-            grid = np.union1d(
-                np.linspace(min(*x, *at), max(*x, *at), np.clip(2 * len(x), 300, 1000)), at
-            )
+            grid = np.union1d(grid_across(x, at), at)
             picture |= {"grid": grid, "x": x, "y": self.model.y, "at": at}
             for index, model in enumerate((self.model, self.worst_kernel(self.factor))):
                 picture[f"mean{index}"], picture[f"sd{index}"] = model.predict(grid)
@@ -266,10 +260,10 @@ class Certificate:
         )
         marked = {
             f"Survives up to {self.format_factor()}": self.max_factor,
-            f"Asked for: {self.factor:.4g}": self.factor,
+            f"Asked for: {self.factor:g}": self.factor,
             f"Yardstick: {format_number(self.yardstick)}": self.yardstick,
         }
-        worst = f"Worst at {self.factor:.4g}"
+        worst = f"Worst at {self.factor:g}"
         return plotting.draw_certificate(picture, self._headline, marks, marked, worst)
 
     def to_dict(self) -> dict[str, Any]:

@@ -39,6 +39,12 @@ def as_test_points(at: Any, columns: int) -> Array:
     return points
 
 
+def grid_across(x: Array, at: Array) -> Array:
+    """Where a picture is drawn: across the positions of the data and of the decision."""
+    low, high = min(*x, *at), max(*x, *at)
+    return np.linspace(low - (low == high), high + (low == high), np.clip(2 * len(x), 300, 1000))
+
+
 def as_observations(x: Any, y: Any) -> tuple[Array, Array, tuple[str, ...]]:
     """Inputs and outputs without the rows whose y is missing, and a note that counts those."""
     inputs, outputs = np.atleast_1d(_as_floats(x, "x")), np.atleast_1d(_as_floats(y, "y"))

@@ -29,7 +29,7 @@ def describe_certificate(certificate: "Certificate", fit: Fit) -> Document:
     """The range at each factor, and the verdict at the one that was asked for."""
     rows = [
         [
-            f"{factor:.4g}",
+            f"{factor:g}",
             certificate.format(certificate.lower(factor), -1),
             certificate.format(certificate.upper(factor), 1),
             "holds" if certificate.survives(factor) else "may change",
@@ -37,7 +37,7 @@ def describe_certificate(certificate: "Certificate", fit: Fit) -> Document:
         for factor in certificate.factors
     ]
     reach = f"the decision survives a factor of {certificate.format_factor()}"
-    reason = f"{reach}, and {certificate.factor:.4g} was asked for."
+    reason = f"{reach}, and {certificate.factor:g} was asked for."
     if not certificate.survives(1):
         reason = "rounding error alone could change the decision."
     if certificate.best is not None:

@@ -62,7 +62,13 @@ def certify_gp(data: Any, *, seed: int = 0, **options: Any) -> GpDecision:
 
 
 def audit_gp(data: Any, *, seed: int = 0, **options: Any) -> GpDecision:
-    """Do what ``shiftcert audit-gp`` does: `gp.fit`, then `gp.audit`. See `certify_gp`."""
+    """Do what ``shiftcert audit-gp`` does: `gp.fit`, then `gp.audit`. See `certify_gp`.
+
+    >>> import polars as pl
+    >>> rows = pl.DataFrame({"day": range(8), "level": [0.1, 1.2, 1.9, 3.1, 3.8, 5.2, 5.9, 7.1]})
+    >>> audit_gp(rows, x="day", y="level", kernel="se", at=10, threshold=10).result.verdict
+    'non-robust'
+    """
     return _decide(
         lambda model, **asked: gp.audit(model, seed=seed, **asked), data, seed, **options
     )

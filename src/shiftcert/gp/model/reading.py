@@ -12,8 +12,10 @@ from shiftcert.gp.model.plain import PlainModel
 def as_plain(model: Any) -> PlainModel:
     """The model is left unchanged."""
     ancestors = {ancestor.__name__ for ancestor in type(model).__mro__}
-    if hasattr(model, "as_plain"):
-        plain: PlainModel = model.as_plain()
+    if isinstance(model, PlainModel):
+        plain = model
+    elif hasattr(model, "as_plain"):
+        plain = model.as_plain()
     elif "GaussianProcessRegressor" in ancestors:
         plain = _read_sklearn(model)
     elif "ExactGP" in ancestors:

@@ -32,17 +32,13 @@ SMOOTHING = 0.02
 
 @dataclass(frozen=True)
 class Alternative:
-    """A kernel that a search proposes, and the size of its perturbation.
-
-    Attributes:
-        displacement: The size of a warp, with each input in its standard deviations.
-    """
+    """A kernel that a search proposes, and the size of its perturbation."""
 
     kernel: Kernel
     size: float
     notes: tuple[str, ...] = ()
     folds: bool = False
-    displacement: float = 0.0
+    displacement: float = 0.0  # A warp's size, with each input in its standard deviations.
 
 
 class Decision:
@@ -57,8 +53,6 @@ class Decision:
         q: float | None = None,
         with_noise: bool = False,
     ) -> None:
-        if model.y.ndim > 1:
-            raise InputError("the model has several outputs; take one at a time")
         self.model, self.threshold = model, as_threshold(threshold, statistic)
         self.at = torch.from_numpy(as_test_points(at, model.x.shape[1]))
         self.points = torch.cat([model.x, self.at])

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.inputs import MAX_POINTS, Array, as_points, check_count
+from shiftcert.gp.inputs import MAX_POINTS, Array, as_points, check_count, grid_across
 from shiftcert.gp.kernels.vocabulary import gram
 from shiftcert.gp.kernels.warped import WarpedKernel, column_scales
 from shiftcert.gp.model.cholesky import add_diagonal, factorise
@@ -35,16 +35,12 @@ def picture_of(
         return ((points - origin) @ (dual / (dual @ direction))).numpy()
 
     x, marks = position(model.x), position(torch.from_numpy(at))
-    if grid is None:
-        low, high = min(x.min(), marks.min()), max(x.max(), marks.max())
-        low, high = (low - 1, high + 1) if low == high else (low, high)
-        grid = np.linspace(low, high, np.clip(2 * len(x), 300, 1000))
-    along = torch.from_numpy(as_points(grid, "grid", 1))
+    along = as_points(grid_across(x, marks) if grid is None else grid, "grid", 1)
     if len(along) > MAX_POINTS:
         raise InputError(f"grid has more than {MAX_POINTS:,} points")
-    points = origin + along * direction
+    points = origin + torch.from_numpy(along) * direction
     normals = torch.from_numpy(np.random.default_rng(seed).standard_normal((draws, len(points))))
-    arrays = {"grid": along[:, 0].numpy(), "x": x, "y": model.y.numpy().copy(), "at": marks}
+    arrays = {"grid": along[:, 0], "x": x, "y": model.y.numpy().copy(), "at": marks}
     for index, process in enumerate((model, alternative)):
         arrays[f"mean{index}"], arrays[f"sd{index}"] = process.predict(points)
         arrays[f"draws{index}"] = prior_draws(process, points, normals).numpy()
