@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import re
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -92,9 +93,11 @@ class DelimitedTable(Table):
         blocks, above = self._text.blocks(size, whole_quotes=True), self._header.line + 1
         line, start = above + 1, next(blocks).split("\n", above)[above:]
         for block in filter(None, itertools.chain(start, blocks)):
+            if self._header.comment:
+                block = re.sub(f"(?m)^{self._header.comment}.*", "", block)
             content = block.encode()
             count = np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n"))
-            frame = self._parse_regular(content, schema, int(count) + (block[-1] != "\n"))
+            frame = self._parse_regular(content, schema, int(count) + (block[-1:] != "\n"))
             if frame is None:
                 yield from self._parse_irregular(block, line, used)
             else:

@@ -19,6 +19,7 @@ class Header:
     separator: str
     names: tuple[str, ...]
     notes: tuple[str, ...] = ()
+    comment: str = ""
 
 
 def find_header(lines: Sequence[str], is_wanted: Callable[[str], bool]) -> Header:
@@ -30,7 +31,7 @@ def find_header(lines: Sequence[str], is_wanted: Callable[[str], bool]) -> Heade
     for at, line in enumerate(lines):
         if line.strip().lower() == "@data":  # Weka and OpenML name one column on each line above
             names = _ARFF_ATTRIBUTE.findall("\n".join(lines[:at]))
-            return Header(at, ",", tuple(name.strip("'\"") for name in names))
+            return Header(at, ",", tuple(name.strip("'\"") for name in names), comment="%")
     candidates = [
         Header(at, separator, _split(line.removeprefix("#"), separator))  # as numpy.savetxt has it
         for at, line in enumerate(lines)
@@ -41,7 +42,9 @@ def find_header(lines: Sequence[str], is_wanted: Callable[[str], bool]) -> Heade
         (sum(map(is_wanted, set(h.names))), h) for h in candidates if not _is_prose(h, lines)
     ]
     wanted, header = max(counted, key=lambda c: (c[0], -c[1].line), default=(0, None))
-    return _with_row_names(header if header and wanted else _by_shape(lines), lines)
+    if header is None or not wanted or (wanted == 1 and _is_title(header, lines)):
+        header = _by_shape(lines)
+    return _with_row_names(header, lines)
 
 
 def _separators(lines: Sequence[str], preferred: Sequence[str]) -> str:
@@ -69,6 +72,14 @@ def _is_prose(header: Header, lines: Sequence[str]) -> bool:
     below = next((line for line in lines[header.line + 1 :] if line.strip()), "")
     spare = len(_split(below, " ")) - len(header.names)
     return any(map(below.count, _SEPARATORS)) or spare not in (0, 1)
+
+
+def _is_title(header: Header, lines: Sequence[str]) -> bool:
+    """A line with one known word, above more stray lines and then rows of another width."""
+    below = (_split(line, header.separator) for line in lines[header.line + 1 :] if line.strip())
+    widths = list(map(len, below))
+    steady = set(widths[len(widths) // 2 :])
+    return len(widths) > 5 and len(steady) == 1 and not steady & {widths[0], len(header.names)}
 
 
 def _by_shape(lines: Sequence[str]) -> Header:

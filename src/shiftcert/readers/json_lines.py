@@ -102,6 +102,8 @@ class JsonTable(Table):
 
 
 def _as_text(value: object) -> str:
+    if isinstance(value, int | float):
+        return str(value)
     if isinstance(value, list) and len(value) == 1:
         [value] = value
     if isinstance(value, list | dict):

@@ -175,9 +175,12 @@ class Classifier:
         elif not said:
             said = [name for name in labels.names if class_number(name) in (0, 1)] or ["0"]
         for name in (found := doubts.placeholders(labels.names, said))[:1]:
+            advice = f"If so, pass `skip_label={as_text(found)}`"
+            if found == labels.names and reading.request.labels == "needed":
+                advice = "Then no row has one, and labels are needed here"
             raise self._table.error(
-                f"{name!r} looks like a mark for a missing label. Leave such rows out with "
-                f"`skip_label={as_text(found)}`; if it is a class, list them all with `classes=`.",
+                f"{name!r} looks like a mark for a missing label. {advice}; if it is a class, list "
+                "every class with `classes=`.",
                 labels.first_rows[labels.names.index(name)],
                 labels.column,
                 "skip_label",
