@@ -39,7 +39,22 @@ def cases(factor: int) -> Iterator[Case]:
             ],
             baseline_name="a process that only calls pandas.read_csv",
             repeats=repeats,
-            min_speedup=1,
+            min_speedup=1 / 0.7,
+        )
+
+    with tempfile.TemporaryDirectory() as folder:
+        plain, european = Path(folder, "plain.csv"), Path(folder, "european.csv")
+        rows, classes = factor * 10_000, 1_000
+        wide = block_of_rows(0, rows, classes)
+        wide.write_csv(plain)
+        wide.write_csv(european, separator=";", decimal_comma=True)
+        yield Case(
+            f"certify, semicolons and decimal commas, {rows:,} rows × {classes:,} classes",
+            [*COMMAND, "certify", european],
+            baseline=[*COMMAND, "certify", plain],
+            baseline_name="the same table with commas and points",
+            repeats=repeats,
+            min_speedup=1 / 2,
         )
 
     with tempfile.TemporaryDirectory() as folder:
@@ -55,12 +70,12 @@ def cases(factor: int) -> Iterator[Case]:
         )
 
 
-def block_of_rows(seed: int) -> pl.DataFrame:
+def block_of_rows(seed: int, rows: int = BLOCK_ROWS, classes: int = CLASSES) -> pl.DataFrame:
     """Single-precision probabilities, as a network gives them, of a model that is mostly right."""
     rng = np.random.default_rng(seed)
-    labels = rng.integers(CLASSES, size=BLOCK_ROWS)
-    logits = rng.standard_normal((CLASSES, BLOCK_ROWS), dtype=np.float32)
-    logits[labels, np.arange(BLOCK_ROWS)] += 3
+    labels = rng.integers(classes, size=rows)
+    logits = rng.standard_normal((classes, rows), dtype=np.float32)
+    logits[labels, np.arange(rows)] += 3
     weights = np.exp(logits)
     columns = {f"prob_{k}": column for k, column in enumerate(weights / weights.sum(axis=0))}
     return pl.DataFrame({"label": labels, **columns})

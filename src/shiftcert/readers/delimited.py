@@ -17,7 +17,7 @@ from shiftcert.readers import limits, odd_rows
 from shiftcert.readers.header import find_header
 from shiftcert.readers.odd_rows import LINE
 from shiftcert.readers.table import BATCH_CELLS, HEAD_ROWS, Table
-from shiftcert.readers.text import Text
+from shiftcert.readers.text import Text, decoded
 
 _HEAD_BYTES = 2**16
 
@@ -33,7 +33,7 @@ class DelimitedTable(Table):
         csv.field_size_limit(limits.LINE_BYTES)
         self._text = text
         self._long_rows: list[range] = []
-        start = next(text.blocks(_HEAD_BYTES), "")
+        start = decoded(next(text.blocks(_HEAD_BYTES), b""))
         lines = start.split("\n", limits.TITLE_LINES + 2)[: limits.TITLE_LINES + 2]
         if not "".join(lines).strip():
             raise self.error(f"the file is empty, or its first {limits.TITLE_LINES} lines are")
@@ -68,18 +68,19 @@ class DelimitedTable(Table):
         self, numbers: Sequence[str], texts: Sequence[str], *, checked: bool = True
     ) -> Iterator[pl.DataFrame]:
         kept = {str(self._position[name]): name for name in [*numbers, *texts]}
-        blank, long_rows = 0, self._long_rows
+        self._blank, long_rows = 0, self._long_rows
         long_rows.clear()
         for frame in self._frames(self._schema(numbers), list(map(int, kept)) * checked):
             parsed = frame.height
             frame = odd_rows.without_empty_rows(self, frame, next(iter(kept)))
-            blank += parsed - 2 * frame.height
-            self.check_limit("empty rows", blank, limits.BLANK_LINES)
+            self._count_blank(parsed - 2 * frame.height)
             frame = odd_rows.without_headers(self, frame, next(iter(kept)))
             if checked:
                 odd_rows.check_for_totals(self, frame, kept)
                 self._lines.append(_compact(frame[LINE]))
-            yield pl.DataFrame([frame[at].alias(name) for at, name in kept.items()])
+            frame = frame.select(list(kept))
+            frame.columns = list(kept.values())
+            yield frame
         if long_rows:
             self.notes.append(
                 f"Rows with a quoted cell that spans several lines: {len(long_rows):,}, the first "
@@ -91,15 +92,14 @@ class DelimitedTable(Table):
     ) -> Iterator[pl.DataFrame]:
         """Every column is parsed, used or not: only then is a surplus cell noticed."""
         blocks, above = self._text.blocks(size, whole_quotes=True), self._header.line + 1
-        line, start = above + 1, next(blocks).split("\n", above)[above:]
+        line, start = above + 1, next(blocks).split(b"\n", above)[above:]
         for block in filter(None, itertools.chain(start, blocks)):
             if self._header.comment:
-                block = re.sub(f"(?m)^{self._header.comment}.*", "", block)
-            content = block.encode()
-            count = np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n"))
-            frame = self._parse_regular(content, schema, int(count) + (block[-1:] != "\n"))
+                block = re.sub(f"(?m)^{self._header.comment}.*".encode(), b"", block)
+            count = np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            frame = self._parse_regular(block, schema, int(count) + (block[-1:] != b"\n"))
             if frame is None:
-                yield from self._parse_irregular(block, line, used)
+                yield from self._parse_irregular(decoded(block), line, used)
             else:
                 yield frame.with_row_index(LINE, line)
             line += int(count)
@@ -113,13 +113,13 @@ class DelimitedTable(Table):
         # It also takes a point for a decimal mark, even where the point may set off thousands.
         comma = self.decimal == ","
         doubtful = (comma or (self.semicolons and not self.decimal)) and b"." in block
-        for schema in (typed, self._schema(()))[doubtful:]:
+        for schema in (typed, None)[doubtful:]:
             with suppress(pl.exceptions.PolarsError):
                 frame = pl.read_csv(
                     block,
                     has_header=False,
                     separator=self._header.separator,
-                    schema=schema,
+                    schema=schema or self._schema(()),
                     decimal_comma=comma and self._header.separator != ",",
                 )
                 return frame if frame.height == lines else None
@@ -159,7 +159,10 @@ class DelimitedTable(Table):
                 start, line = line, first_line + reader.line_num
                 if line - start > 1:
                     spans.append(range(start, line))
-                yield [start, *cells[:width], *[None] * (width - len(cells))]
+                if width > 1 and not "".join(cells).strip():
+                    self._count_blank(1)
+                else:
+                    yield [start, *cells[:width], *[None] * (width - len(cells))]
         except csv.Error as error:
             raise self.error(f"line {line} has a quotation mark that is not closed") from error
 

@@ -12,7 +12,7 @@ import polars as pl
 
 from shiftcert.readers import limits
 from shiftcert.readers.table import Table
-from shiftcert.readers.text import Text
+from shiftcert.readers.text import Text, decoded
 
 _FIRST_ROWS = 200
 Record = dict[str, Any]
@@ -25,7 +25,6 @@ class JsonTable(Table):
         super().__init__(text.source.name)
         self._text = text
         self._array = self._parse_array() if text.start.lstrip().startswith("[") else None
-        self._blank = 0
         rows = self._array or (row for _, row in self._parse_lines(next(text.blocks()), 1))
         self._first = list(itertools.islice(rows, _FIRST_ROWS))
         cells = [item for record in self._first for item in record.items()]
@@ -49,13 +48,13 @@ class JsonTable(Table):
             return
         schema: dict[str, Any] = dict.fromkeys(texts, pl.String)
         schema |= {n: pl.List(pl.Float64) if n in self._nested else pl.Float64 for n in numbers}
-        line, self._blank = 1, 0
+        line = 1
         for block in self._text.blocks():
-            count, frame = block.count("\n") + (block[-1:] != "\n"), pl.DataFrame()
+            count, frame = block.count(b"\n") + (block[-1:] != b"\n"), pl.DataFrame()
             # Polars takes no NaN, comment or number in quotes, and cannot say where one is.
             if all(isinstance(self._nested.get(n, []), list) for n in numbers):
                 with suppress(pl.exceptions.PolarsError):
-                    frame = pl.read_ndjson(block.encode(), schema=schema)
+                    frame = pl.read_ndjson(block, schema=schema)
             if frame.height == count and not self._nested.keys() & texts:
                 self._lines.append(range(line, line + count))
             else:
@@ -65,12 +64,11 @@ class JsonTable(Table):
             line += count
             yield frame
 
-    def _parse_lines(self, block: str, first_line: int) -> Iterator[tuple[int, Record]]:
-        for line, text in enumerate(io.StringIO(block), first_line):
+    def _parse_lines(self, block: bytes, first_line: int) -> Iterator[tuple[int, Record]]:
+        for line, text in enumerate(map(decoded, io.BytesIO(block)), first_line):
             skipped = not text.strip() or text.startswith(("#", "//", "```"))
-            self._blank += 1 if skipped else -1
+            self._count_blank(1 if skipped else -1)
             if skipped:
-                self.check_limit("empty rows", self._blank, limits.BLANK_LINES)
                 continue
             try:
                 record = json.loads(text.rstrip().removesuffix(","))

@@ -46,6 +46,12 @@ class NumberReader:
 
     def read(self, frame: pl.DataFrame, *, gaps: bool = False) -> NDArray[np.floating[Any]]:
         """A rows-by-columns array. A missing value is an error, or NaN where ``gaps`` is set."""
+        width = len(self.names)
+        floats = set(frame.dtypes[:width]) in ({pl.Float64()}, {pl.Float32()})
+        if floats and frame.columns[:width] == list(self.names):
+            values = frame.select(pl.nth(range(width))).to_numpy()
+            if not np.isnan(values.min()):
+                return values
         columns = [frame[name] for name in self.names]
         if self.vectors:
             columns = [self.vectors.entries(columns[0])]

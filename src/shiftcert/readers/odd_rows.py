@@ -32,7 +32,7 @@ def without_empty_rows(table: Table, frame: pl.DataFrame, used: str) -> pl.DataF
 
 def without_headers(table: Table, frame: pl.DataFrame, used: str) -> pl.DataFrame:
     """Drop the header where joined files repeat it. One that differs would mix up the columns."""
-    if any(dtype != pl.String for dtype in frame.dtypes[1:]):
+    if frame[used].dtype != pl.String or pl.Float64 in frame.dtypes:
         return frame
     header = [name.lower() for name in table.header]
     names = pl.Series([name for name in header if name], dtype=pl.String).implode()

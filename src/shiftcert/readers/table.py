@@ -51,6 +51,7 @@ class Table(ABC):
     def __init__(self, name: str) -> None:
         self.name = name
         self.notes: list[str] = []
+        self._blank = 0
         self._lines: list[Sequence[int]] = []  # per batch, in a text file: where each row stands
 
     def _describe(
@@ -82,6 +83,7 @@ class Table(ABC):
         A column of ``numbers`` may still come as text, where some cell is not plainly a number.
         """
         self._lines.clear()
+        self._blank = 0
         rows, as_text = 0, dict.fromkeys(texts)
         numbers = [name for name in dict.fromkeys(numbers) if name not in as_text]
         for frame in _read_ahead(self._read(numbers, list(as_text))):
@@ -102,6 +104,11 @@ class Table(ABC):
         first = self.head(lists).head(1).rows() if lists else []
         entries = sum(len(cell) for row in first for cell in row if isinstance(cell, list | dict))
         return max(1, BATCH_CELLS // (len(names) + entries))
+
+    def _count_blank(self, lines: int) -> None:
+        """Count blank lines, or rows as negative: a small gzip can hold gigabytes of the first."""
+        self._blank += lines
+        self.check_limit("empty rows", self._blank, limits.BLANK_LINES)
 
     def check_limit(self, what: str, count: int, limit: int) -> None:
         if count > limit:

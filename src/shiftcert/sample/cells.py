@@ -25,7 +25,7 @@ _TIME = r"[T ]\s*(\d\d?:\d\d|%[HI]).*$"
 class Names:
     """Numbers the values of a column as they first appear, spelled by `class_name`."""
 
-    def __init__(self, column: str, what: str, limit: int = limits.CLASSES) -> None:
+    def __init__(self, column: str, what: str, limit: int) -> None:
         self.column, self.names = column, list[str]()
         self.first_rows: list[int] = []
         self._what, self._limit = what, limit
@@ -67,7 +67,7 @@ class ClassNames(Names):
         ignore_case: bool | None,
         skip: Callable[[str], bool] | None = None,
     ) -> None:
-        super().__init__(column, "classes")
+        super().__init__(column, "classes", limits.CLASSES)
         self._known, self._skip = {name.casefold() for name in known}, skip
         # Case matters if, say, both A and a are known.
         settled = len(self._known) == len(known) if known else None

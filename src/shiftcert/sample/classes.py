@@ -42,6 +42,7 @@ def class_key(name: str) -> str:
     return _TRUTH_VALUES.get(name, name)
 
 
+@lru_cache(2**18)
 def class_number(name: str) -> int | None:
     key = class_key(name)
     return int(key) if _PLAIN_NUMBER.fullmatch(key) else None

@@ -54,7 +54,7 @@ class Classifier:
         self._reading, self._like = reading, like
         self._table, self._options = reading.table, reading.options
         self._single = reading.kind != "predictions" and not reading.wide
-        self._classes = like.classes if like else ()
+        self._classes = self._own_order = like.classes if like else ()
 
     def decide(self, rows: Rows) -> Decided:
         reading, read = self._reading, rows.read
@@ -64,7 +64,7 @@ class Classifier:
             codes = np.where(known, codes, codes.max())  # type: ignore[arg-type, union-attr]
         with self.explaining(rows.index):
             outputs = self._predictions(None if known is None else codes, read)
-            labels = outputs.labels
+            labels, self._own_order = outputs.labels, outputs.classes
             if known is not None and labels is not None and not known.all():
                 labels = np.where(known, labels, -1)
             predicted = outputs.outputs if reading.kind == "predictions" else None
@@ -87,9 +87,11 @@ class Classifier:
                 classes = matching.joint_classes(self._like.classes, classes, match_case=twins)
         elif reading.wide and classes is None and self._like and not self._like.positive:
             classes = self._like.classes
-        elif len(reading.columns) > 1 and self._options.classes is None and labels is not None:
+        elif reading.columns[1:] and classes and self._options.classes is None:
             # Only `classes=` can say that numbers count columns which have names of their own.
-            encode(labels, "labels", names).by_name(classes or names)
+            strays = labels is not None and None in find_classes(names, classes)
+            if strays:
+                encode(labels, "labels", names).by_name(classes)
         if self._options.top_score is not None and reading.kind == "scores":
             if (outside := (data < 0) | (data > 1)).any():
                 problem = "a confidence must lie between 0 and 1"
@@ -195,7 +197,7 @@ class Classifier:
             self._note_stray_word(column)
         if names and reading.kind == "predictions" and reading.classes is None:
             self._check_vocabulary(names, self._said_names())
-        classes, places = self._classes, np.zeros(0, np.intp)
+        classes, places = self._own_order if reading.wide else self._classes, np.zeros(0, np.intp)
         if labels and names:
             each = np.arange(len(names))
             with self.explaining(labels.first_rows):

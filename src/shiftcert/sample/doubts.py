@@ -18,7 +18,7 @@ _PLACEHOLDER = re.compile(r"[?-]+|un(known|labell?ed|annotated)|ignored?|missing
 _PLACEHOLDER_AMONG_NUMBERS = ("none", "inf", "-inf")
 _ENOUGH_ROWS = 30
 _ROWS_OF_A_BATCH = 10_000
-_MOST_ROWS = 200_000
+_MOST_ROWS = 100_000
 
 
 def placeholders(labels: Sequence[str], said: Collection[str]) -> list[str]:
@@ -53,9 +53,10 @@ class Evidence:
     def add(self, outputs: NDArray, labels: NDArray | None, said: pl.Series | None) -> None:
         if sum(map(len, self._kept)) >= _MOST_ROWS:
             return
-        rows = np.arange(len(outputs))
-        if len(rows) > _ROWS_OF_A_BATCH:
-            rows = np.random.default_rng(0).integers(len(rows), size=_ROWS_OF_A_BATCH)
+        most = _ROWS_OF_A_BATCH // (10 if self._kept else 1)
+        # Multiples of the golden ratio spread evenly, and fall in step with no pattern of rows.
+        spread = (np.arange(most) * 0.6180339887498949 % 1 * len(outputs)).astype(np.intp)
+        rows = np.arange(len(outputs)) if len(outputs) <= most else spread
         some = outputs if len(rows) == len(outputs) else outputs[rows]
         kept = {
             "output": (some if some.ndim == 1 else some.argmax(axis=1)).astype(np.float64),

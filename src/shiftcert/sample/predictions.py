@@ -162,7 +162,7 @@ class Predictions:
         if self.outputs.ndim == 1:
             self._require_probabilities()
             return (self.outputs > (0 if self.kind == "logits" else 0.5)).astype(np.int8)
-        return np.concatenate([self.outputs[rows].argmax(axis=1) for rows in self._blocks()])
+        return np.concatenate([_largest(self.outputs[rows]) for rows in self._blocks()])
 
     def ranking(self) -> NDArray:
         """A number per row that is higher for the second of two classes."""
@@ -227,6 +227,17 @@ class Predictions:
                 column="scores",
                 option="metric",
             )
+
+
+def _largest(block: NDArray) -> NDArray[np.integer]:
+    """argmax along rows, which is five times slower than this on a table's few, long columns."""
+    if block.shape[1] > 32 or block.strides[0] != block.itemsize:
+        return block.argmax(axis=1)
+    best, places = block[:, 0].copy(), np.zeros(len(block), np.int8)
+    for place, column in enumerate(block.T[1:], 1):
+        np.maximum(places, (column > best).view(np.int8) * np.int8(place), out=places)
+        np.maximum(best, column, out=best)
+    return places.astype(np.intp)
 
 
 def _only_one(**outputs: Any) -> tuple[str, Any]:

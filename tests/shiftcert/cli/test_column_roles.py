@@ -1,0 +1,234 @@
+"""A column that is not what its name says is a question, and the advice gives the right value.
+
+Expected values are counted with NumPy from the arrays that the files are written from.
+"""
+
+import re
+import shlex
+
+import numpy as np
+import polars as pl
+import pytest
+
+from shiftcert import InputError, certify, certify_table
+
+RANDOM = np.random.default_rng(0)
+TRUTH = RANDOM.integers(2, size=200)
+SCORE = (1 / (1 + np.exp(1 - 2 * TRUTH - RANDOM.normal(size=200)))).round(4)
+SAID = (SCORE > 0.5).astype(int)
+TOP = np.maximum(SCORE, 1 - SCORE).round(4)
+ERROR = (SAID != TRUTH).mean()
+AUC = (np.sign(SCORE[TRUTH == 1, None] - SCORE[TRUTH == 0]).mean() + 1) / 2
+WORDS = np.array(["no", "yes"])
+
+
+@pytest.fixture
+def table(command):
+    def invoke(*more, **columns):
+        pl.DataFrame(columns).write_csv("data.csv")
+        return command("certify", "data.csv", "--json", *more)
+
+    return invoke
+
+
+@pytest.fixture
+def follow(command):
+    """Run again with the value that the message or note gives to each of these flags."""
+
+    def invoke(text, flags, *more, file="data.csv"):
+        advice = [re.search(rf"{flag} \S*[^\s.,;]", text)[0] for flag in flags.split()]
+        return command("certify", file, "--json", *shlex.split(" ".join(advice)), *more).json
+
+    return invoke
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"churn": TRUTH, "Label": SAID, "Score": SCORE},
+        {"left": TRUTH == 1, "label": SAID, "prediction": SAID},
+        {"outcome": TRUTH, "label": SAID, "prob_0": 1 - SCORE, "prob_1": SCORE},
+    ],
+)
+def test_labels_that_are_the_models_output(table, follow, columns):
+    outcome = table("--require", 0.05, **columns)
+    assert outcome.refuses("equals the model's output")
+    assert follow(outcome.err, "--label")["estimate"] == ERROR
+    assert table("--label", "label", **columns).json["estimate"] == 0
+
+
+def test_the_truth_in_other_words_is_a_rival_but_an_unrelated_column_is_not(table):
+    assert table(churn=WORDS[TRUTH], label=SAID, score=SCORE).refuses("--label churn")
+    region = np.array(["east", "west"])[np.arange(200) % 2]
+    assert table(region=region, name=WORDS[SAID], label=SAID, score=SCORE).json["estimate"] == 0
+
+
+def test_a_confidence_beside_predictions(table, follow):
+    columns = {"label": TRUTH, "prediction": SAID, "score": TOP}
+    outcome = table("--metric", "auc", **columns)
+    assert outcome.refuses("contradicts the predictions")
+    assert follow(outcome.err, "--top-score", "--metric", "auc")["estimate"] == pytest.approx(AUC)
+    assert follow(outcome.err, "--score", "--metric", "auc")["estimate"] < 0.7
+    assert table(**columns).json["estimate"] == ERROR
+
+
+def test_a_confidence_beside_a_column_of_unknown_name(table, follow):
+    outcome = table(label=TRUTH, guess=SAID, probability=TOP)
+    assert follow(outcome.err, "--top-score --prediction")["estimate"] == ERROR
+    result = follow(outcome.err, "--top-score --prediction", "--metric", "auc")
+    assert result["estimate"] == pytest.approx(AUC)
+
+
+@pytest.mark.parametrize("beside", [{}, {"prediction": SAID}])
+def test_a_score_for_the_other_class(table, follow, beside):
+    outcome = table("--metric", "auc", label=TRUTH, score=1 - SCORE, **beside)
+    assert follow(outcome.err, "--positive", "--metric", "auc")["estimate"] == pytest.approx(AUC)
+
+
+@pytest.mark.parametrize("threshold", [0.1, 0.8])
+def test_predictions_at_another_threshold_raise_no_question(table, threshold):
+    said = (threshold < SCORE).astype(int)
+    for outputs in ({"score": SCORE}, {"prob_0": 1 - SCORE, "prob_1": SCORE}):
+        result = table("--metric", "auc", label=TRUTH, prediction=said, **outputs).json
+        assert result["estimate"] == pytest.approx(AUC)
+
+
+@pytest.mark.parametrize("mark", ["-100", "-1", "255", "unknown", "?", "NA", None])
+@pytest.mark.parametrize(
+    "outputs", [{"prediction": SAID}, {"score": SCORE}, {"prob_0": 1 - SCORE, "prob_1": SCORE}]
+)
+def test_placeholder_labels(table, follow, mark, outputs):
+    labels = [mark if row % 4 == 1 else str(label) for row, label in enumerate(TRUTH)]
+    outcome = table(label=labels, **outputs)
+    assert outcome.refuses("row 2 (line 3)")
+    result, kept = follow(outcome.err, "--skip-label"), np.arange(200) % 4 != 1
+    assert (result["n"], result["estimate"]) == (150, (SAID != TRUTH)[kept].mean())
+    assert any("50 of 200" in note for note in result["notes"])
+
+
+def test_a_class_that_looks_like_a_placeholder(table):
+    columns = {"label": [-1, 0, 1, 1], "prediction": [0, 0, 1, 1]}
+    assert table(**columns).refuses("--classes")
+    assert table("--classes", "-1,0,1", **columns).json["estimate"] == 0.25
+    assert table(label=[-1, 1, 1, 1], prediction=[1] * 4).json["estimate"] == 0.25
+
+
+def test_withheld_labels(command, table):
+    assert table(label=[-1] * 200, prediction=SAID).refuses("no row has one")
+    pl.DataFrame({"label": TRUTH, "prediction": SAID}).write_csv("source.csv")
+    assert command("compare", "source.csv", "data.csv").refuses("--skip-label -1")
+    result = command("compare", "source.csv", "data.csv", "--skip-label", -1, "--json").json
+    assert any("has no labels" in note for note in result["notes"])
+
+
+def test_an_error_after_skipped_rows_names_its_own_row(table):
+    outcome = table("--skip-label", -1, label=[-1, 0, 1], prob_0=[None, 1, -1], prob_1=[0, 0, 2])
+    assert outcome.refuses("row 3 (line 4)", "column 'prob_0'")
+
+
+@pytest.mark.parametrize("order", [sorted(range(12), key=str), [2, 0, 1], [1, 0]])
+def test_outputs_in_another_order(command, follow, order):
+    columns = np.arange(120) % len(order)
+    labels = np.array(order)[columns]
+    columns[:6] = (columns[:6] + 1) % len(order)
+    np.savez("data.npz", labels=labels, logits=np.eye(len(order))[columns] * 3)
+    outcome = command("certify", "data.npz")
+    assert follow(outcome.err, "--classes", file="data.npz")["estimate"] == 6 / 120
+
+
+def test_a_useless_model_is_not_reordered(command):
+    random = np.random.default_rng(1)
+    labels, logits = random.integers(30, size=60), random.normal(size=(60, 30))
+    np.savez("data.npz", labels=labels, logits=logits)
+    result = command("certify", "data.npz", "--json").json
+    assert result["estimate"] == pytest.approx((logits.argmax(axis=1) != labels).mean())
+
+
+def test_predictions_in_other_codes(table, follow):
+    outcome = table(label=TRUTH, prediction=SAID + 1)
+    assert follow(outcome.err, "--classes --prediction-classes")["estimate"] == ERROR
+
+
+def test_a_regression(table, follow):
+    outcome = table(label=[1.5, 2.0], prediction=[1.25, 4.0])
+    assert follow(outcome.err, "--metric", "--tolerance", 1)["estimate"] == 0.5
+
+
+@pytest.mark.parametrize(("yes", "no"), [(1.0, 0.0), ("PASS", "fail"), (True, False)])
+def test_a_column_of_passes(table, follow, yes, no):
+    outcome = table(question=["a", "b", "c", "d"], exact_match=[yes, yes, no, yes])
+    assert follow(outcome.err, "--metric --value")["estimate"] == 0.75
+
+
+@pytest.mark.parametrize("name", ["count", "sample_weight", "Anzahl"])
+def test_counts_get_a_note(table, follow, name):
+    counts = {"label": [0, 0, 1, 1], "prediction": [0, 1, 0, 1], name: [950, 10, 15, 25]}
+    [note] = table(**counts).json["notes"]
+    assert follow(note, "--weight")["estimate"] == pytest.approx(0.025)
+
+
+@pytest.mark.parametrize("name", ["id", "userId", "patient"])
+def test_repeated_ids_get_a_note(table, follow, name):
+    once = {name: np.arange(200), "label": TRUTH, "prediction": SAID}
+    single = table(**once).json
+    [note] = table(**{key: np.tile(column, 3) for key, column in once.items()}).json["notes"]
+    assert single["notes"] == []
+    # Three copies of each row say no more than one does.
+    bound = follow(note, "--cluster")["bounds"][0]["upper"]
+    assert bound >= single["bounds"][0]["upper"]
+
+
+@pytest.mark.parametrize(
+    ("weights", "problem"), [([1, -1], "row 2"), ([1, None], "empty"), ([0, 0], "every weight")]
+)
+def test_bad_weights(table, weights, problem):
+    outcome = table("--weight", "w", label=[0, 1], prediction=[0, 0], w=weights)
+    assert outcome.refuses("column 'w'", problem)
+
+
+def test_grouping_by_the_prediction_keeps_the_model(table):
+    columns = {"label": TRUTH, "prediction": (SCORE > 0.8).astype(int), "score": SCORE}
+    result = table("--by", "prediction", "--by", "label", **columns).json
+    assert result["estimate"] == ((SCORE > 0.8) != TRUTH).mean()
+    assert len(result["groups"]) == len(set(zip(SCORE > 0.8, TRUTH, strict=True)))
+
+
+@pytest.mark.parametrize("prefix", ["", ".pred_"])
+@pytest.mark.parametrize("names", [WORDS, np.array(["0", "1"])])
+def test_class_columns_among_others(table, prefix, names):
+    no, yes = (prefix + name for name in names)
+    columns = {".pred_class": names[SAID], no: 1 - SCORE, yes: SCORE, "y": names[TRUTH]}
+    ways = [[], ["--probabilities", f"{yes},{no}"], *[["--probabilities", prefix]] * bool(prefix)]
+    for way in ways:
+        result = table("--label", "y", "--metric", "brier", *way, **columns).json
+        assert result["estimate"] == pytest.approx(((SCORE - TRUTH) ** 2).mean())
+        assert set(result["columns"]["probabilities"]) == {no, yes}
+
+
+@pytest.mark.parametrize(
+    ("labels", "said", "error"),
+    [
+        (["01", "2", "3"], ["1", "2", "3"], 0),
+        (["1e+00", "\u22122", "0"], ["true", "-2", "1"], 1 / 3),
+        (["Big Cat", "\u00e9", "dog"], ["big_cat", "e\u0301", "big_cat"], 1 / 3),
+    ],
+)
+def test_a_file_a_frame_and_lists_give_one_answer(table, labels, said, error):
+    frame = pl.DataFrame({"label": labels, "prediction": said})
+    assert table(**frame.to_dict()).json["estimate"] == pytest.approx(error)
+    assert certify_table(frame).certificate.estimate == pytest.approx(error)
+    assert certify(labels, predictions=said).estimate == pytest.approx(error)
+
+
+def test_python_is_told_of_arguments():
+    frame = pl.DataFrame({"churn": TRUTH, "label": SAID, "score": SCORE})
+    with pytest.raises(InputError, match="`label=churn`") as caught:
+        certify_table(frame)
+    assert (caught.value.option, "--" in str(caught.value)) == ("label", False)
+
+
+def test_letter_case_is_settled_by_either_flag(table):
+    columns = {"label": ["A", "a"], "prediction": ["a", "a"]}
+    assert table(**columns).refuses("Pass --ignore-case if", "or --match-case if")
+    assert table("--ignore-case", **columns).json["estimate"] == 0
+    assert table("--match-case", **columns).json["estimate"] == 0.5
