@@ -380,7 +380,7 @@ gp:
     shifts: [-2, -1, -0.5, 0.5, 1, 2]
     restarts: 8
     resampling: jittered-bootstrap
-    samples: 200
+    samples: 100
   heart_rate: {patients: physionet, restarts: 8, resampling: laplace, samples: 200}
   co2:
     record: scripps
@@ -396,7 +396,7 @@ gp:
     test_images: 2000
     flips: 20
     flips_per_job: 10
-    grid_side: 7
+    grid_side: 5
     grid_points_per_job: 25
   calibration:
     models: [line, waves, nile, mauna_loa, branin, stackloss, friedman5, diabetes,

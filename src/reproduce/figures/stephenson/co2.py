@@ -19,16 +19,11 @@ HELD_OUT_STYLE: dict[str, Any] = {"marker": "o", "linestyle": "", "color": INK, 
 
 def audit_figure(case: panels.Case, repeats: Sequence[panels.Case]) -> Figure:
     """The forecast and its last year, above the prior draws, the warp and the verdicts."""
-    below = ["warp", "test", "factor"] if "certificate" in case else ["warp", "warp", "test"]
-    figure, _ = new_figure(height=6.2)
+    below = "wtc" if "certificate" in case else "wwt"
+    figure, _ = new_figure(height=6.3)
     figure.clear()
-    axes = figure.subplot_mosaic(
-        [["forecast", "forecast", "year"], ["draws", "draws", "seasons"], below],
-        height_ratios=[1.6, 1.1, 1],
-    )
-    forecast, year, draws, seasons, warp, test = (
-        axes[name] for name in ("forecast", "year", "draws", "seasons", "warp", "test")
-    )
+    axes = figure.subplot_mosaic(f"ffy;dds;{below}", height_ratios=[1.6, 1.1, 1])
+    forecast, year, draws, seasons, warp, test = (axes[initial] for initial in "fydswt")
     start, end = case["observed"]["x"][0], case["year"] + 1
 
     _draw_forecast(forecast, case, since=case["train_before"] - 6, markersize=1.6)
@@ -47,10 +42,8 @@ def audit_figure(case: panels.Case, repeats: Sequence[panels.Case]) -> Figure:
     warp.plot(case["warp"]["x"], case["warp"]["displacement"], color=panels.ALTERNATIVE)
     warp.set(title="The warp of time", xlabel="Year", ylabel="g(t) − t (years)", xlim=(start, end))
     panels.draw_test(test, case)
-    for repeat in repeats:
-        test.plot(
-            repeat["distances"]["wasserstein"]["value"], 0, **panels.REPEAT_STYLE | {"ms": 14}
-        )
+    others = [repeat["distances"]["wasserstein"]["value"] for repeat in repeats]
+    test.plot(others, [1] * len(others), **panels.REPEAT_STYLE)
 
     data = [
         Line2D([], [], marker=".", linestyle="", color=INK, markersize=4, label="Training months"),
@@ -59,8 +52,8 @@ def audit_figure(case: panels.Case, repeats: Sequence[panels.Case]) -> Figure:
     original, alternative, threshold = panels.kernel_handles()
     handles = [original, alternative, *data, *panels.histogram_handles(), threshold]
     if "certificate" in case:
-        panels.draw_certificate(axes["factor"], case)
-        axes["factor"].set_ylabel(f"Peak of {case['year']} (ppm)")
+        panels.draw_certificate(axes["c"], case)
+        axes["c"].set_ylabel(f"Peak of {case['year']} (ppm)")
         handles.append(panels.certificate_handle())
     panels.add_legend(figure, handles + panels.repeat_handles(repeats), columns=4)
     figure.align_ylabels()

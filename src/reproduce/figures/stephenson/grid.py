@@ -16,7 +16,9 @@ def draw(results: panels.Case) -> Figure:
     weights, biases = grid["weight_variances"], grid["bias_variances"]
     distances = np.asarray(grid["wasserstein"])
     train, test = (100 * np.asarray(grid[f"{split}_accuracy"]) for split in ("train", "test"))
-    figure, ((summary, *maps),) = new_figure(1, 3, height=2.55)
+    figure, ((summary, *maps),) = new_figure(1, 3, height=2.75)
+    counts = f"{results['train_images']:,} training and {results['test_images']:,} test images"
+    figure.suptitle(f"NNGP on MNIST, {counts}", size=8, weight="bold")
 
     for label, values, colour in (("Training", train, MUTED), ("Test", test, GREEN)):
         summary.plot(distances.ravel(), values.ravel(), "o", color=colour, markersize=2.5)

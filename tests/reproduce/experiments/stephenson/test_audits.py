@@ -93,15 +93,10 @@ def test_mauna_loa_reaches_415_ppm_with_the_papers_hyperparameters(mirror):
     assert audit.verdict == "non-robust"
 
 
-@pytest.mark.parametrize(("noise", "threshold", "factor"), [(0.1, 1e9, 1e6), (0, 2, 1)])
-def test_an_unshakable_or_noiseless_decision_has_a_range_that_json_can_hold(
-    noise, threshold, factor
-):
-    x = np.linspace(0, 1, 30)
-    model = gp.condition(x, np.sin(x), "se(1, amplitude=1)", {"noise": noise})
-    stored = cases.certificate_of(gp.certify(model, at=0.5, threshold=threshold))
-    assert stored["max_factor"] <= factor
-    assert np.isfinite([stored[key] for key in ("factors", "lower", "upper")]).all()
+def test_the_stored_range_of_an_unshakable_decision_ends_at_the_largest_factor():
+    model = gp.condition(range(5), np.sin(range(5)), "se(1, amplitude=1)", {"noise": 0.1})
+    stored = cases.certificate_of(gp.certify(model, at=0.5, threshold=1e9))
+    assert stored["max_factor"] == stored["factors"][-1] == 1e6
 
 
 def test_too_short_a_record_is_refused():

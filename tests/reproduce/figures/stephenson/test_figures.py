@@ -156,12 +156,12 @@ def test_each_patient_has_its_margin_and_factor_and_is_called_simulated():
 
 
 def test_the_forecast_shows_both_means_the_warp_and_the_certified_range():
-    axes = {axes.get_label(): axes for axes in co2.audit_figure(forecast(), []).axes}
-    assert ys(axes["forecast"]) == [[120] * 3, [130] * 3, [118, 119], [128], [130] * 2]
-    assert ys(axes["warp"])[1] == [0, 0.1, 0.4]
-    outline = {tuple(point) for point in axes["factor"].collections[0].get_paths()[0].vertices}
+    means, *_, warp, _, certified = co2.audit_figure(forecast(), []).axes
+    assert ys(means) == [[120] * 3, [130] * 3, [118, 119], [128], [130] * 2]
+    assert ys(warp)[1] == [0, 0.1, 0.4]
+    outline = {tuple(point) for point in certified.collections[0].get_paths()[0].vertices}
     assert outline == {(1, 120), (2, 100), (2, 150), (3, 90), (3, 170)}
-    assert axes["factor"].get_title().endswith("factor of 1.32")
+    assert certified.get_title().endswith("factor of 1.32")
 
 
 def test_the_calibration_shows_factors_alarms_and_aucs():
@@ -195,7 +195,8 @@ def test_the_grid_has_the_weight_variance_across():
     values = [[0.1, 0.2], [0.3, 0.4]]  # a row for each weight variance
     stored = dict.fromkeys(["wasserstein", "train_accuracy", "test_accuracy"], values)
     stored |= {"weight_variances": [1.4, 1.5], "bias_variances": [0.2, 0.3]}
-    mesh = grid.draw({"grid": stored, "hyperparameters": [1.45, 0.25]}).axes[1].collections[0]
+    results = {"hyperparameters": [1.45, 0.25], "train_images": 10, "test_images": 10}
+    mesh = grid.draw(results | {"grid": stored}).axes[1].collections[0]
     assert mesh.get_array().tolist() == [[10, 30], [20, 40]]
 
 
