@@ -21,10 +21,9 @@ SHOWN = {
     "gp_calibration": "How often each check raises an alarm on solid and on fragile decisions.",
 }
 ENDING = """\
-`make docs` writes this page; `snakemake --cores all --config scale=laptop seeds=[0,1,2]` counts
-each verdict over seeds. [Where we differ](differences.md) and [the GP
-experiments](gp-experiments.md) explain the verdicts. [Models](models.md) and [data](data.md) have
-the caveats, as does the caption file that a run writes beside each figure.
+`make docs` writes this page. [Where we differ](differences.md) and [the GP
+experiments](gp-experiments.md) explain the verdicts; [models](models.md) and [data](data.md) have
+the caveats.
 """
 
 
@@ -41,7 +40,7 @@ def shrunk(path: Path) -> bytes:
 
 def gallery(names: list[str]) -> Iterator[str]:
     for name, words in SHOWN.items():
-        yield from (words, "", f"![{name}](figures/{name}.png)", "")
+        yield from (words, "", f"![Figure](figures/{name}.png)", "")
     links = [
         f"[{name[3:5].lstrip('0')}](figures/{name}.png)" for name in names if name not in SHOWN
     ]

@@ -58,7 +58,7 @@ def main(
         auc_bound_holds(misses),
         weber_extensions.sharp_holds(misses),
         weber_extensions.sharp_is_tighter(list(models.values())),
-        weber_extensions.label_shift(shown("fig03", "fig06", "fig07", "fig10")),
+        weber_extensions.label_shift(shown("fig03", "fig06", "fig07", "fig08", "fig09", "fig10")),
         weber_extensions.radius_carries_over(
             dict(zip(shifted_titles, map(read_json, natural_shifts), strict=True))
         ),
@@ -142,7 +142,7 @@ def tighter(networks: list[Result]) -> Finding:
         f"(as released: {share_lower('sinha_released'):.0%}, {share_lower('cranko_released'):.0%})"
     )
     return Finding(
-        *(PAPER, "It is considerably tighter than the Wasserstein certificates", "4, 4.2", "5"),
+        *(PAPER, "It is considerably tighter than Wasserstein certificates", "4, 4.2", "5"),
         measured,
         f"Below each corrected bound at {NEARLY_ALL:.0%} of the networks' translations. Qualified "
         "if at most of them",
@@ -237,7 +237,7 @@ def auc_bound_holds(coverage: Result) -> Finding:
         ""
         if holds
         else f"Their released {level} bound on the AUC misses {released:.0%} of the time in a "
-        "simulation, since it counts pairs as independent; we use a corrected one.",
+        "simulation at radius 0, since it counts pairs as independent.",
     )
 
 

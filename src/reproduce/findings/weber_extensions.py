@@ -44,18 +44,23 @@ def sharp_is_tighter(models: list[Model]) -> Finding:
 
 
 def label_shift(models: list[Model]) -> Finding:
-    row = OURS, "Assuming label shift alone narrows the bound", "", "3, 6, 7, 10"
+    row = OURS, "Assuming label shift alone narrows the bound", "", "3, 6-10"
     criterion = f"Below the sharp bound at radius {LABEL_RADIUS}, for all. Qualified if for most"
     models = [model for model in models if model.has("error")]
     if not models:
         return Finding(*row, "No such model ran", criterion, Outcome.UNTESTED)
-    label, sharp = (
-        np.array([model.bound("error", name, LABEL_RADIUS) for model in models])
-        for name in ("label", "sharp")
+    cases = [
+        (model, metric) for model in models for metric in ("error", "jsd") if model.has(metric)
+    ]
+    gains = np.array(
+        [
+            model.bound(metric, "sharp", LABEL_RADIUS) - model.bound(metric, "label", LABEL_RADIUS)
+            for model, metric in cases
+        ]
     )
     measured = (
-        f"For {np.sum(label < sharp)} of {len(models)} models' errors at radius {LABEL_RADIUS}, "
-        f"by {span(sharp - label, '.2f')}"
+        f"In {np.sum(gains > 0)} of {len(gains)} errors and JSD losses at radius {LABEL_RADIUS}, "
+        f"by {span(gains, '.3f')} (least on {cases[gains.argmin()][0].data})"
     )
     model = models[0]
     paper, ours, assuming = (model.percent(n, LABEL_RADIUS) for n in ("gramian", "sharp", "label"))
@@ -64,7 +69,7 @@ def label_shift(models: list[Model]) -> Finding:
         f"{LABEL_RADIUS}, the paper's method certifies {paper} under any shift, and ours {ours}. "
         f"Under the stronger assumption that only the class shares move, ours certifies {assuming}."
     )
-    outcome = graded(reproduced=np.all(label < sharp), qualified=np.mean(label < sharp) > 0.5)
+    outcome = graded(reproduced=gains.min() > 0, qualified=np.mean(gains > 0) > 0.5)
     return Finding(*row, measured, criterion, outcome, conclusion)
 
 

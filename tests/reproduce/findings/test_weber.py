@@ -141,7 +141,10 @@ def test_the_label_shift_comparison_names_its_radius_and_both_assumptions():
     assert finding.outcome is REPRODUCED
     for words in ("radius 0.3", "44.6% under any shift", "ours 42.0%", "stronger", "13.9%"):
         assert words in finding.conclusion
-    assert weber_extensions.label_shift([model(error=(0.2, 0.6, 0.5, 0.7))]).outcome is REFUTED
+    wider, narrower = (0.2, 0.6, 0.5, 0.7), (0.2, 0.6, 0.5, 0.3)
+    assert weber_extensions.label_shift([model(error=wider)]).outcome is REFUTED
+    models = [model(error=narrower), model(error=narrower, jsd=wider)]
+    assert weber_extensions.label_shift(models).outcome is QUALIFIED
 
 
 @pytest.mark.parametrize(("covered", "outcome"), [(18, REPRODUCED), (11, QUALIFIED), (10, REFUTED)])

@@ -17,7 +17,7 @@ Title = dict[str, Any]  # name, model, data, jsd_from, and caveats as (subject, 
 Result = dict[str, Any]
 Table = dict[str, NDArray[Any]]
 
-SPREAD = "Lines and points are those of the first seed; shading around them spans all seeds."
+SPREAD = "Lines and points are the first seed's; shading or fainter points show all seeds."
 
 
 @dataclass(frozen=True)
