@@ -21,7 +21,7 @@ import polars as pl
 
 import shiftcert
 
-_NANNYML = "nannyml==0.13.1"
+_NANNYML = ("nannyml==0.13.1", "statsmodels")  # It imports this, but does not require it.
 _ROWS, _REPEATS = 5000, 3
 _COLUMNS = {"employed": "label", "predicted_probability": "score", "prediction": "prediction"}
 
@@ -31,7 +31,7 @@ def main(folder: Path, environment: Path) -> None:
     if not python.exists():
         uv = [sys.executable, "-m", "uv", "--quiet"]
         subprocess.run([*uv, "venv", "--python", sys.executable, environment], check=True)
-        subprocess.run([*uv, "pip", "install", "--python", python, _NANNYML], check=True)
+        subprocess.run([*uv, "pip", "install", "--python", python, *_NANNYML], check=True)
 
     print("| Data | Tool | Mean miss | Windows inside | Median width | Process | Call alone |")
     print("| --- | --- | --- | --- | --- | --- | --- |")

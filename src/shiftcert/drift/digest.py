@@ -44,8 +44,8 @@ class Digest:
         digest.add(sample)
         return digest
 
-    def add(self, batch: Predictions, said: NDArray | None = None) -> None:
-        """``said`` is the model's own decision, if that came beside its scores."""
+    def add(self, batch: Predictions, said: NDArray | None = None) -> NDArray:
+        """Returns the predicted classes: ``said``, if the model's own came beside its scores."""
         if said is None:  # Any fixed rule serves to compare samples, so scores may be of any size.
             said = batch.outputs > 0.5 if batch.kind == "scores" else batch.predicted()
         labels = np.zeros(len(batch), np.int8) if batch.labels is None else batch.labels
@@ -62,6 +62,7 @@ class Digest:
         self.labelled &= batch.labels is not None
         self.notes |= dict.fromkeys(batch.notes)
         self.column_use = ColumnUse.joined([self.column_use, ColumnUse.of(batch)])
+        return said
 
     def table(
         self, positions: NDArray[np.int64], *, labelled: bool, numbers: bool = True

@@ -43,6 +43,8 @@ class Cut:
         """The window of each of ``n`` rows, from their cells or from the first one's position."""
         if cells is None:
             return pl.int_range(first, first + n, eager=True) // (self.rows or 1) + 1
+        if cells.dtype.is_float() and not cells.is_finite().all():
+            raise InputError(f"a row has no window: {cells.name!r} holds NaN or infinity")
         if self.period and cells.dtype != pl.Date:
             reason = f"`period=` needs dates, but {cells.name!r} holds {cells[0]!r}"
             raise InputError(f"{reason}; if that is one, give its `date_format=`")

@@ -24,7 +24,7 @@ from shiftcert.sample.classes import (
 )
 from shiftcert.sample.doubts import Evidence
 from shiftcert.sample.evaluation import checked_weights
-from shiftcert.sample.metrics import ESTIMATES, VALUES
+from shiftcert.sample.metrics import ESTIMATES, LOSSES, VALUES
 
 
 @dataclass(frozen=True)
@@ -92,10 +92,15 @@ class Reading:
         table, options, request = self.table, self.options, self.request
         columns = Columns(table, options, {c for names in self.roles.values() for c in names})
         label = None if request.labels == "unused" else columns.label
-        found = columns.outputs(request.reads)
+        # Outcomes that are still to come may have no column yet, like labels.
+        optional = request.labels == "optional" and tuple(request.reads) in (LOSSES, VALUES)
+        named = getattr(options, OPTIONS[request.reads[0]])
+        found = (
+            {} if optional and named and not table.find(named) else columns.outputs(request.reads)
+        )
         no_label = label is None and request.labels == "needed"
-        no_outputs = not found and (request.labels != "optional" or request.reads[1:] != ())
-        if no_label or no_outputs or (not found and tuple(request.reads) == ESTIMATES):
+        no_outputs = not found and not optional
+        if no_label or no_outputs:
             raise hints.lacking(table, options, request.reads, label=no_label, outputs=not found)
         if label and options.label is None and (rival := columns.rival_label()):
             problem = f"either {label!r} or {rival!r} may hold the true classes; name one with"

@@ -58,11 +58,10 @@ def compare(
     check_choice("shift", shift, ("any", "label"))
     check_seed(seed)
     miss_rate(confidence)
-    definition, options = as_metric(metric, threshold=threshold), ReadOptions(**reading)
+    definition, options = as_metric(metric, threshold=threshold), ReadOptions(by=None, **reading)
 
     def read(sample: Sample, like: Predictions | None, needs_labels: bool) -> Side:
         digest, with_labels = Digest(pair.view), Digest("classes")
-        labels = 0
         parts: list[Evaluation] = []
         notes: list[str] = []
         for batch in stream(sample, progress, pair.reads, like=like, needs_labels=needs_labels):
@@ -71,14 +70,10 @@ def compare(
             # A 'prediction' column need not cut the scores at 0.5, so both must have one.
             said = batch.predicted if pair.both_decide else None
             with blaming(sample):
-                said = said if threshold is None else rows.predicted(threshold)
-                digest.add(rows, said)
-                if labelled and like and shift == "label":
-                    with_labels.add(
-                        labelled, None if said is None else said[np.asarray(batch.labels) >= 0]
-                    )
-            labels += len(labelled or ())
-            if said is not None and definition.reads == DECISIONS:
+                said = digest.add(rows, said if threshold is None else rows.predicted(threshold))
+            if labelled:
+                with_labels.add(labelled, said[np.asarray(batch.labels) >= 0])
+            if pair.both_decide and definition.reads == DECISIONS:
                 rows = rows.with_decisions(said)
             try:
                 parts += [evaluate(rows, definition)] if digest.labelled and not notes else []
@@ -86,10 +81,10 @@ def compare(
                 if shift == "label":
                     raise
                 notes = [f"The {definition.noun} of {sample.name} is not shown: {error.reason}."]
-        if 0 < labels < digest.n:
+        if 0 < with_labels.n < digest.n:
             notes.append(
-                f"Only {labels:,} of the {digest.n:,} rows of {sample.name} have a label, so the "
-                f"distance is measured without them, and its {definition.noun} is not shown."
+                f"Only {with_labels.n:,} of the {digest.n:,} rows of {sample.name} have a label, "
+                f"so the distance does not use labels, and its {definition.noun} is not shown."
             )
         evaluation = Evaluation.concatenate(parts) if digest.labelled and not notes else None
         return Side(digest, with_labels, evaluation, sample.roles, [*sample.notes, *notes])

@@ -83,7 +83,7 @@ def monitor(
     definition, required = _metric_and_requirement(metric, require, settings)
     beside = {"cluster": cluster, "weight": weight}
 
-    with open_pair(source, target, definition, ReadOptions(**options)) as pair:
+    with open_pair(source, target, definition, ReadOptions(by=None, **options)) as pair:
         framing = Framing(definition, pair.view, pair.both_decide)
         known = pair.source.whole(pair.reads, needs_labels=True, segment=segment, **beside)
         with blaming(pair.source):
@@ -174,8 +174,10 @@ def _notes(pair: Pair, metric: Metric, windows: Sequence[Any], lacks_clusters: b
         )
     if pair.view == "classes":
         notes.append(
-            "Without scores in both tables, only predicted classes and segments can show drift."
-            + " Scores are taken to predict their likeliest class." * (not pair.both_decide)
+            "Without scores in both tables, only predicted classes and segments can show drift; "
+            "`score=` or `probabilities=` names them."
+            + " Scores are taken to predict their likeliest class."
+            * (not pair.both_decide)
         )
     elif pair.view and metric.reads == DECISIONS and not pair.both_decide:
         notes.append("The likeliest class counts as predicted; `threshold=` cuts scores elsewhere.")

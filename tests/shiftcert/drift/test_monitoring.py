@@ -80,9 +80,11 @@ def test_a_regression_is_corrected_for_its_estimates():
 
 
 def test_own_losses_follow_the_segments():
-    source = pl.DataFrame({"loss": [1.0, 3.0, 7.0, 9.0] * 500, "site": ["a", "a", "b", "b"] * 500})
+    source = pl.DataFrame({"cost": [1.0, 3.0, 7.0, 9.0] * 500, "site": ["a", "a", "b", "b"] * 500})
     target = pl.DataFrame({"site": ["a"] * 250 + ["b"] * 750})
-    found = monitor(source, target, rows=1000, metric="loss", bounds=(0, 10), segment="site")
+    found = monitor(
+        source, target, rows=1000, metric="loss", loss="cost", bounds=(0, 10), segment="site"
+    )
     assert 5.5 < found.latest.lower < found.latest.estimate == 6.5 < found.latest.upper < 7.5
     assert [(m.value, m.source, m.latest) for m in found.moved] == [
         ("a", 0.5, 0.25),
@@ -235,6 +237,7 @@ def test_the_last_rows_are_a_window_too_and_the_result_shows_itself():
         (TARGET, {"rows": 0.5}, "whole number"),
         (TARGET, {"period": "week"}, "column of dates"),
         (TARGET.with_columns(day=1), {"rows": None, "window": "day", "period": "day"}, "holds 1"),
+        (TARGET.with_columns(day=np.nan), {"rows": None, "window": "day"}, "no window"),
         (draw(10_001, 0), {"rows": 1}, "10,000 windows"),
         (TARGET, {"metric": "auc"}, "must be one of"),
         (TARGET, {"require": ["recall>=0.5", "fpr<=0.1"]}, "one `metric=`"),
