@@ -102,11 +102,10 @@ def versus(
             raise InputError(f"{reason} `id={own_ids[0]}`", option="id")
 
     certifiers = {name: difference(old[name], new[name]) for name in old}
-    renamed = [
-        replace(each, roles={f"candidate's {role}": names for role, names in each.roles.items()})
-        for each in new.values()
-    ]
-    found = question.answer([*old.values(), *renamed], certifiers, usual_radius=0.0)
+    found = question.answer(list(old.values()), certifiers, usual_radius=0.0)
+    roles = (item for each in new.values() for item in each.roles.items())
+    own = {f"candidate's {role}": names for role, names in roles if names != found.roles.get(role)}
+    found = replace(found, roles={**found.roles, **own})
     before = certifier_of(old[main.name])(ALL_ROWS, question.plan).estimate
     estimates = before, before + found.certificate.estimate
     return Versus(**vars(found), sources=origins, allowed=allowed, estimates=estimates)
