@@ -94,7 +94,10 @@ def versus(
         own_ids = sample.row_ids() if id is None and candidate is not None else None
     reading = _for_candidate(question.reading, candidate_column)
     with open_sample(baseline if candidate is None else candidate, reading) as sample:
-        new = replace(question, columns={}).evaluations(sample, labelled=True, id=id)
+        # Read only so that no note calls them unused.
+        named = {role: question.columns[role] for role in ("weight", "cluster")}
+        named = {role: name for role, name in named.items() if name and sample.has(name)}
+        new = replace(question, columns=named).evaluations(sample, labelled=True, id=id)
         origins.append(Origin.of(sample, hashed=for_report))
         # Labels that happen to agree, or none at all, would not show that the order differs.
         if own_ids and (ids := sample.row_ids()) and ids[1] != own_ids[1]:
