@@ -17,16 +17,18 @@ except settings.SettingsError as error:
     sys.exit(f"The configuration is not valid:\n{error}")
 
 FIRST_DATA = f"data/{SETTINGS['scale']}"
+DATA, FIGURES = FIRST_DATA, f"figures/{SETTINGS['scale']}"
 # Of several seeds, all but the first have a folder of their own; see seeds.smk.
-SEED_FOLDER = f"/seeds/{SETTINGS['seed']}" if "repeat" in SETTINGS else ""
-DATA = FIRST_DATA + SEED_FOLDER
-FIGURES = f"figures/{SETTINGS['scale']}{SEED_FOLDER}" + "/as_published" * SETTINGS["as_published"]
+if "repeat" in SETTINGS:
+    DATA, FIGURES = (f"{folder}/seeds/{SETTINGS['seed']}" for folder in (DATA, FIGURES))
+if SETTINGS["as_published"]:
+    FIGURES = f"{FIGURES}/as_published"
 PANELS = settings.panels(SETTINGS)
 
 
 def other_seeds(*paths):
     """These paths of DATA in the folder of each further seed, seed by seed."""
-    seeds = [] if SEED_FOLDER else SETTINGS["seeds"][1:]
+    seeds = [] if "repeat" in SETTINGS else SETTINGS["seeds"][1:]
     return [f"{DATA}/seeds/{seed}{path.removeprefix(DATA)}" for seed in seeds for path in paths]
 
 
