@@ -69,7 +69,7 @@ def header_test(options: ReadOptions) -> Callable[[str], bool]:
     usual = [name for names in (*_NAMES.values(), *_LONE_NAMES.values()) for name in names]
     given = [getattr(options, name) for name in ("label", "by", "top_score", *OPTIONS.values())]
     named = [str(name) for each in given if each is not None for name in (each, *as_list(each))]
-    keys = {*_LABEL_NAMES, *usual, *map(column_key, named)} - {"value", ""}
+    keys = {*_LABEL_NAMES, *usual} - {"value"} | {*map(column_key, named)} - {""}
     prefixes = [re.escape(p) for p in (options.probabilities, options.logits) if isinstance(p, str)]
     prefixed = re.compile(rf"({'|'.join([*_PREFIXES.values(), *prefixes])})[^,;\t|]+", re.I)
     return lambda cell: column_key(cell) in keys or bool(prefixed.fullmatch(cell.strip()))
@@ -103,7 +103,7 @@ class Columns:
             }
         if not found:
             found = {kind: usual for kind in reads if (usual := self._usual(kind))}
-            if "scores" in reads and not self._options.top_score:
+            if "scores" in reads:
                 found = self._by_content(found)
         found = {each.kind: each for each in map(self._unpacked, reversed(found.values()))}
         return {kind: found[kind] for kind in reads if kind in found}

@@ -97,6 +97,10 @@ class DelimitedTable(Table):
             if self._header.comment:
                 block = re.sub(f"(?m)^{self._header.comment}.*".encode(), b"", block)
             count = np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            if count > HEAD_ROWS and len(schema) > 1 and block.isspace():
+                self._count_blank(int(count))
+                line += int(count)
+                continue
             frame = self._parse_regular(block, schema, int(count) + (block[-1:] != b"\n"))
             if frame is None:
                 yield from self._parse_irregular(decoded(block), line, used)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,25 +56,25 @@ class Classifier:
         self._table, self._options = reading.table, reading.options
         self._single = reading.kind != "predictions" and not reading.wide
         self._classes = self._own_order = like.classes if like else ()
+        self._width = 0
 
     def decide(self, rows: Rows) -> Decided:
-        reading, read = self._reading, rows.read
-        codes = read.get("labels")
-        known = None if codes is None or not (codes >= 0).any() else codes >= 0
-        if known is not None and not known.all():
-            codes = np.where(known, codes, codes.max())  # type: ignore[arg-type, union-attr]
+        read = rows.read
+        labels: Any = read.get("labels")
+        self._width = read["outputs"].shape[-1] if self._reading.wide else 0
+        some = None if labels is None or labels.max() < 0 else labels
+        gaps = some is not None and some.min() < 0  # For the matching, any label fills them.
         with self.explaining(rows.index):
-            outputs = self._predictions(None if known is None else codes, read)
-            labels, self._own_order = outputs.labels, outputs.classes
-            if known is not None and labels is not None and not known.all():
-                labels = np.where(known, labels, -1)
-            predicted = outputs.outputs if reading.kind == "predictions" else None
-            if predicted is None and reading.said:
-                predicted = self._said(read["said"], outputs.classes, outputs.positive)
-            decided = self._aligned(Decided(outputs.with_labels(None), labels, predicted))
-        self._classes = decided.outputs.classes
-        if labels is None and "labels" in read:
-            return Decided(decided.outputs, read["labels"], decided.predicted)
+            outputs = self._predictions(
+                np.where(labels < 0, labels.max(), labels) if gaps else some, read
+            )
+            if outputs.labels is not None:
+                labels = np.where(labels < 0, -1, outputs.labels) if gaps else outputs.labels
+            said = outputs.outputs if outputs.kind == "predictions" else None
+            if said is None and "said" in read:
+                said = self._said(read["said"], outputs.classes, outputs.positive)
+            decided = self._aligned(Decided(outputs.with_labels(None), labels, said))
+        self._own_order, self._classes = outputs.classes, decided.outputs.classes
         return decided
 
     def _predictions(self, labels: NDArray | None, read: dict) -> Predictions:
@@ -87,12 +88,12 @@ class Classifier:
                 classes = matching.joint_classes(self._like.classes, classes, match_case=twins)
         elif reading.wide and classes is None and self._like and not self._like.positive:
             classes = self._like.classes
-        elif reading.columns[1:] and classes and self._options.classes is None:
-            # Only `classes=` can say that numbers count columns which have names of their own.
-            strays = labels is not None and None in find_classes(names, classes)
-            if strays:
-                encode(labels, "labels", names).by_name(classes)
+        # Only `classes=` can say that numbers count columns which have names of their own.
+        named = classes if reading.columns[1:] and self._options.classes is None else None
+        if named and labels is not None and None in find_classes(names, named):
+            encode(labels, "labels", names).by_name(named)
         if self._options.top_score is not None and reading.kind == "scores":
+            data = data / 100 if data.min() >= 50 else data
             if (outside := (data < 0) | (data > 1)).any():
                 problem = "a confidence must lie between 0 and 1"
                 raise InputError(problem, row=int(outside.argmax()), column="scores")
@@ -171,7 +172,9 @@ class Classifier:
             return
         said = [*(reading.classes or reading.request.known), *self._said_names()]
         if not said and reading.wide:
-            said = list(self._classes)
+            if len(labels.names) == self._width:  # one for each output, such as -1, 0 and 1
+                return
+            said = list(map(str, range(self._width)))
         elif not said and len(labels.names) == 2 and self._options.positive is not None:
             return
         elif not said:
@@ -192,11 +195,20 @@ class Classifier:
         """Checks that need the whole table."""
         reading, labels, said = self._reading, self._reading.labels, self._reading.said
         names = labels.names if labels else []
-        self.check_placeholders()
+        if not reading.wide:  # There, a label without an output has been refused already.
+            self.check_placeholders()
         for column in filter(None, (labels, said)):
             self._note_stray_word(column)
         if names and reading.kind == "predictions" and reading.classes is None:
-            self._check_vocabulary(names, self._said_names())
+            self._check_vocabulary(names, guesses := self._said_names())
+            never = [
+                n for n, at in zip(names, find_classes(names, guesses), strict=True) if at is None
+            ]
+            if len(never) == 1 < len(guesses):
+                reading.notes.append(
+                    f"The label {never[0][:60]!r} is never predicted. If it marks rows that have "
+                    f"no label, pass `skip_label={as_text(never)}`."
+                )
         classes, places = self._own_order if reading.wide else self._classes, np.zeros(0, np.intp)
         if labels and names:
             each = np.arange(len(names))

@@ -16,6 +16,7 @@ from shiftcert.sample.hints import spare_columns
 
 _PLACEHOLDER = re.compile(r"[?-]+|un(known|labell?ed|annotated)|ignored?|missing|pending|tbd", re.I)
 _PLACEHOLDER_AMONG_NUMBERS = ("none", "inf", "-inf")
+_PREDICTION = re.compile("pred|hat|guess|out(put)?$", re.I)
 _ENOUGH_ROWS = 30
 _ROWS_OF_A_BATCH = 10_000
 _MOST_ROWS = 100_000
@@ -23,14 +24,15 @@ _MOST_ROWS = 100_000
 
 def placeholders(labels: Sequence[str], said: Collection[str]) -> list[str]:
     """Labels such as -100 or 255, which stand apart from the rest and are never predicted."""
-    if {*map(class_key, labels), *map(class_key, said)} == {"-1", "1"}:
+    keys = set(map(class_key, labels))
+    if {"-1", "1"} in (keys, keys.union(map(class_key, said))):
         return []
     unsaid = [
         n for n, at in zip(labels, find_classes(labels, list(said)), strict=True) if at is None
     ]
     numbers = sorted({n for n in map(class_number, [*labels, *said]) if n is not None})
     others = [n for n in map(class_number, said) if n is not None] or numbers[:-1]
-    counted = len(numbers) >= len({*map(class_key, labels), *map(class_key, said)}) - 1 > 0
+    counted = len(numbers) >= len(keys.union(map(class_key, said))) - 1 > 0
 
     def stands_apart(name: str) -> bool:
         if (number := class_number(name)) is None:
@@ -92,11 +94,8 @@ class Evidence:
             self._check_score(output, truth, classes, labels, used)
         if wide and self._options.classes is None and self._table.classes is None:
             self._check_order(output.astype(np.intp), truth, classes)
-        echoed = (
-            output[truth == 0].max() < output[truth > 0].min()
-            if single
-            else (output == truth).all()
-        )
+        # Rounding can leave a score on both sides of the threshold.
+        echoed = _auc(output, truth) > 0.9999 if single else (output == truth).all()
         if echoed and self._options.label is None:
             self._check_for_rivals(labels, used)
 
@@ -145,13 +144,16 @@ class Evidence:
         column, varied = self._outputs.columns[0], len(np.unique(scores)) >= 10
         if varied and scores.min() >= 0.5 and scores.max() <= 1 and self._outputs.kind != "logits":
             head = self._table.head(spare_columns(self._table, used))
-            fitting = [cells.name for cells in head if _are_among(cells, classes)]
-            said = fitting[0] if len(fitting) == 1 else ""
+            pairs = [cells for cells in head if cells.n_unique() == 2]
+            fitting = [cells for cells in pairs if _are_among(cells, classes)] or pairs
+            said, true = fitting[0].name if len(fitting) == 1 else "", labels.column
+            if said and self._options.label is None and not _PREDICTION.search(said):
+                said, true = true, said  # Tools that give a confidence call their answer 'label'.
             raise self._table.error(
                 "no value is below 0.5, so it may be the confidence in the predicted class. If so, "
-                f"pass `top_score={column}`, with the predicted classes in `prediction={said}` and "
-                f"the true ones in `label={labels.column}`, or the other way round. If it is the "
-                f"probability of {classes[1]!r}, pass `{self._option}={column}`.",
+                f"pass `top_score={column}`, and name the predicted and the true classes, such as "
+                f"`prediction={said}` `label={true}`. If it is the probability of {classes[1]!r}, "
+                f"pass `{self._option}={column}`.",
                 column=column,
                 option="top_score",
             )

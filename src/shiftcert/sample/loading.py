@@ -13,14 +13,14 @@ from shiftcert.readers.columns import CLASSIFIER_KINDS, Columns, header_test
 from shiftcert.readers.formats import open_table
 from shiftcert.readers.options import ReadOptions
 from shiftcert.readers.source import Source, open_source
-from shiftcert.sample.cells import identifiers
+from shiftcert.sample.cells import identifiers, units
 from shiftcert.sample.classes import Coded
 from shiftcert.sample.classifier import Classifier, Decided
 from shiftcert.sample.evaluation import Evaluation, evaluate, evaluate_values
 from shiftcert.sample.hints import id_columns
 from shiftcert.sample.metrics import ESTIMATES, PROBABILITIES, Metric, as_metric
 from shiftcert.sample.predictions import Predictions
-from shiftcert.sample.reading import Reading, Request, Rows
+from shiftcert.sample.reading import GROUPINGS, UNITS, Reading, Request, Rows
 
 __all__ = ["Batch", "ReadOptions", "Sample", "open_sample"]
 
@@ -49,7 +49,6 @@ class Batch:
     values: NDArray | None
     truth: NDArray | None
     weights: NDArray[np.float64] | None
-    segment: Coded | None
     segments: Sequence[Coded]
     cluster: Coded | None
     window: pl.Series | None
@@ -105,7 +104,9 @@ class Sample:
         if "weight" in rows.read and not rows.read["weight"].any():
             raise self._table.error("every weight is 0", column=reading.roles["weight"][0])
         self.roles, self.notes = reading.roles, (*reading.notes, *whole.notes)
-        columns, weights = reading.coded(rows, named_clusters=False), rows.read.get("weight")
+        columns = {r: reading.crossed(rows, r, self.roles[r]) for r in GROUPINGS if r in self.roles}
+        columns |= {r: units(rows.read[r], named=r == "id") for r in UNITS if r in self.roles}
+        weights = rows.read.get("weight")
         return replace(whole, notes=self.notes, weights=weights, columns=columns, roles=self.roles)
 
     def predictions(
@@ -160,11 +161,11 @@ class Sample:
     ) -> Iterator[Batch]:
         classifier = Classifier(reading, like) if reading.kind in CLASSIFIER_KINDS else None
         notes: dict[str, None] = {}
-        self.roles = reading.roles
+        self.roles, segments = reading.roles, reading.roles.get("segment", ())
         for rows in [Rows.joined(list(reading))] if whole else reading:
             decided = classifier and classifier.decide(rows)
             notes |= dict.fromkeys(decided.outputs.notes if decided else ())
-            coded, read = reading.coded(rows, named_clusters=True), rows.read
+            read = rows.read
             yield Batch(
                 first=int(rows.index[0]),
                 rows=len(rows.index),
@@ -174,9 +175,8 @@ class Sample:
                 values=None if decided else read.get("outputs"),
                 truth=read.get("truth"),
                 weights=read.get("weight"),
-                segment=coded.get("segment"),
-                segments=reading.segments(rows),
-                cluster=coded.get("cluster"),
+                segments=[reading.crossed(rows, "segment", [name]) for name in segments],
+                cluster=units(read["cluster"], named=True) if "cluster" in read else None,
                 window=read.get("window"),
             )
         if classifier:

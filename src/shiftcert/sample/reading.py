@@ -26,6 +26,9 @@ from shiftcert.sample.doubts import Evidence
 from shiftcert.sample.evaluation import checked_weights
 from shiftcert.sample.metrics import ESTIMATES, LOSSES, VALUES
 
+GROUPINGS = {"group": limits.GROUPS, "segment": limits.CLASSES}
+UNITS = ("cluster", "id")
+
 
 @dataclass(frozen=True)
 class Request:
@@ -74,6 +77,9 @@ class Reading:
     def __init__(self, table: Table, options: ReadOptions, request: Request) -> None:
         self.table, self.options, self.request = table, options, request
         self.notes: list[str] = []
+        for role in (*UNITS, "weight", "window"):
+            if len(request.beside.get(role, ())) > 1:
+                raise table.error(f"`{role}=` takes one column", option=role)
         self.roles = {
             role: tuple(table.require(name, "by" if role == "group" else role) for name in names)
             for role, names in request.beside.items()
@@ -163,8 +169,8 @@ class Reading:
             listed_too = [*known, *map(class_name, as_list(options.prediction_classes))]
             self.said = cells.ClassNames(self.said_column, set(listed_too), options.ignore_case)
         self._groups = {
-            (role, column): cells.Names(column, f"{role}s", _limit(role))
-            for role in ("group", "segment")
+            (role, column): cells.Names(column, f"{role}s", GROUPINGS[role])
+            for role in GROUPINGS
             for column in roles.get(role, ())
         }
         self._windows = [
@@ -194,7 +200,7 @@ class Reading:
         """Rows without a label are left out, unless labels are optional."""
         numbers = [name for reader in self._numbers.values() for name in reader.names]
         coded = [names.column for names in (self.labels, *self._groups.values()) if names]
-        whole = [c for role in ("cluster", "id", "window") for c in self.roles.get(role, ())]
+        whole = [c for role in (*UNITS, "window") for c in self.roles.get(role, ())]
         texts = [*coded, *whole, *filter(None, [self.said_column]), *self._unused.ids]
         kept = total = 0
         for batch, frame in self.table.batches(numbers, texts):
@@ -247,13 +253,9 @@ class Reading:
             read["weight"] = checked_weights(np.append(weights, 1))[:-1]
         for key, names in self._groups.items():
             read[key] = names.encode(frame[names.column], index)
-        for role in ("cluster", "id"):
-            if parts := [cells.identifiers(frame[name]) for name in self.roles.get(role, ())]:
-                joined = pl.concat_str(
-                    [cells.refuse_blanks(p, role) for p in parts], separator=" × "
-                )
-                title = " × ".join(self.roles[role])
-                read[role] = (pl.select(joined).to_series() if parts[1:] else parts[0]).alias(title)
+        for role in self.roles.keys() & UNITS:
+            [name] = self.roles[role]
+            read[role] = cells.refuse_blanks(cells.identifiers(frame[name]), role)
         for window in self._windows:
             read["window"] = window.read(frame[self.roles["window"][0]])
         self._unused.add(frame)
@@ -262,24 +264,8 @@ class Reading:
             outputs = read.get("outputs", read.get("said"))
             self.evidence.add(outputs, read.get("labels"), frame[witness] if witness else None)
 
-    def coded(self, rows: Rows, *, named_clusters: bool) -> dict[str, Coded]:
-        """The columns beside the outputs, by role."""
-        coded = {}
+    def crossed(self, rows: Rows, role: str, columns: Sequence[str]) -> Coded:
+        """Columns of groups or segments, as one."""
         with self.table.locating(()):
-            for role in self.roles.keys() & {"group", "segment"}:
-                keys = [key for key in self._groups if key[0] == role]
-                coded[role] = cells.crossed(
-                    [(self._groups[k], rows.read[k]) for k in keys], _limit(role)
-                )
-        for role in self.roles.keys() & {"cluster", "id"}:
-            coded[role] = cells.units(rows.read[role], named=named_clusters or role == "id")
-        return coded
-
-    def segments(self, rows: Rows) -> list[Coded]:
-        """Each segment column by itself."""
-        keys = [key for key in self._groups if key[0] == "segment"]
-        return [cells.crossed([(self._groups[k], rows.read[k])], limits.CLASSES) for k in keys]
-
-
-def _limit(role: str) -> int:
-    return limits.GROUPS if role == "group" else limits.CLASSES
+            coded = [(self._groups[role, name], rows.read[role, name]) for name in columns]
+            return cells.crossed(coded, GROUPINGS[role])

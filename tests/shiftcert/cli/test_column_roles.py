@@ -79,6 +79,12 @@ def test_a_confidence_beside_a_column_of_unknown_name(table, follow):
     assert result["estimate"] == pytest.approx(AUC)
 
 
+def test_a_confidence_beside_labels_that_are_the_models_output(table, follow):
+    outcome = table("--metric", "auc", churn=TRUTH, Label=SAID, Score=TOP)
+    result = follow(outcome.err, "--top-score --prediction --label", "--metric", "auc")
+    assert result["estimate"] == pytest.approx(AUC)
+
+
 @pytest.mark.parametrize("beside", [{}, {"prediction": SAID}])
 def test_a_score_for_the_other_class(table, follow, beside):
     outcome = table("--metric", "auc", label=TRUTH, score=1 - SCORE, **beside)
@@ -104,6 +110,17 @@ def test_placeholder_labels(table, follow, mark, outputs):
     result, kept = follow(outcome.err, "--skip-label"), np.arange(200) % 4 != 1
     assert (result["n"], result["estimate"]) == (150, (SAID != TRUTH)[kept].mean())
     assert any("50 of 200" in note for note in result["notes"])
+
+
+def test_placeholders_beside_unnamed_outputs(command, follow):
+    np.savez("data.npz", label_ids=[0, -100, 1, 1], predictions=np.log([[0.9, 0.1]] * 4))
+    result = follow(command("certify", "data.npz").err, "--skip-label", file="data.npz")
+    assert (result["n"], result["estimate"]) == (3, pytest.approx(2 / 3))
+    # Labels that count many named classes may be far apart.
+    np.savez(
+        "data.npz", labels=[0, 1, 19], logits=np.eye(20)[:3], classes=list("abcdefghijklmnopqrst")
+    )
+    assert command("certify", "data.npz", "--json").json["estimate"] == pytest.approx(1 / 3)
 
 
 def test_a_class_that_looks_like_a_placeholder(table):
@@ -144,8 +161,14 @@ def test_a_useless_model_is_not_reordered(command):
     assert result["estimate"] == pytest.approx((logits.argmax(axis=1) != labels).mean())
 
 
-def test_predictions_in_other_codes(table, follow):
-    outcome = table(label=TRUTH, prediction=SAID + 1)
+def test_a_label_that_is_never_predicted_gets_a_note(table):
+    [note] = table(label=["a", "b", "n.v."], prediction=["a", "b", "a"]).json["notes"]
+    assert "--skip-label n.v." in note
+
+
+@pytest.mark.parametrize(("labels", "said"), [(TRUTH, SAID + 1), (2 * TRUTH - 1, SAID)])
+def test_predictions_in_other_codes(table, follow, labels, said):
+    outcome = table(label=labels, prediction=said)
     assert follow(outcome.err, "--classes --prediction-classes")["estimate"] == ERROR
 
 
