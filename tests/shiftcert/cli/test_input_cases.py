@@ -216,6 +216,7 @@ def test_nothing_is_unpickled(command, certify, certify_arrays):
     assert not Path("unpickled").exists()
 
 
+@pytest.mark.slow
 def test_names_appear_as_text(command, save):
     names = ["<script>", "$x^$", "_[bold]"]
     rows = "".join(f"{name},{name}\n" for name in names) * 3

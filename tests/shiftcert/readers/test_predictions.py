@@ -37,6 +37,7 @@ def names(predictions, codes):
 NAMES = ["cat", "a, b", 'say "hi"', "two\nlines", "x;y", "猫", "tab\there", "p|q", "5"]
 
 
+@pytest.mark.slow
 @given(
     rows=st.lists(
         st.tuples(st.sampled_from(NAMES), st.booleans(), st.floats(allow_nan=False)), min_size=1
@@ -64,6 +65,7 @@ def test_what_the_csv_module_writes_is_read_back(
     assert result.outputs.tolist() == [score for _, _, score in rows]
 
 
+@pytest.mark.slow
 @given(st.data())
 def test_a_damaged_file_is_read_or_refused_but_never_crashes(read, path, data):
     table = pl.DataFrame({"label": ["a", "b"] * 3, "prob_a": [0.25] * 6, "prob_b": [0.75] * 6})

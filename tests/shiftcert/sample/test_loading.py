@@ -30,6 +30,7 @@ def names(batches, codes):
     return [b.outputs.classes[at] if at >= 0 else None for b in batches for at in getattr(b, codes)]
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(
     st.lists(st.tuples(st.sampled_from(["a", "b", "c", None]), st.sampled_from("abc")), max_size=30)
