@@ -232,6 +232,7 @@ models:
       max_gradient_norm: 1
       frozen: [bert.embeddings, bert.encoder.layer.0, bert.encoder.layer.1]
     batch_size: 8
+    resources: {mem_mb: 3000}
   snli_deberta_small:
     title: DeBERTa-v3-small
     dataset: snli
