@@ -31,7 +31,8 @@ def main(folder: Path, environment: Path) -> None:
     if not python.exists():
         uv = [sys.executable, "-m", "uv", "--quiet"]
         subprocess.run([*uv, "venv", "--python", sys.executable, environment], check=True)
-        subprocess.run([*uv, "pip", "install", "--python", python, *_NANNYML], check=True)
+        install = [*uv, "pip", "install", "--compile-bytecode", "--python", python, *_NANNYML]
+        subprocess.run(install, check=True)
 
     print("| Data | Tool | Mean miss | Windows inside | Median width | Process | Call alone |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
