@@ -115,7 +115,8 @@ class Columns:
         if kind in _PREFIXES and table.find(str(given)) is None:
             if len(names := as_list(given)) > 1 or not isinstance(given, str):
                 columns = tuple(table.require(name, OPTIONS[kind]) for name in names)
-                return Outputs(kind, columns, self._ends_of(columns), stated=True)
+                renamed = self._options.classes and all(name[:1] == "@" for name in names)
+                return Outputs(kind, columns, None if renamed else self._ends_of(columns), True)
             pairs = self._with_prefix(kind, rf"{re.escape(given)}(?:[\s_.:]+|-(?!\d))?")
             if any(own.isdigit() for own in pairs.values()):
                 # Beside p0 and p1, the prefix p does not mean 'prediction'.

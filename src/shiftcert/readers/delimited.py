@@ -25,7 +25,7 @@ _HEAD_BYTES = 2**16
 class DelimitedTable(Table):
     """Text with one row a line. ``is_wanted`` recognises the names in its header.
 
-    Frames are keyed by position until the end, since Polars reads some names as patterns.
+    Frames are keyed by position until the end, as `odd_rows` takes them.
     """
 
     def __init__(self, text: Text, is_wanted: Callable[[str], bool]) -> None:

@@ -47,7 +47,10 @@ class JsonTable(Table):
             yield self._as_text(self._array, names)
             return
         schema: dict[str, Any] = dict.fromkeys(texts, pl.String)
-        schema |= {n: pl.List(pl.Float64) if n in self._nested else pl.Float64 for n in numbers}
+        for name in numbers:
+            schema[name] = (
+                pl.List(pl.Float64) if len(self._nested.get(name, ())) > 1 else pl.Float64
+            )
         line = 1
         for block in self._text.blocks():
             count, frame = block.count(b"\n") + (block[-1:] != b"\n"), pl.DataFrame()

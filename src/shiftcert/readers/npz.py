@@ -32,7 +32,7 @@ class NpzTable(Table):
             if shape and math.prod(shape[1:]) == 1 and dtype.kind in "biufSU" and name != classes
         }
         self.rows = max(lengths.values(), default=None)
-        self.plain = tuple(name for name, length in lengths.items() if length == self.rows)
+        self.plain = tuple(name for name in self.columns if lengths.get(name, -1) == self.rows)
         if classes:
             self.classes = tuple(map(str, self._load(classes).ravel().tolist()))
 

@@ -17,6 +17,7 @@ from shiftcert.readers import limits
 BATCH_CELLS = 2**20
 HEAD_ROWS = 1_000
 NEVER_DROPPED = "Fill it in or remove the row: no row is dropped for you."
+_UNUSABLE = re.compile(r"|\*|\^.*\$")  # Polars reads the last two as patterns.
 _WORD_SEPARATORS = re.compile(r"[\s_-]+")
 
 
@@ -62,7 +63,8 @@ class Table(ABC):
         uses, bulky = Counter(header), set(bulky)
         self.header, self.rows = tuple(header), rows
         self.columns = tuple(
-            name if name and uses[name] == 1 else f"@{at}" for at, name in enumerate(header, 1)
+            name if uses[name] == 1 and not _UNUSABLE.fullmatch(name) else f"@{at}"
+            for at, name in enumerate(header, 1)
         )
         self.plain = tuple(c for c, n in zip(self.columns, header, strict=True) if n not in bulky)
         self._position = {name: at for at, name in enumerate(self.columns)}

@@ -170,7 +170,9 @@ class Evidence:
         """Outputs that are only numbered may be in another order, such as that of sorted text."""
         width, rows, right = len(classes), len(truth), (chosen == truth).sum()
         named = self._outputs.classes is not None
-        if named and (width == 2 or list(classes) != list(map(str, range(width)))):
+        if named and (
+            len(self._outputs.columns) <= 2 or list(classes) != list(map(str, range(width)))
+        ):
             return
         if rows < _ENOUGH_ROWS or right > 0.8 * rows or width > 5_000:
             return
@@ -184,10 +186,15 @@ class Evidence:
         if (as_text_sorts[chosen] == truth).sum() >= best - 0.02 * rows:
             order, best, free = as_text_sorts, (as_text_sorts[chosen] == truth).sum(), 0
         if best - free - right > 0.2 * rows + 2 * rows**0.5:
+            # Columns that are named by position lose the classes in their names.
+            columns = self._outputs.columns if named else ()
+            places = ",".join(f"@{self._table.columns.index(name) + 1}" for name in columns)
             raise self._table.error(
                 f"the outputs are right on {right / rows:.0%} of rows in the order assumed, but on "
                 f"{best / rows:.0%} in another. List the class of each output, in the model's own "
-                f"order. The one that fits is `classes={as_text(classes[at] for at in order)}`",
+                f"order. The one that fits is `classes={as_text(classes[at] for at in order)}`"
+                + f" `{self._option}={places}`"
+                * bool(places),
                 column=self._outputs.columns[0],
                 option="classes",
             )

@@ -72,7 +72,8 @@ class Unused:
 
 def _holds_weights(head: pl.DataFrame, name: str) -> bool:
     """By its name, or as the last piece of a table that lists each kind of row once."""
-    numbers, others = glance(head[name]), head.drop(name)
+    numbers = glance(head[name])
+    others = pl.DataFrame([c.alias(str(at)) for at, c in enumerate(head) if c.name != name])
     if _WEIGHT.search(column_key(name)):
         return bool((numbers >= 0).any())
     kinds = np.prod([float(cells.n_unique()) for cells in others])
@@ -86,7 +87,7 @@ def _marks_copies(head: pl.DataFrame, name: str, used: Collection[str]) -> bool:
     if not 20 <= count <= head.height / 1.5 or (glance(head[name]) % 1 > 0).any():
         return False
     varied = [c for c in head if c.name in used and 1 < c.n_unique() < count / 4]
-    return any(pl.DataFrame([head[name], c]).n_unique() == count for c in varied[:1])
+    return any(pl.DataFrame({"a": head[name], "b": c}).n_unique() == count for c in varied[:1])
 
 
 def lacking(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shiftcert.readers import limits
 from shiftcert.readers.columns import OPTIONS, Columns, Outputs
-from shiftcert.readers.number_cells import PASSES, NumberReader
+from shiftcert.readers.number_cells import MISSING, PASSES, NumberReader
 from shiftcert.readers.options import ReadOptions, as_list
 from shiftcert.readers.table import Table, listed
 from shiftcert.sample import cells, hints
@@ -137,11 +137,9 @@ class Reading:
         if are_reordered(stated, own if columns[1:] else own or in_header):
             problem = f"it lists its classes as {list_names(own or in_header)}"
             raise self.table.error(f"{problem}, but `classes=` in another order", option="classes")
-        # Where the header's own names are listed, in any order, they still match by name. Columns
-        # that are only numbered from 0 are what the list is there to name.
+        # Where the header's own names are listed, in any order, they still match by name.
         positions = [at for at in find_classes(stated, in_header) if at is not None]
-        numbered = in_header == list(map(str, range(len(in_header)))) and len(in_header) > 2
-        if len(stated) == len(columns) == len(set(positions)) and not numbered:
+        if len(stated) == len(columns) == len(set(positions)):
             columns = tuple(columns[at] for at in positions)
         return columns, stated
 
@@ -164,6 +162,11 @@ class Reading:
         if label and (self.kind,) == ESTIMATES:
             self._numbers["truth"] = NumberReader(table, [label], percentages=True)
         elif label:
+            if request.labels == "optional" and label in table.plain:  # Labels may yet be to come.
+                first = set(map(class_name, table.head([label])[label].drop_nulls().unique()))
+                self._skipped += (
+                    first - self._known if {n.lower() for n in first} <= {*MISSING} else ()
+                )
             self.labels = cells.ClassNames(label, known, options.ignore_case, self._is_no_label)
         if self.said_column and (hard or request.with_predictions or options.top_score):
             listed_too = [*known, *map(class_name, as_list(options.prediction_classes))]

@@ -153,6 +153,14 @@ def test_outputs_in_another_order(command, follow, order):
     assert follow(outcome.err, "--classes", file="data.npz")["estimate"] == 6 / 120
 
 
+def test_numbered_columns_in_another_order(table, follow):
+    chosen = np.arange(90) % 3
+    shares = {f"prob_{k}": column for k, column in enumerate(np.eye(3)[chosen].T)}
+    outcome = table(label=np.array([2, 0, 1])[chosen], **shares)
+    assert follow(outcome.err, "--classes --probabilities")["estimate"] == 0
+    assert follow(outcome.err, "--classes")["estimate"] == 1  # They still match by name.
+
+
 def test_a_useless_model_is_not_reordered(command):
     random = np.random.default_rng(1)
     labels, logits = random.integers(30, size=60), random.normal(size=(60, 30))

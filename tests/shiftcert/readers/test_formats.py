@@ -172,6 +172,21 @@ def test_columns_without_a_name_of_their_own(read):
     assert read("label,label,score\n1,0,0.5\n", label="@2").labels.tolist() == [0]
 
 
+@pytest.mark.parametrize("mark", ["", "-", "None"])
+def test_labels_that_are_yet_to_come(read, mark):
+    assert read(f"label,score\n{mark},0.25\n{mark},0.75\n").labels is None
+
+
+def test_names_that_polars_reads_as_patterns(read):
+    table = pl.DataFrame({"*": [1, 0], "^s$": [0.75, 0.25], "^.*$": [5, 6]})
+    for content in ("*,^s$,^.*$\n1,0.75,5\n0,0.25,6\n", json.dumps(table.to_dicts())):
+        assert read(content, label="*", score="^s$").outputs.tolist() == [0.75, 0.25]
+
+
+def test_a_list_of_one_score(read):
+    assert read('{"label":1,"score":[0.75]}\n').outputs.tolist() == [0.75]
+
+
 def test_arff(read):
     names = "".join(f"@ATTRIBUTE {name} NUMERIC\n" for name in TABLE.columns)
     rows = TABLE.write_csv(include_header=False)
