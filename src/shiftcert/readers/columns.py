@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,47 +10,20 @@ import numpy as np
 import polars as pl
 
 from shiftcert.readers.number_cells import glance
-from shiftcert.readers.options import ReadOptions, as_list
+from shiftcert.readers.options import (
+    CLASSIFIER_KINDS,
+    LABEL_NAMES,
+    LONE_NAMES,
+    NAMES,
+    OPTIONS,
+    PREFIXES,
+    TRUTH_NAMES,
+    ReadOptions,
+    as_list,
+)
 from shiftcert.readers.table import Table, column_key
 from shiftcert.readers.vectors import Vectors, holds_many
 
-# The option that names each kind of column.
-OPTIONS = {
-    "probabilities": "probabilities",
-    "logits": "logits",
-    "scores": "score",
-    "predictions": "prediction",
-    "estimates": "prediction",
-    "losses": "loss",
-    "values": "value",
-}
-CLASSIFIER_KINDS = ("probabilities", "logits", "scores", "predictions")
-_LABEL_NAMES = ("label", "labels", "y_true", "label_ids")
-# Beside one of these, a column named 'label' often holds the model's own answer.
-_TRUTH_NAMES = (
-    "y_true",
-    "true_label",
-    "true_class",
-    "gold_label",
-    "ground_truth",
-    "truth",
-    "actual",
-)
-_NAMES = {
-    "probabilities": ("probs", "probabilities"),
-    "logits": ("logits",),
-    "scores": ("score", "scores", "y_score"),
-    "predictions": ("prediction", "predictions", "y_pred"),
-    "estimates": ("prediction", "predictions", "y_pred"),
-    "losses": ("loss", "losses"),
-    "values": ("value", "score"),
-}
-# Beside other outputs, one of these is often the confidence in whichever class is predicted.
-_LONE_NAMES = {"probabilities": ("prob", "proba", "probability"), "logits": ("logit",)}
-_PREFIXES = {
-    "probabilities": r"(?:probs?|proba|probability)[\s_.:-]+",
-    "logits": r"logits?[\s_.:-]+",
-}
 _MOST_INSPECTED = 200
 
 
@@ -64,28 +37,17 @@ class Outputs:
     stated: bool = False
 
 
-def header_test(options: ReadOptions) -> Callable[[str], bool]:
-    """A test of whether a cell of text names a column that could be used."""
-    usual = [name for names in (*_NAMES.values(), *_LONE_NAMES.values()) for name in names]
-    given = [getattr(options, name) for name in ("label", "by", "top_score", *OPTIONS.values())]
-    named = [str(name) for each in given if each is not None for name in (each, *as_list(each))]
-    keys = {*_LABEL_NAMES, *usual} - {"value"} | {*map(column_key, named)} - {""}
-    prefixes = [re.escape(p) for p in (options.probabilities, options.logits) if isinstance(p, str)]
-    prefixed = re.compile(rf"({'|'.join([*_PREFIXES.values(), *prefixes])})[^,;\t|]+", re.I)
-    return lambda cell: column_key(cell) in keys or bool(prefixed.fullmatch(cell.strip()))
-
-
 class Columns:
     """The roles of a table's columns. Those ``beside`` the outputs are groups, weights and such."""
 
     def __init__(self, table: Table, options: ReadOptions, beside: Collection[str] = ()) -> None:
         self._table, self._options, self._beside = table, options, beside
-        names = (*_LABEL_NAMES, *_TRUTH_NAMES) if options.label is None else [str(options.label)]
+        names = (*LABEL_NAMES, *TRUTH_NAMES) if options.label is None else [str(options.label)]
         self.label = table.find(*names)
 
     def rival_label(self) -> str | None:
         """Another column whose name says that it holds the truth."""
-        rivals = (c for c in self._table.columns if column_key(c) in _TRUTH_NAMES)
+        rivals = (c for c in self._table.columns if column_key(c) in TRUTH_NAMES)
         return next((name for name in rivals if name != self.label), None)
 
     def outputs(self, reads: Sequence[str]) -> dict[str, Outputs]:
@@ -112,7 +74,7 @@ class Columns:
         given, table = getattr(self._options, OPTIONS[kind]), self._table
         if given is None:
             return None
-        if kind in _PREFIXES and table.find(str(given)) is None:
+        if kind in PREFIXES and table.find(str(given)) is None:
             if len(names := as_list(given)) > 1 or not isinstance(given, str):
                 columns = tuple(table.require(name, OPTIONS[kind]) for name in names)
                 renamed = self._options.classes and all(name[:1] == "@" for name in names)
@@ -127,9 +89,9 @@ class Columns:
         return Outputs(kind, (table.require(given, OPTIONS[kind]),), stated=True)
 
     def _usual(self, kind: str) -> Outputs | None:
-        if (column := self._table.find(*_NAMES[kind])) not in (None, self.label):
+        if (column := self._table.find(*NAMES[kind])) not in (None, self.label):
             return Outputs(kind, (str(column),))
-        pairs = self._with_prefix(kind, _PREFIXES[kind]) if kind in _PREFIXES else {}
+        pairs = self._with_prefix(kind, PREFIXES[kind]) if kind in PREFIXES else {}
         return Outputs(kind, tuple(pairs), tuple(pairs.values())) if pairs else None
 
     def _by_content(self, found: dict[str, Outputs]) -> dict[str, Outputs]:
@@ -137,7 +99,7 @@ class Columns:
         if found.keys() - {"predictions"}:
             return found
         lone = {}
-        for kind, names in _LONE_NAMES.items():
+        for kind, names in LONE_NAMES.items():
             column = self._table.find(*names)
             if column and column != self.label and (not found or self._holds_many(column)):
                 lone[kind] = Outputs(kind, (column,))
@@ -209,7 +171,7 @@ class Columns:
             return outputs
         with self._table.locating(range(1)):
             row = glance(vectors.entries(head.head(1)))
-        if outputs.kind not in _PREFIXES and len(row) > 1:
+        if outputs.kind not in PREFIXES and len(row) > 1:
             if not (row % 1 > 0).any() and outputs.kind == "predictions":
                 return outputs
             shares = row.min() >= 0 and _sum_to_one(list(row))

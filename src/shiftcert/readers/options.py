@@ -1,11 +1,51 @@
-"""What the user says about a table."""
+"""What the user says about a table, and the names that are looked for otherwise."""
 
 import csv
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from shiftcert.errors import check_choice
+from shiftcert.readers.table import column_key
+
+# The option that names each kind of column.
+OPTIONS = {
+    "probabilities": "probabilities",
+    "logits": "logits",
+    "scores": "score",
+    "predictions": "prediction",
+    "estimates": "prediction",
+    "losses": "loss",
+    "values": "value",
+}
+CLASSIFIER_KINDS = ("probabilities", "logits", "scores", "predictions")
+LABEL_NAMES = ("label", "labels", "y_true", "label_ids")
+# Beside one of these, a column named 'label' often holds the model's own answer.
+TRUTH_NAMES = (
+    "y_true",
+    "true_label",
+    "true_class",
+    "gold_label",
+    "ground_truth",
+    "truth",
+    "actual",
+)
+NAMES = {
+    "probabilities": ("probs", "probabilities"),
+    "logits": ("logits",),
+    "scores": ("score", "scores", "y_score"),
+    "predictions": ("prediction", "predictions", "y_pred"),
+    "estimates": ("prediction", "predictions", "y_pred"),
+    "losses": ("loss", "losses"),
+    "values": ("value", "score"),
+}
+# Beside other outputs, one of these is often the confidence in whichever class is predicted.
+LONE_NAMES = {"probabilities": ("prob", "proba", "probability"), "logits": ("logit",)}
+PREFIXES = {
+    "probabilities": r"(?:probs?|proba|probability)[\s_.:-]+",
+    "logits": r"logits?[\s_.:-]+",
+}
 
 
 @dataclass(frozen=True)
@@ -53,6 +93,21 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.decimal is not None:
             check_choice("decimal mark", self.decimal, (".", ","))
+
+    def named_outputs(self) -> dict[str, Any]:
+        """The column or prefix that the user gave, for each kind of output that has one."""
+        given = {kind: getattr(self, OPTIONS[kind]) for kind in OPTIONS if kind != "estimates"}
+        return {kind: name for kind, name in given.items() if name is not None}
+
+    def header_test(self) -> Callable[[str], bool]:
+        """A test of whether a cell of text names a column that could be used."""
+        usual = [name for names in (*NAMES.values(), *LONE_NAMES.values()) for name in names]
+        given = [self.label, self.by, self.top_score, *self.named_outputs().values()]
+        named = [str(name) for each in given if each is not None for name in (each, *as_list(each))]
+        keys = {*LABEL_NAMES, *usual} - {"value"} | {*map(column_key, named)} - {""}
+        prefixes = [re.escape(p) for p in (self.probabilities, self.logits) if isinstance(p, str)]
+        prefixed = re.compile(rf"({'|'.join([*PREFIXES.values(), *prefixes])})[^,;\t|]+", re.I)
+        return lambda cell: column_key(cell) in keys or bool(prefixed.fullmatch(cell.strip()))
 
 
 def as_list(given: Any) -> list[str]:

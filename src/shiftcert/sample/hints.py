@@ -7,9 +7,8 @@ import numpy as np
 import polars as pl
 
 from shiftcert.errors import InputError
-from shiftcert.readers.columns import OPTIONS
 from shiftcert.readers.number_cells import PASSES, glance
-from shiftcert.readers.options import ReadOptions
+from shiftcert.readers.options import OPTIONS, ReadOptions
 from shiftcert.readers.table import Table, column_key
 from shiftcert.sample.cells import identifiers
 from shiftcert.sample.metrics import LOSSES, METRICS, VALUES

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from shiftcert.readers.columns import CLASSIFIER_KINDS, Columns, header_test
+from shiftcert.readers.columns import Columns
 from shiftcert.readers.formats import open_table
-from shiftcert.readers.options import ReadOptions
+from shiftcert.readers.options import CLASSIFIER_KINDS, ReadOptions
 from shiftcert.readers.source import Source, open_source
 from shiftcert.sample.cells import identifiers, units
 from shiftcert.sample.classes import Coded
@@ -65,7 +65,7 @@ class Sample:
     """An opened table. After each reading, ``roles`` and ``notes`` tell how it was read."""
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
-        self._table = open_table(source, header_test(options), options.sheet)
+        self._table = open_table(source, options.header_test(), options.sheet)
         self._table.decimal, self._options = options.decimal, options
         self.name, self.sha256 = source.name, source.sha256
         self.columns, self.rows = self._table.columns, self._table.rows

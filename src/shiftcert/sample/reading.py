@@ -9,9 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from shiftcert.readers import limits
-from shiftcert.readers.columns import OPTIONS, Columns, Outputs
+from shiftcert.readers.columns import Columns, Outputs
 from shiftcert.readers.number_cells import MISSING, PASSES, NumberReader
-from shiftcert.readers.options import ReadOptions, as_list
+from shiftcert.readers.options import OPTIONS, ReadOptions, as_list
 from shiftcert.readers.table import Table, listed
 from shiftcert.sample import cells, hints
 from shiftcert.sample.classes import (
