@@ -54,7 +54,7 @@ class DelimitedTable(Table):
         """Faults are left for the full reading, which can say where they are."""
         with suppress(InputError):
             for frame in self._frames(self._schema(()), (), _HEAD_BYTES):
-                return frame.head(HEAD_ROWS)
+                return odd_rows.without_empty_rows(self, frame.head(HEAD_ROWS), "0")
         return pl.DataFrame(schema=self._schema(()))
 
     def _schema(self, numbers: Sequence[str]) -> dict[str, type[pl.DataType]]:

@@ -218,7 +218,8 @@ class Predictions:
 
     def _require_probabilities(self) -> None:
         if self.kind == "predictions":
-            raise InputError("this metric needs probabilities or logits, not predicted classes")
+            reason = "this metric needs probabilities or logits, not predicted classes"
+            raise InputError(reason, option="probabilities")
         if self.kind == "scores" and (outside := (self.outputs < 0) | (self.outputs > 1)).any():
             raise InputError(
                 "a score is outside [0, 1], so it is not a probability; say where to cut it with "

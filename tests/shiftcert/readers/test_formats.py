@@ -187,6 +187,11 @@ def test_a_list_of_one_score(read):
     assert read('{"label":1,"score":[0.75]}\n').outputs.tolist() == [0.75]
 
 
+def test_empty_rows_do_not_hide_columns_named_after_the_classes(read):
+    result = read("p.a,p.b,label\n0.25,0.75,b\n\n1,0,a\n,,\n")
+    assert (result.classes, result.outputs.tolist()) == (("a", "b"), [[0.25, 0.75], [1, 0]])
+
+
 def test_arff(read):
     names = "".join(f"@ATTRIBUTE {name} NUMERIC\n" for name in TABLE.columns)
     rows = TABLE.write_csv(include_header=False)
