@@ -17,6 +17,12 @@ from shiftcert.gp.statistic import digits_to_tell_apart, format_number
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+# From the calibration in docs/gp-experiments.md, on models that played no part in the defaults.
+_FALSE_ALARMS = {
+    "strict": "About one solid decision in ten raises this alarm too; the certificate is sharper.",
+    "paper": "Most solid decisions fail the paper's test too.",
+}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit:
@@ -141,7 +147,8 @@ class Audit:
             f"{self.percentile:g}% of resampled hyperparameters stay within {cutoff}"
         )
         if self.interchangeable:
-            return f"Non-robust. {evidence}, so the kernels count as interchangeable."
+            alarms = _FALSE_ALARMS[self.test]
+            return f"Non-robust. {evidence}, so the kernels count as interchangeable. {alarms}"
         return f"Non-robustness not found. {evidence}, so they are not interchangeable. {caveat}"
 
     def picture(self, grid: Any = None, draws: int = 3, seed: int = 0) -> dict[str, Array]:

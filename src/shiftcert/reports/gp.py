@@ -83,7 +83,7 @@ def describe_audit(audit: "Audit", fit: Fit) -> Document:
         verdict = Verdict("NOT FOUND", reason, None)
     conditions = {
         "strict": ", fit the data about as well, and neither fold the inputs nor move them far.",
-        "paper": ". This test is the paper's, and calls most solid decisions non-robust too.",
+        "paper": ", as in the paper.",
     }
     test = (
         f"Kernels count as interchangeable if they are closer than {audit.percentile:g}% of "

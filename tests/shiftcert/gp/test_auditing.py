@@ -119,6 +119,7 @@ def test_by_default_the_spectrum_is_searched_where_no_warp_counts(audit):
     warp, default = (audit(threshold=5.6, test="strict", perturbation=p) for p in ("warp", None))
     assert (warp.verdict, default.verdict) == ("not-found", "non-robust")
     assert (default.perturbation, default.distance_name) == ("spectral", "kl")
+    assert "one solid decision in ten" in default.summary
 
 
 @pytest.mark.parametrize("name", ["difference", "argmax"])
