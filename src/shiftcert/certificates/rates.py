@@ -23,9 +23,15 @@ def of_class(evaluation: Evaluation, rows: Rows, plan: Plan, *, positive: bool) 
     if not len(own):
         note = f"{'No' if positive else 'Every'} row has the positive class {evaluation.focus!r}"
         return replace(UNMEASURED, notes=(f"{note}, so nothing is known.",))
+    lumped = len(evaluation.classes) > 2 and not positive
     if plan.shift != "label":
-        return of_mean(own, plan)
-    if len(evaluation.classes) > 2 and not positive:
+        result = of_mean(own, plan)
+        note = (
+            f"The classes other than {evaluation.focus!r} count as one, so a change in their "
+            "shares is drift too."
+        )
+        return replace(result, notes=(note,) * lumped + result.notes)
+    if lumped:
         raise _no_proof(evaluation, "a label shift among more than two classes", "shift")
     return under_any_shift(own, plan).at_radius_zero()
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from shiftcert.certificates.certificate import Certificate
 from shiftcert.radii import class_share_range, new_data_share
 from shiftcert.reports.wording import exact_percent, rounded
+from shiftcert.sample.metrics import Form
 
 _EXAMPLE_SHARE = 0.1
 _GROUP = {"label": "class", "mix": "segment"}
@@ -26,27 +28,47 @@ def examples(radius: float, scope: str) -> dict[str, str]:
     return found
 
 
-def allowance(radius: float, scopes: Sequence[str]) -> str:
+def kind_of(certificate: Certificate) -> str:
+    """A rate's radius is per class, yet under a change of mix it covers no rows of a new kind."""
+    return "mix" if certificate.shift == "mix" else certificate.radius_scope
+
+
+def allowance(radius: float, certificates: Sequence[Certificate]) -> str:
     """One sentence for a reader who knows nothing of radii."""
     if radius == 0:
         return "Radius 0 allows no drift: it covers only the luck of which rows were drawn."
     start = f"Radius {radius:.15g} allows, for example,"
-    if group := _GROUP.get(scopes[0]):
-        return f"{start} a {group} with 10% of the rows to move within {_share_range(radius)}."
-    where = ", in each class" if "per-class" in scopes else ""
+    per_class = any(each.radius_scope == "per-class" for each in certificates)
+    if group := _GROUP.get(kind_of(certificates[0])):
+        rows = "a class's rows" if per_class else "the rows"
+        return f"{start} a {group} with 10% of {rows} to move within {_share_range(radius)}."
+    where = ", in each class" if per_class else ""
     return f"{start} up to {_new_data(radius)} of rows of any new kind{where}."
 
 
-def reach(radius: float, scope: str, stated: bool) -> str:
+def reach(radius: float, certificate: Certificate) -> str:
     """The data for which a bound holds."""
-    if scope in _GROUP:
-        start = "the stated ones" if stated else "those of this sample's source"
+    metric, per_class = certificate.definition, certificate.radius_scope == "per-class"
+    positives = ""
+    if metric.prevalence:
+        positives = " to ".join(map(exact_percent, dict.fromkeys(metric.prevalence))) + " positives"
+    if group := _GROUP.get(kind_of(certificate)):
+        start = "the stated ones" if certificate.stated_shares else "those of this sample's source"
+        if positives and not per_class:
+            start, positives = positives, ""
         moved = f"within radius {radius:.15g} of {start}" if radius else start
-        return f"if the {_GROUP[scope]} shares are {moved}, and nothing else changes"
-    if radius == 0:
-        return "on the data that this sample came from"
-    whose = "whose classes each lie" if scope == "per-class" else "that lies"
-    return f"on any data {whose} within radius {radius:.15g} of this sample's source"
+        shares = f"{group} shares{' in each class' * per_class}"
+        data = f"if the {shares} are {moved}, and nothing else changes"
+    elif radius == 0:
+        data = "on the data that this sample came from"
+    else:
+        whose = "whose classes each lie" if per_class else "that lies"
+        data = f"on any data {whose} within radius {radius:.15g} of this sample's source"
+    if positives:
+        return f"{data}, but with {positives}"
+    if radius and per_class and metric.form is Form.COUNTS:
+        return f"{data}, provided that the share of positives stays the same"
+    return data
 
 
 def method_lines(method: str, confidence: float, groups: int | None) -> list[str]:

@@ -8,7 +8,7 @@ from shiftcert.certificates.assessment import Assessment
 from shiftcert.certificates.certificate import Certificate
 from shiftcert.certificates.groups import Grouped
 from shiftcert.reports.document import Document, Grid
-from shiftcert.reports.radius import RADIUS_MEANS, allowance, examples, method_lines, reach
+from shiftcert.reports.radius import RADIUS_MEANS, allowance, examples, kind_of, method_lines, reach
 from shiftcert.reports.verdict import requirements_grid, verdict
 from shiftcert.reports.wording import (
     RELATION,
@@ -54,7 +54,6 @@ def describe_sign_off(found: Assessment, file: str, *, difference: bool = False)
     titles = [each.metric.noun for each in words.values()]
     subject = " and ".join(filter(None, [", ".join(titles[:-1]), titles[-1]]))
     shift = {"any": "drift", "label": "label shift", "mix": "a change of mix"}[pooled.shift]
-    scopes = list(dict.fromkeys(each.pooled.radius_scope for each in found.metrics.values()))
     return Document(
         title=f"{subject[0].upper()}{subject[1:]} under {shift}",
         facts=facts,
@@ -65,14 +64,9 @@ def describe_sign_off(found: Assessment, file: str, *, difference: bool = False)
         draw=draw,
         picture_caption="What is certified, as the data may drift further.",
         verdict=verdict(found, words),
-        plain=allowance(found.radius, [_kind(pooled, scope) for scope in scopes]),
+        plain=allowance(found.radius, [each.pooled for each in found.metrics.values()]),
         method=method_lines(pooled.method, pooled.confidence, main.by and len(main.groups)),
     )
-
-
-def _kind(certificate: Certificate, scope: str) -> str:
-    """A rate's radius is per class, yet under a change of mix it covers no rows of a new kind."""
-    return "mix" if certificate.shift == "mix" else scope
 
 
 def _measured(metrics: Mapping[str, Grouped], words: dict[str, MetricWords]) -> str:
@@ -90,7 +84,7 @@ def _statement(certificates: Grouped, radius: float, words: MetricWords) -> str:
     statement = (
         f"With {exact_percent(pooled.confidence)} confidence, the {words.noun}{where} is "
         f"{RELATION[side]} {words.value(certificates.worst(radius), side)} "
-        f"{reach(radius, _kind(pooled, pooled.radius_scope), pooled.stated_shares)}."
+        f"{reach(radius, pooled)}."
     )
     if certificates.by is None:
         return statement
@@ -106,7 +100,7 @@ def _statement(certificates: Grouped, radius: float, words: MetricWords) -> str:
 
 def _by_radius(found: Assessment, words: MetricWords) -> Grid:
     main, pooled = found.main, found.certificate
-    kind = _kind(pooled, pooled.radius_scope)
+    kind = kind_of(pooled)
     rows = [
         [
             f"{radius:.15g}",
@@ -117,6 +111,7 @@ def _by_radius(found: Assessment, words: MetricWords) -> Grid:
         ]
         for radius in sorted(set(found.radii))
     ]
+    within = " Here those are the rows of one class." * (kind != pooled.radius_scope)
     whose = "the" if main.by is None else "the worst group's"
     return Grid(
         title=f"{words.title} by radius" + ("" if main.by is None else ", in every group"),
@@ -124,7 +119,7 @@ def _by_radius(found: Assessment, words: MetricWords) -> Grid:
         rows=rows,
         caption=f"'{RELATION[pooled.worse_side].capitalize()}' is {whose} measured value plus a "
         f"part from drift and one from the sample's size, which more rows would shrink. "
-        f"{RADIUS_MEANS[kind]}",
+        f"{RADIUS_MEANS[kind]}{within}",
         key_column=1 if pooled.higher_is_better else 2,
     )
 

@@ -34,7 +34,6 @@ def describe_versus(
         return replace(document, verdict=Verdict("NOT SHOWN", reason, None))
     radius = rounded(found.max_radius, 4, "lower")
     reason = f"the candidate is certified to be {claim}, up to radius {radius}."
-    scope = "mix" if pooled.shift == "mix" else pooled.radius_scope
     word = "WITHIN THE MARGIN" if allowed else "BETTER"
-    plain = allowance(float(radius), [scope])
+    plain = allowance(float(radius), [pooled])
     return replace(document, verdict=Verdict(word, reason, True), plain=plain)

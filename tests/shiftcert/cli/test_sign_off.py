@@ -293,3 +293,32 @@ def test_a_report_keeps_the_mode_and_the_link_of_the_one_it_replaces(command, co
     assert Path("latest.html").is_symlink()
     assert stat.S_IMODE(Path("real.html").stat().st_mode) == 0o600
     assert "<h1>" in Path("real.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "claims"),
+    [
+        (("--metric", "precision"), ["provided that the share of positives stays the same."]),
+        (
+            ("--metric", "f1", "--prevalence", 0.5, 0.6, "--radius", 0),
+            ["came from, but with 50% to 60% positives."],
+        ),
+        (
+            ("--metric", "f1", "--prevalence", 0.5, 0.5, "--shift", "label"),
+            ["class shares are within radius 0.1 of 50% positives"],
+        ),
+        (
+            ("--require", "recall>=0.1", "--shift", "mix", "--segment", "age"),
+            ["segment shares in each class are within", "10% of a class's rows"],
+        ),
+    ],
+)
+def test_the_sentence_to_quote_claims_no_more_than_is_proved(command, file, arguments, claims):
+    text = command("certify", file, *arguments).text
+    assert [claim for claim in claims if claim not in text] == []
+
+
+def test_several_negative_classes_are_said_to_count_as_one(command, counts, save):
+    three = save("label,prediction\n" + "a,a\nb,b\nb,b\nb,a\nc,c\n" * 20)
+    assert "count as one" in command("certify", three, "--positive", "a", "--metric", "fpr").text
+    assert "count as one" not in command("certify", *counts, "--metric", "fpr").text
