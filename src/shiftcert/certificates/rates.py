@@ -38,6 +38,8 @@ def of_class(evaluation: Evaluation, rows: Rows, plan: Plan, *, positive: bool) 
 
 def of_counts(evaluation: Evaluation, rows: Rows, plan: Plan) -> Construction:
     """Precision and its kind, at the worst ends of recall, false-positive rate and prevalence."""
+    if not len(rows):
+        return UNMEASURED
     metric, is_positive = evaluation.definition, _is_positive(evaluation)
     each = plan.split(2 if metric.prevalence else 3)
     recall, false = (of_class(evaluation, rows, each, positive=side) for side in (True, False))

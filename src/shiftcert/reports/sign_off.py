@@ -41,9 +41,7 @@ def describe_sign_off(found: Assessment, file: str, *, difference: bool = False)
 
         return draw_assessment(found, words)
 
-    size = counted(pooled.n, "row")
-    size += f" in {counted(pooled.clusters, 'cluster')}" if pooled.clusters else ""
-    facts = [("Data", f"{file} ({size})"), ("Columns", columns_used(found.roles))]
+    facts = [("Data", f"{file} ({_size(pooled)})"), ("Columns", columns_used(found.roles))]
     positives = {each.pooled.positive for each in found.metrics.values()} - {None}
     facts += [("Positive", f"the class {name!r}") for name in positives]
     facts += threshold_facts(each.metric for each in words.values())
@@ -67,6 +65,11 @@ def describe_sign_off(found: Assessment, file: str, *, difference: bool = False)
         plain=allowance(found.radius, [each.pooled for each in found.metrics.values()]),
         method=method_lines(pooled.method, pooled.confidence, main.by and len(main.groups)),
     )
+
+
+def _size(certificate: Certificate) -> str:
+    rows, clusters = counted(certificate.n, "row"), certificate.clusters
+    return f"{rows} in {counted(clusters, 'cluster')}" if clusters else rows
 
 
 def _measured(metrics: Mapping[str, Grouped], words: dict[str, MetricWords]) -> str:
@@ -94,7 +97,7 @@ def _statement(certificates: Grouped, radius: float, words: MetricWords) -> str:
     if math.isnan(worst.estimate):
         return f"{statement}, as none of its rows bears on the {words.metric.noun}."
     if worst.upper(0) - worst.lower(0) > (worst.bounds[1] - worst.bounds[0]) / 3:
-        return f"{statement}, as it is too small to show much: {counted(worst.n, 'row')}."
+        return f"{statement}, as it is too small to show much: {_size(worst)}."
     return f"{statement}."
 
 

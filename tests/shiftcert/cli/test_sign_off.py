@@ -322,3 +322,17 @@ def test_several_negative_classes_are_said_to_count_as_one(command, counts, save
     three = save("label,prediction\n" + "a,a\nb,b\nb,b\nb,a\nc,c\n" * 20)
     assert "count as one" in command("certify", three, "--positive", "a", "--metric", "fpr").text
     assert "count as one" not in command("certify", *counts, "--metric", "fpr").text
+
+
+@pytest.mark.parametrize("metric", SCIKIT_LEARN)
+def test_a_group_without_weight_is_unmeasured(command, rows, save, metric):
+    site = pl.col("user") % 2
+    file = save(rows.with_columns(site=site, w=pl.col("w") * site).write_csv())
+    outcome = command("certify", file, "--metric", metric, "--by", "site", "--weight", "w")
+    assert "The group '0' sets that bound, as none of its rows bears on" in outcome.text
+
+
+def test_a_group_of_few_clusters_is_said_to_be_so(command, rows, save):
+    file = save(rows.with_columns(site=pl.int_range(3000) % 2, day=pl.col("user") % 3).write_csv())
+    text = command("certify", file, "--by", "site", "--cluster", "day").text
+    assert "too small to show much: 1,500 rows in 3 clusters." in text
