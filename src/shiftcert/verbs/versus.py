@@ -83,8 +83,14 @@ def versus(
     if candidate is None and candidate_column is None:
         raise InputError("give the candidate's table, or its column here with `candidate_column=`")
     main = question.metrics[0]
+    if (margin or 0) > (width := main.bounds[1] - main.bounds[0]):
+        hint = "; write 2 points as 0.02" * main.percent
+        raise InputError(f"`margin={margin:g}` is more than the whole range, {width:g}{hint}")
     allowed = (margin or 0.0) * (-1 if main.higher_is_better else 1) + 0.0
-    if margin is not None if question.requirements else options.get("radius") is not None:
+    required = [requirement.metric for requirement in question.requirements]
+    if (options.get("radius") is not None and main.name not in required) or (
+        margin is not None and required
+    ):
         gate = [Requirement(main.name, allowed), *question.requirements]
         question = replace(question, requirements=gate)
 

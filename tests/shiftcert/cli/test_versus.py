@@ -104,3 +104,14 @@ def test_another_order_is_noticed_even_without_labels(command, save):
     arguments = ("versus", old, new, "--metric", "pass-rate", "--value", "ok")
     assert command(*arguments).refuses("--id id")
     assert command(*arguments, "--id", "id", "--json").json["estimate"] == 0
+
+
+def test_a_requirement_on_another_metric_does_not_lift_the_gate(command, files):
+    worse = ("versus", *files[::-1], "--radius", 0.01, "--require", "recall>=-0.5", "--json")
+    assert command(*worse).status == 0
+    checks = command(*worse, "--metric", "error").json["requirements"]
+    assert [(c["metric"], c["passed"]) for c in checks] == [("error", False), ("recall", True)]
+
+
+def test_a_margin_in_points_is_refused_by_its_name(command, files):
+    assert command("versus", *files, "--margin", 2).refuses("--margin 2", "0.02")
