@@ -20,6 +20,14 @@ from shiftcert.sample.metrics import Form
 def difference(baseline: Evaluation, candidate: Evaluation) -> Certifier:
     """The baseline's weights, clusters and segments serve both models."""
     candidate = _on_the_same_rows(baseline, candidate)
+    certifier, cap = _of_difference(baseline, candidate), baseline.definition.cap
+    if cap is None:
+        return certifier
+    capped = np.maximum(baseline.values, candidate.values) >= cap
+    return lambda rows, plan: replace(certifier(rows, plan), capped=int(capped[rows].sum()))
+
+
+def _of_difference(baseline: Evaluation, candidate: Evaluation) -> Certifier:
     metric, width = baseline.definition, baseline.bounds[1] - baseline.bounds[0]
     notes = tuple(dict.fromkeys(baseline.notes + candidate.notes))
     if metric.form not in (Form.COUNTS, Form.RANKING) and metric.power == 1:

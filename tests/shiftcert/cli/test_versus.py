@@ -115,3 +115,10 @@ def test_a_requirement_on_another_metric_does_not_lift_the_gate(command, files):
 
 def test_a_margin_in_points_is_refused_by_its_name(command, files):
     assert command("versus", *files, "--margin", 2).refuses("--margin 2", "0.02")
+
+
+@pytest.mark.parametrize("metric", ["mae", "rmse"])
+def test_rows_count_as_capped_if_either_model_reaches_the_cap(metric):
+    rows = pl.DataFrame({"label": [0.5] * 4, "old": [9.0, 9, 1, 1], "new": [9.0, 1, 9, 1]})
+    result = shiftcert.versus(rows, prediction="old", candidate_column="new", metric=metric, cap=4)
+    assert result.certificate.capped == 3
