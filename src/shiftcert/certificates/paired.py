@@ -70,12 +70,19 @@ def _on_the_same_rows(baseline: Evaluation, candidate: Evaluation) -> Evaluation
         candidate = candidate.take(_order(baseline.columns["id"], candidate.columns["id"]))
     else:
         advice = "; if the rows are in another order, name the column that tells them apart: `id=`"
-    old, new = _truths(baseline, candidate)
-    if (differs := old != new).any():
-        raise InputError(
-            f"the labels of the baseline and the candidate differ in {differs.sum():,} rows, first "
-            f"in the baseline's row {first_row(differs) + 1:,}{advice}"
-        )
+    mismatches = {"label": np.not_equal(*_truths(baseline, candidate))}
+    if "id" not in baseline.columns:
+        # Without labels, or among rows that are sorted by them, only these show another order.
+        for role, column in candidate.columns.items():
+            mismatches[role] = _differences(baseline.columns[role], column)
+        if baseline.weights is not None and candidate.weights is not None:
+            mismatches["weight"] = ~np.isclose(baseline.weights, candidate.weights, 1e-3, 0)
+    for role, differs in mismatches.items():
+        if differs.any():
+            raise InputError(
+                f"the {role}s of the baseline and the candidate differ in {differs.sum():,} rows, "
+                f"first in the baseline's row {first_row(differs) + 1:,}{advice}"
+            )
     if baseline.focus and find_classes([baseline.focus], [str(candidate.focus)]) == [None]:
         raise InputError("the two models have different positive classes", option="positive")
     return replace(candidate, weights=baseline.weights, columns=baseline.columns)
@@ -92,6 +99,14 @@ def _truths(*both: Evaluation) -> list[NDArray]:
         if each.labels is not None
     ]
     return labels if len(labels) == 2 else [np.zeros(1)] * 2
+
+
+def _differences(old: Coded, new: Coded) -> NDArray[np.bool_]:
+    if old.names:
+        return np.asarray(old.names)[old.codes] != np.asarray(new.names)[new.codes]
+    # Clusters keep no names, but each must start at the same row in both.
+    starts = [np.unique(c.codes, return_index=True)[1][c.codes] for c in (old, new)]
+    return starts[0] != starts[1]
 
 
 def _order(baseline: Coded, candidate: Coded) -> NDArray[np.intp]:

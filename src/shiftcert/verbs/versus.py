@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -14,8 +15,10 @@ from shiftcert.errors import InputError
 from shiftcert.reports.document import Document
 from shiftcert.reports.shown import Origin, Shown
 from shiftcert.reports.versus import describe_versus
-from shiftcert.sample.loading import ReadOptions, open_sample
-from shiftcert.verbs.question import Question
+from shiftcert.sample.evaluation import Evaluation
+from shiftcert.sample.loading import ReadOptions, Sample, open_sample
+from shiftcert.sample.metrics import LOSSES, VALUES
+from shiftcert.verbs.question import Question, listed
 
 _OUTPUT_OPTIONS = ("prediction", "score", "probabilities", "logits", "loss", "value")
 
@@ -95,15 +98,19 @@ def versus(
         question = replace(question, requirements=gate)
 
     with open_sample(baseline, question.reading) as sample:
-        old = question.evaluations(sample, labelled=True, id=id)
+        old = _evaluations(question, sample, id, check_labels=candidate is not None)
         origins = [Origin.of(sample, hashed=for_report)]
         own_ids = sample.row_ids() if id is None and candidate is not None else None
     reading = _for_candidate(question.reading, candidate_column)
     with open_sample(baseline if candidate is None else candidate, reading) as sample:
-        # Read only so that no note calls them unused.
-        named = {role: question.columns[role] for role in ("weight", "cluster")}
-        named = {role: name for role, name in named.items() if name and sample.has(name)}
-        new = replace(question, columns=named).evaluations(sample, labelled=True, id=id)
+        # Read only to see that the rows match.
+        named = {
+            role: names
+            for role, names in question.columns.items()
+            if all(map(sample.has, listed(names)))
+        }
+        asked = replace(question, columns=named)
+        new = _evaluations(asked, sample, id, check_labels=candidate is not None)
         origins.append(Origin.of(sample, hashed=for_report))
         # Labels that happen to agree, or none at all, would not show that the order differs.
         if own_ids and (ids := sample.row_ids()) and ids[1] != own_ids[1]:
@@ -118,6 +125,18 @@ def versus(
     before = certifier_of(old[main.name])(ALL_ROWS, question.plan).estimate
     estimates = before, before + found.certificate.estimate
     return Versus(**vars(found), sources=origins, allowed=allowed, estimates=estimates)
+
+
+def _evaluations(
+    question: Question, sample: Sample, id: str | None, *, check_labels: bool
+) -> dict[str, Evaluation]:
+    """A loss or a score needs no labels, but where they are classes they vouch for the rows."""
+    metrics = question.metrics
+    if check_labels and all(metric.reads in (LOSSES, VALUES) for metric in metrics):
+        with suppress(InputError):
+            beside = {**question.columns, "id": id}
+            return {m.name: sample.evaluation(m, keep_labels=True, **beside) for m in metrics}
+    return question.evaluations(sample, labelled=True, id=id)
 
 
 def _for_candidate(reading: ReadOptions, column: str | None) -> ReadOptions:

@@ -122,3 +122,26 @@ def test_rows_count_as_capped_if_either_model_reaches_the_cap(metric):
     rows = pl.DataFrame({"label": [0.5] * 4, "old": [9.0, 9, 1, 1], "new": [9.0, 1, 9, 1]})
     result = shiftcert.versus(rows, prediction="old", candidate_column="new", metric=metric, cap=4)
     assert result.certificate.capped == 3
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--by", "x"), ("--cluster", "x"), ("--weight", "x"), ("--shift", "mix", "--segment", "x")],
+)
+def test_columns_in_use_show_another_order(command, save, options):
+    old, new = save("x,ok\n1,1\n1,0\n2,1\n", "a.csv"), save("x,ok\n2,1\n1,1\n1,0\n", "b.csv")
+    options = ("--metric", "pass-rate", "--value", "ok", *options)
+    assert command("versus", old, new, *options).refuses("differ in", "--id")
+    for same in (old, save("ok\n1\n1\n1\n", "c.csv")):
+        assert command("versus", old, same, *options).status == 0
+
+
+def test_labels_beside_losses_must_match_if_they_are_classes(command, save):
+    def outcome(old, new):
+        files = [
+            save(f"label,loss\n{x},0.1\n1,0.2\n", f"{k}.csv") for k, x in enumerate((old, new))
+        ]
+        return command("versus", *files, "--metric", "loss", "--bounds", 0, 1)
+
+    assert outcome(0, 1).refuses("labels", "row 1")
+    assert [outcome(x, x).status for x in (0, 0.37, "")] == [0, 0, 0]
