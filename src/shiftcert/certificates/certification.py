@@ -209,7 +209,7 @@ def _rows(evaluation: Evaluation, plan: Plan) -> Rows:
     if plan.method != "sharp" and not rows.plain:
         reason = f"the {plan.method} method has no proof for weights or clusters"
         raise InputError(f"{reason}; use `method=sharp`", option="method")
-    if plan.shares is not None and metric.by_class:
+    if plan.shares is not None and metric.by_class and metric.form is not Form.RANKING:
         reason = f"there is no proven bound on the {metric.noun} at stated shares"
         raise InputError(f"{reason}; certify each segment with `by=`", option="by")
     if (plan.shift == "mix") != (segment is not None):

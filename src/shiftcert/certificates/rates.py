@@ -15,6 +15,7 @@ from shiftcert.certificates.shifts import UNMEASURED, at_shares, of_mean, under_
 from shiftcert.errors import InputError
 from shiftcert.sample.classes import find_classes
 from shiftcert.sample.evaluation import Evaluation
+from shiftcert.sample.settings import stated_shares
 
 
 def of_class(evaluation: Evaluation, rows: Rows, plan: Plan, *, positive: bool) -> Construction:
@@ -88,6 +89,8 @@ def of_ranking(evaluation: Evaluation, rows: Rows, plan: Plan) -> Construction:
         raise _no_proof(evaluation, "weights or clusters", "metric")
     if plan.shift == "mix":
         raise _no_proof(evaluation, *_unusual(plan))
+    if plan.shares is not None:
+        stated_shares(plan.shares, rows.names)  # They must be sound, but cannot move a ranking.
     is_positive = np.asarray(evaluation.labels == 1)
     positives = int(np.count_nonzero(is_positive))
     # Pairs share rows, so only this many of them are independent.

@@ -336,3 +336,13 @@ def test_a_group_of_few_clusters_is_said_to_be_so(command, rows, save):
     file = save(rows.with_columns(site=pl.int_range(3000) % 2, day=pl.col("user") % 3).write_csv())
     text = command("certify", file, "--by", "site", "--cluster", "day").text
     assert "too small to show much: 1,500 rows in 3 clusters." in text
+
+
+def test_stated_class_shares_do_not_move_the_auc(rows):
+    def auc(**shares):
+        outputs = {"scores": rows["score"], "metric": "auc", "shift": "label"}
+        return shiftcert.certify(rows["label"], **outputs, **shares).to_dict()
+
+    assert auc(class_shares=[0.3, 0.7]) == auc()
+    with pytest.raises(shiftcert.InputError, match="sum to"):
+        auc(class_shares=[0.3, 0.3])
