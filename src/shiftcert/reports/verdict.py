@@ -92,6 +92,11 @@ def _prospect(check: Check, words: MetricWords) -> str:
         return f"More rows could help: about {needed:,} {unit} like these {have:,} would pass."
     choose = min if pooled.higher_is_better else max
     limit = choose(certificates.groups[name].limit(check.radius) for name in check.failed)
+    if limit > check.value if pooled.higher_is_better else limit < check.value:
+        return (
+            f"No practical number of rows will pass with `method={pooled.method}`, although the "
+            f"worst case without any sampling error is {words.value(limit)}."
+        )
     return (
         "No number of rows like these will pass: without any sampling error, the worst case is "
         f"{words.value(limit)}."

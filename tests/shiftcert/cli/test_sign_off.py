@@ -346,3 +346,10 @@ def test_stated_class_shares_do_not_move_the_auc(rows):
     assert auc(class_shares=[0.3, 0.7]) == auc()
     with pytest.raises(shiftcert.InputError, match="sum to"):
         auc(class_shares=[0.3, 0.3])
+
+
+def test_a_limit_that_passes_is_not_given_as_the_reason_to_fail(command, rows, file):
+    limit = shiftcert.certify(rows["label"], scores=rows["score"], metric="brier").limit(0.3)
+    gate = ("certify", file, "--metric", "brier", "--method", "gramian", "--radius", 0.3)
+    assert "with --method gramian, although" in command(*gate, "--require", limit + 1e-3).text
+    assert "No number of rows like these" in command(*gate, "--require", limit - 1e-3).text
