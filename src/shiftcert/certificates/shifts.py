@@ -28,7 +28,8 @@ def of_mean(rows: Rows, plan: Plan) -> Construction:
         return UNMEASURED
     if plan.shift == "any":
         return under_any_shift(rows, plan)
-    shares = None if plan.shares is None else stated_shares(plan.shares, rows.names)
+    of = "segments" if plan.shift == "mix" else "classes"
+    shares = None if plan.shares is None else stated_shares(plan.shares, rows.names, of)
     if shares is not None and plan.at_shares and plan.method == "sharp":
         return at_shares(rows, shares, plan)
     return under_mix_shift(rows, shares, plan)

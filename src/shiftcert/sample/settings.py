@@ -53,7 +53,7 @@ def checked_shares(shares: Any) -> NDArray[np.float64]:
     return array / totals
 
 
-def stated_shares(shares: Any, classes: Sequence[str]) -> NDArray[np.float64]:
+def stated_shares(shares: Any, classes: Sequence[str], of: str = "classes") -> NDArray[np.float64]:
     """Class shares in the order of the classes, from a list or from a mapping by name."""
     if hasattr(shares, "keys"):
         by_name = dict(shares)
@@ -63,10 +63,10 @@ def stated_shares(shares: Any, classes: Sequence[str]) -> NDArray[np.float64]:
         values = checked_fractions(list(by_name.values()), "class share")
         for name, place, share in zip(names, places, values, strict=True):
             if place is None:
-                reason = f"{name!r} has a share but is not one of the classes {list_names(classes)}"
-                raise InputError(reason, option="classes")
+                reason = f"{name!r} has a share but is not one of the {of} {list_names(classes)}"
+                raise InputError(reason, option="classes" if of == "classes" else None)
             shares[place] += share
     array = checked_shares(shares)
     if array.shape != (len(classes),):
-        raise InputError(f"there are {len(classes):,} classes but {array.size:,} class shares")
+        raise InputError(f"there are {len(classes):,} {of} but {array.size:,} class shares")
     return array

@@ -168,7 +168,7 @@ def test_the_naive_baseline_is_the_constant_model(rows, metric):
         (("--segment", "age"), "--shift mix"),
         (("--shares", "0=0.5,1=0.5"), "--shift"),
         (("--shift", "mix", "--segment", "age", "--shares", "0=0.5,1=0.2"), "sum to 0.7"),
-        (("--shift", "mix", "--segment", "age", "--shares", "0=0.5,9=0.5"), "'9'"),
+        (("--shift", "mix", "--segment", "age", "--shares", "0=0.5,9=0.5"), "the segments '0'"),
         (("--shift", "label", "--metric", "f1", "--shares", "0=0.5,1=0.5"), "no proven bound"),
     ],
 )
