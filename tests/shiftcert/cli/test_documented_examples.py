@@ -12,13 +12,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[3]
-PAGES = {
-    "README.md": "## Certify your own model",
-    "docs/sign-off.md": None,
-    "docs/input-files.md": None,
-    "docs/monitoring.md": None,
-    "docs/choosing-a-radius.md": None,
-}
+GUIDES = ("sign-off", "input-files", "monitoring", "choosing-a-radius")
+PAGES = ["README.md", *(f"docs/{name}.md" for name in GUIDES)]
 COMMAND = f'shiftcert() {{ "{sys.executable}" -m shiftcert "$@"; }}\n'
 
 
@@ -39,12 +34,12 @@ def run_block(language, code, folder):
 @pytest.mark.parametrize("page", PAGES)
 def test_examples_run_and_print_what_is_shown(page, tmp_path):
     text = (ROOT / page).read_text(encoding="utf-8")
-    if heading := PAGES[page]:
-        text = text.partition(heading)[2].partition("\n## ")[0]
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert {language for language, _ in blocks} == {"sh", "python", "text"}
     output = ""
     for language, content in blocks:
+        if re.search("^make ", content, re.MULTILINE):
+            continue  # tests/workflow runs the workflow
         if language != "text":
             output = run_block(language, content, tmp_path)
             continue
