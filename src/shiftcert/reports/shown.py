@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shiftcert.reports.document import Document
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Origin(NamedTuple):
@@ -26,6 +29,10 @@ class Shown:
 
     def describe(self) -> Document:
         raise NotImplementedError
+
+    def plot(self) -> "Figure":
+        """The report's picture."""
+        return self.describe().draw()
 
     def save_report(self, path: str | Path) -> None:
         """Write one HTML file that needs no network."""

@@ -24,7 +24,7 @@ from shiftcert.verbs.pair import Pair, Progress, blaming, open_pair, stream
 from shiftcert.verbs.question import listed
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    pass
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -35,10 +35,6 @@ class Monitoring(Shown, Timeline):
 
     def describe(self) -> Document:
         return describe_timeline(self, *(origin.name for origin in self.sources))
-
-    def plot(self) -> "Figure":
-        """The report's timeline."""
-        return self.describe().draw()
 
 
 def monitor(
