@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from shiftcert.errors import InputError
+from shiftcert.version import __version__
 
 if TYPE_CHECKING:
     from shiftcert import radii
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from shiftcert.verbs.gp import GpDecision, audit_gp, certify_gp
     from shiftcert.verbs.monitor import Monitoring, monitor
     from shiftcert.verbs.versus import Versus, versus
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Breakdown",

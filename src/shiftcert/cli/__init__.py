@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NoReturn
 
-from shiftcert.errors import OPTION, InputError
+from shiftcert.cli.terms import Rejected, as_flags
+from shiftcert.errors import InputError
 
 __all__ = ["Status", "main", "run"]
 
@@ -25,10 +26,6 @@ class Status(IntEnum):
     INTERRUPTED = 130
 
 
-class Rejected(Exception):
-    """Raised after the result is written: a requirement is not certified, or a GP is non-robust."""
-
-
 def main() -> NoReturn:
     """The entry point."""
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -36,7 +33,7 @@ def main() -> NoReturn:
     # Searching the imported libraries for garbage, as they load and again at exit, finds none
     # and takes a fifth of a short run.
     gc.set_threshold(500_000)
-    sys.setswitchinterval(1e-4)  # so that an import in the background does not hold up reading
+    sys.setswitchinterval(1e-4)  # so that the thread that reads ahead is not held up
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
@@ -67,12 +64,6 @@ def run(arguments: Sequence[str]) -> Status:
         )
         return Status.CRASHED
     return Status.DONE
-
-
-def as_flags(text: str) -> str:
-    """The library names a keyword argument where the command has an option."""
-    text = text.replace("`ignore_case=False`", "--match-case").replace("=True`", "=`")
-    return OPTION.sub(lambda named: f"--{named[1].replace('_', '-')} {named[2]}".rstrip(), text)
 
 
 def _worded(error: InputError) -> str:

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 import typer
 
 import shiftcert
-from shiftcert.cli import Rejected, options
+from shiftcert.cli import options
 from shiftcert.cli.output import Output
+from shiftcert.cli.terms import Rejected
 
 OPTIONS = options.QUESTION, options.SAMPLING, options.SETTINGS, options.OWN_VALUES, options.READING
 

@@ -8,9 +8,10 @@ import typer
 from typer.core import TyperCommand
 
 import shiftcert
-from shiftcert.cli import Rejected, options
+from shiftcert.cli import options
 from shiftcert.cli.options import choice, option
 from shiftcert.cli.output import Output
+from shiftcert.cli.terms import Rejected
 
 
 class SeveralPointsCommand(TyperCommand):

@@ -5,11 +5,12 @@ from typing import Any
 import typer
 
 import shiftcert
-from shiftcert.cli import Rejected, options
+from shiftcert.cli import options
 from shiftcert.cli.compare import Source, Target
 from shiftcert.cli.options import option
 from shiftcert.cli.output import Output
 from shiftcert.cli.progress import progress_line
+from shiftcert.cli.terms import Rejected
 from shiftcert.sample.metrics import METRICS
 
 OPTIONS = {

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from shiftcert.cli import as_flags
+from shiftcert.cli.terms import as_flags
 from shiftcert.errors import InputError
 
 if TYPE_CHECKING:

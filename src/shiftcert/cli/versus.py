@@ -5,9 +5,10 @@ from typing import Annotated, Any
 import typer
 
 import shiftcert
-from shiftcert.cli import Rejected, options
+from shiftcert.cli import options
 from shiftcert.cli.certify import OPTIONS
 from shiftcert.cli.output import Output
+from shiftcert.cli.terms import Rejected
 from shiftcert.errors import InputError
 
 _PAIRING = {

@@ -10,8 +10,8 @@ from typing import Any
 import jinja2
 import matplotlib as mpl
 
-import shiftcert
 from shiftcert.reports.document import Document, printable
+from shiftcert.version import __version__
 
 
 def render_html(
@@ -40,7 +40,7 @@ def render_html(
         hashes=[(name, digest) for name, digest in sources if digest],
         command=command,
         date=datetime.date.today().isoformat(),
-        version=shiftcert.__version__,
+        version=__version__,
         whole_page=whole_page,
     )
 

@@ -69,7 +69,7 @@ def as_percent() -> FuncFormatter:
 
 def legend_below(figure: Figure) -> None:
     """One legend for all panels."""
-    handles = {}
+    handles: dict[str, Any] = {}
     for ax in figure.axes:
         if legend := ax.get_legend():
             legend.remove()
@@ -77,7 +77,12 @@ def legend_below(figure: Figure) -> None:
                 label: line for line, label in zip(*ax.get_legend_handles_labels(), strict=True)
             }
     figure.legend(
-        handles.values(), handles, loc="outside lower center", ncols=3, frameon=False, fontsize=9
+        [*handles.values()],
+        [*handles],
+        loc="outside lower center",
+        ncols=3,
+        frameon=False,
+        fontsize=9,
     )
 
 

@@ -71,7 +71,7 @@ def reach(radius: float, certificate: Certificate) -> str:
     return data
 
 
-def method_lines(method: str, confidence: float, groups: int | None) -> list[str]:
+def method_lines(method: str, confidence: float, groups: int) -> list[str]:
     at_once = f" and all {groups:,} groups" if groups else ""
     bound = {
         "sharp": "The sharp method takes the exact worst case within it, and adds sampling error.",

@@ -63,7 +63,7 @@ def describe_sign_off(found: Assessment, file: str, *, difference: bool = False)
         picture_caption="What is certified, as the data may drift further.",
         verdict=verdict(found, words),
         plain=allowance(found.radius, [each.pooled for each in found.metrics.values()]),
-        method=method_lines(pooled.method, pooled.confidence, main.by and len(main.groups)),
+        method=method_lines(pooled.method, pooled.confidence, len(found.groups)),
     )
 
 

@@ -249,8 +249,8 @@ def _ratio(part: Any, whole: Any) -> Any:
 
 _SHARE: dict[str, Any] = {"binary": True, "percent": True, "higher_is_better": True}
 _RATE: dict[str, Any] = _SHARE | {"reads": DECISIONS, "takes": ("threshold",)}
-_COST = _RATE | {"higher_is_better": False}
-_OF_COUNTS = _RATE | {"form": Form.COUNTS, "takes": ("threshold", "prevalence")}
+_COST: dict[str, Any] = _RATE | {"higher_is_better": False}
+_OF_COUNTS: dict[str, Any] = _RATE | {"form": Form.COUNTS, "takes": ("threshold", "prevalence")}
 
 METRICS = {
     metric.name: metric

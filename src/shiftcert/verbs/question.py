@@ -87,7 +87,8 @@ class Question:
                 keep_labels=metric.by_class
                 or self.plan.shift == "label"
                 or (labelled and metric.of_classifier),
-                **self.columns | more,
+                **self.columns,
+                **more,
             )
             for metric in self.metrics
         }

@@ -12,7 +12,7 @@ from scipy.stats import beta
 from sklearn import metrics
 
 import shiftcert
-from shiftcert.cli import as_flags
+from shiftcert.cli.terms import as_flags
 
 
 def most(hits, n, miss=0.01):
