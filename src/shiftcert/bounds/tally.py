@@ -54,6 +54,7 @@ def tally(
         cell = scaled.astype(np.int64)
         return cell if groups is None else cell + cells * groups[rows].astype(np.int64)
 
+    counts: NDArray
     if few:
         occupied, places = np.unique(keys(slice(None)), return_inverse=True)
         counts = np.bincount(places, weights)

@@ -124,7 +124,8 @@ def one_value_each(cells: pl.Series) -> pl.Series:
 def crossed(columns: Sequence[tuple[Names, NDArray[np.integer]]], limit: int) -> Coded:
     """The combinations that occur, in the natural order of their names. Blank is one too."""
     title = " × ".join(names.column for names, _ in columns)
-    codes, combinations = np.zeros(len(columns[0][1]), np.int8), [tuple[str, ...]()]
+    codes: NDArray[np.integer] = np.zeros(len(columns[0][1]), np.int8)
+    combinations = [tuple[str, ...]()]
     for names, own in columns:
         width = len(names.names)
         pairs = codes.astype(np.int64) * width + own if len(combinations) > 1 else own

@@ -80,7 +80,7 @@ class Classifier:
     def _predictions(self, labels: NDArray | None, read: dict) -> Predictions:
         reading, classes = self._reading, self._reading.classes
         names = reading.labels.names if reading.labels else []
-        data, positive = read.get("outputs", read.get("said")), self._positive(names)
+        data, positive = read["outputs" if "outputs" in read else "said"], self._positive(names)
         if reading.kind == "predictions" and classes is None:
             twins = self._options.ignore_case is False
             classes = matching.joint_classes(names, self._said_names(), match_case=twins)

@@ -185,7 +185,7 @@ class Reading:
         self.roles = {role: names for role, names in (used | roles).items() if names}
         self.used = list(dict.fromkeys(c for names in self.roles.values() for c in names))
         self._unused = hints.Unused(table, self.used, roles)
-        self.evidence = self.outputs and Evidence(table, options, self.outputs)
+        self.evidence = Evidence(table, options, self.outputs) if self.outputs else None
 
     @property
     def wide(self) -> bool:
@@ -207,7 +207,8 @@ class Reading:
         texts = [*coded, *whole, *filter(None, [self.said_column]), *self._unused.ids]
         kept = total = 0
         for batch, frame in self.table.batches(numbers, texts):
-            index, read, total = batch, {}, batch.stop
+            read: dict[str, Any] = {}
+            index, total = batch, batch.stop
             with self.table.locating(index):
                 labelled = self._read_labels(frame, index, read)
             self._unlabelled += len(index) - int(np.count_nonzero(labelled))
@@ -264,7 +265,7 @@ class Reading:
         self._unused.add(frame)
         if self.evidence and self.request.reads[1:]:
             witness = self.said_column if "outputs" in read else None
-            outputs = read.get("outputs", read.get("said"))
+            outputs = read["outputs" if "outputs" in read else "said"]
             self.evidence.add(outputs, read.get("labels"), frame[witness] if witness else None)
 
     def crossed(self, rows: Rows, role: str, columns: Sequence[str]) -> Coded:
