@@ -95,14 +95,14 @@ def _certified(cases: Sequence[Results]) -> str:
 def _rising(results: Results) -> Measured:
     cases, patients = _patients(results, "rising")
     found = _non_robust(cases)
-    words = f"Non-robust for {_share(found)} {patients}; {_certified(cases)}"
+    words = f"Non-robust for {_share(found)} {patients} below it; {_certified(cases)}"
     return Measured(words, _by_frequency(found))
 
 
 def _falling(results: Results) -> Measured:
     cases, patients = _patients(results, "falling")
     quiet = [not found for found in _non_robust(cases)]
-    words = f"Not found for {_share(quiet)} {patients}; {_certified(cases)}"
+    words = f"Not found for {_share(quiet)} {patients}, by distance alone; {_certified(cases)}"
     return Measured(words, _by_frequency(quiet))
 
 

@@ -113,7 +113,7 @@ def test_heart_rate_claims_need_real_patients_whose_alarm_is_off(results, expect
 
 def test_simulated_patients_are_called_so():
     rising, _ = judged(heart_rate=patients(2, 1, simulated=True))
-    assert rising.measured == "Non-robust for 2 of 3 simulated patients; we certify 1"
+    assert rising.measured == "Non-robust for 2 of 3 simulated patients below it; we certify 1"
 
 
 @pytest.mark.parametrize(

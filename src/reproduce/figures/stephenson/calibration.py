@@ -63,6 +63,7 @@ def _draw_factors(axes: Axes, results: panels.Case) -> None:
         for m in models
     ]
     axes.set_yticks(range(len(models)), labels, size=6.5)
+    axes.axhline(sum(model["half"] == "tuning" for model in models) - 0.5, color=INK, linewidth=0.5)
     axes.axvline(results["factor"], **panels.CUTOFF_STYLE)
     axes.set(xscale="log", ylim=(len(models) - 0.5, -0.5), xlabel="Certified factor")
     axes.set_title("The certificate on each model", weight="bold")
