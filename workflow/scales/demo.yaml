@@ -125,7 +125,7 @@ experiments:
 gp:
   scale_note: "Demo scale: smaller than the paper's experiment."
   synthetic:
-    data_sets: 4
+    data_sets: 3
     shifts: [-1, 0.5, 1, 2]
     restarts: 4
     resampling: jittered-bootstrap
@@ -148,4 +148,4 @@ gp:
     flips_per_job: 3
     grid_side: 3
     grid_points_per_job: 9
-  calibration: {models: [line, stackloss, forrester, ripple], audited: 2, mixed: 10, samples: 50}
+  calibration: {models: [stackloss, forrester], audited: 2, mixed: 10, samples: 50}

@@ -67,7 +67,8 @@ def draw(results: panels.Case, repeats: list[panels.Case]) -> Iterator[Drawn]:
         "The first data set is shown, whatever its verdicts."
     )
     test = panels.describe_test(first)
-    titled = {f"{case['task'].capitalize()} at x = {case['at'][0]:.2f}": case for case in pictured}
+    line = f"Noisy line, n = {len(first['observed']['x'])}"
+    titled = {f"{line}, {case['task']} at {case['at'][0]:.2f}": case for case in pictured}
     audits = spectral.draw(titled, x="x", y="y", frequency="Angular frequency")
     yield Drawn(audits, [setting, spectral.CAPTION, test])
     yield Drawn(distances.draw(titled), [setting, distances.CAPTION])
