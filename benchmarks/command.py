@@ -10,6 +10,7 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from benchmarks.harness import Case
+from benchmarks.release import BASELINE, check_out, command_of
 
 COMMAND = (sys.executable, "-m", "shiftcert")
 CLASSES = 10
@@ -17,6 +18,11 @@ BLOCK_ROWS = 1_000_000
 
 
 def cases(factor: int) -> Iterator[Case]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _cases(factor, command_of(check_out(BASELINE, Path(folder, "release"))))
+
+
+def _cases(factor: int, released: list[str]) -> Iterator[Case]:
     if factor == 1:
         yield Case("shiftcert --help", [*COMMAND, "--help"], repeats=5, max_seconds=0.5)
 
@@ -41,6 +47,8 @@ def cases(factor: int) -> Iterator[Case]:
             repeats=repeats,
             min_speedup=1 / 0.7,
         )
+        ours, theirs = ([*command, "certify", str(path)] for command in (COMMAND, released))
+        yield Case("The same", ours, theirs, BASELINE, repeats=repeats, min_speedup=1)
 
     with tempfile.TemporaryDirectory() as folder:
         plain, european = Path(folder, "plain.csv"), Path(folder, "european.csv")
@@ -65,7 +73,10 @@ def cases(factor: int) -> Iterator[Case]:
         yield Case(
             f"certify, Parquet of {10 * factor * BLOCK_ROWS:,} rows × {CLASSES} classes",
             [*COMMAND, "certify", path],
+            baseline=[*released, "certify", path],
+            baseline_name=BASELINE,
             repeats=repeats,
+            min_speedup=1,
             max_megabytes=600,
         )
 
