@@ -20,6 +20,7 @@ from shiftcert.readers.text import Text
 
 IsWanted = Callable[[str], bool]
 _FORMATS = "CSV, Parquet, Feather, JSON Lines, a spreadsheet or .npz"
+_JOINED = "several files are joined end to end, which hides all but one; save their rows as one"
 _REFUSED = {
     rb"\x93NUMPY": (
         "a .npy file holds one array, which may be pickled, and is not read; save labels and "
@@ -42,9 +43,7 @@ def open_table(source: Source, is_wanted: IsWanted, sheet: str | None = None) ->
 
         return ParquetTable(source)
     if start.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
-        read = pl.read_ipc if start.startswith(b"ARROW1") else pl.read_ipc_stream
-        with source.open() as content:
-            return PolarsTable(source.name, read(content.read()))
+        return _open_arrow(source)
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _open_archive(source, is_wanted, sheet)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
@@ -58,6 +57,21 @@ def open_table(source: Source, is_wanted: IsWanted, sheet: str | None = None) ->
     if re.match(r".*[\0-\x08]", text.start):
         raise InputError(f"{source.name}: this is not {_FORMATS}")
     return DelimitedTable(text, is_wanted)
+
+
+def _open_arrow(source: Source) -> Table:
+    import pyarrow as pa
+
+    with source.open() as content:
+        data = content.read()
+    if data.startswith(b"ARROW1"):
+        frame, joined = pl.read_ipc(data), b"\0ARROW1ARROW1" in data
+    else:
+        frame = pl.DataFrame(pa.ipc.open_stream(stream := pa.BufferReader(data)).read_all())
+        joined = stream.tell() < len(data)
+    if joined:
+        raise InputError(f"{source.name}: {_JOINED}")
+    return PolarsTable(source.name, frame)
 
 
 def _open_parts(source: Source) -> Table:
@@ -77,6 +91,8 @@ def _open_parts(source: Source) -> Table:
 def _open_archive(source: Source, is_wanted: IsWanted, sheet: str | None) -> Table:
     with source.open() as content, zipfile.ZipFile(content) as archive:
         sizes = {member.filename: member.file_size for member in archive.infolist()}
+        if min((member.header_offset for member in archive.infolist()), default=0):
+            raise InputError(f"{source.name}: {_JOINED}")
     names = [name for name in sizes if not re.search(r"/$|^__MACOSX/|\.DS_Store$", name)]
     if {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & sizes.keys():
         if sum(sizes.values()) > limits.DOCUMENT_BYTES:

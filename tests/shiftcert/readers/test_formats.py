@@ -283,3 +283,12 @@ def test_the_copy_of_standard_input_has_no_name_to_leave_behind(tmp_path, monkey
     with open_source("-") as source:
         assert (source.start(6), source.start(4)) == (b"prob_0", b"prob")
         assert list(tmp_path.iterdir()) == []
+
+
+def test_joined_feather_and_zip_files_are_refused(read):
+    arrays = written(np.savez, labels=LABELS, probs=SHARES)
+    arrow = written(TABLE.write_ipc), written(TABLE.write_ipc_stream)
+    for content in (*arrow, arrays, zipped({"data.csv": CSV})):
+        assert is_the_table(read(content))
+        with pytest.raises(InputError, match="joined end to end"):
+            read(content * 2)
