@@ -180,7 +180,8 @@ class Classifier:
         elif not said:
             said = [name for name in labels.names if class_number(name) in (0, 1)] or ["0"]
         for name in (found := doubts.placeholders(labels.names, said))[:1]:
-            advice = f"If so, pass `skip_label={as_text(found)}`"
+            skipped = [*as_list(self._options.skip_label), *found]
+            advice = f"If so, pass `skip_label={as_text(skipped)}`"
             if found == labels.names and reading.request.labels == "needed":
                 advice = "Then no row has one, and labels are needed here"
             raise self._table.error(
@@ -215,7 +216,8 @@ class Classifier:
             with self.explaining(labels.first_rows):
                 if self._single:
                     one = self._predictions(each, {"outputs": each * 0.0, "said": each * 0})
-                    one.check_complete()
+                    if not (self._like and one.positive == self._like.positive):
+                        one.check_complete()
                     classes, places = one.classes, np.asarray(one.labels)
                 else:
                     match = matching.match_classes(encode(each, "labels", names), tuple(classes))

@@ -17,9 +17,11 @@ from shiftcert.sample.hints import spare_columns
 _PLACEHOLDER = re.compile(r"[?-]+|un(known|labell?ed|annotated)|ignored?|missing|pending|tbd", re.I)
 _PLACEHOLDER_AMONG_NUMBERS = ("none", "inf", "-inf")
 _PREDICTION = re.compile("pred|hat|guess|out(put)?$", re.I)
+_FEW_ROWS = 10
 _ENOUGH_ROWS = 30
 _ROWS_OF_A_BATCH = 10_000
 _MOST_ROWS = 100_000
+_MOST_COLUMNS = 2_000
 
 
 def placeholders(labels: Sequence[str], said: Collection[str]) -> list[str]:
@@ -37,7 +39,7 @@ def placeholders(labels: Sequence[str], said: Collection[str]) -> list[str]:
     def stands_apart(name: str) -> bool:
         if (number := class_number(name)) is None:
             strange = counted and name.lower() in _PLACEHOLDER_AMONG_NUMBERS
-            return strange or bool(_PLACEHOLDER.fullmatch(name))
+            return strange or len(labels) == 1 < len(said) or bool(_PLACEHOLDER.fullmatch(name))
         if number < 0:
             return min(others, default=0) >= 0 or number < 9 * min(others)
         return number == numbers[-1] and number > 2 * max(numbers[:-1], default=number) + 6
@@ -88,16 +90,16 @@ class Evidence:
         if labels is None or not (codes >= 0).any():
             return
         output, truth = output[codes >= 0], positions[0][codes[codes >= 0]]
-        if truth.min() == truth.max():
-            return
-        if single and not agrees and not self._outputs.stated and len(truth) >= _ENOUGH_ROWS:
+        mixed = truth.min() < truth.max()
+        if mixed and single and not agrees and not self._outputs.stated:
             self._check_score(output, truth, classes, labels, used)
-        if wide and self._options.classes is None and self._table.classes is None:
+        if mixed and wide and self._options.classes is None and self._table.classes is None:
             self._check_order(output.astype(np.intp), truth, classes)
-        # Rounding can leave a score on both sides of the threshold.
-        echoed = _auc(output, truth) > 0.9999 if single else (output == truth).all()
+        echoed = ((output > 0.5 if single else output) == truth).all()
+        # The threshold may be another, and rounding can leave a score on both sides of it.
+        echoed |= single and mixed and _auc(output, truth) > 0.9999
         if echoed and self._options.label is None:
-            self._check_for_rivals(labels, used)
+            self._check_for_rivals(labels, used, labels.names if mixed else classes)
 
     def _check_against_predictions(
         self, frame: pl.DataFrame, classes: Sequence[str], single: bool
@@ -105,7 +107,7 @@ class Evidence:
         """Whether the predictions bear the outputs out, but for a threshold or a few rules."""
         names = frame["said"].unique().to_list()
         places = find_classes(list(map(class_name, names)), classes)
-        if None in places or self._outputs.stated or frame.height < 10:
+        if None in places or self._outputs.stated or frame.height < _FEW_ROWS:
             return False
         said = frame["said"].replace_strict(names, places, return_dtype=pl.Int64).to_numpy()
         output, column = frame["output"].to_numpy(), self._outputs.columns[0]
@@ -141,23 +143,26 @@ class Evidence:
         labels: ClassNames,
         used: Collection[str],
     ) -> None:
-        column, varied = self._outputs.columns[0], len(np.unique(scores)) >= 10
-        if varied and scores.min() >= 0.5 and scores.max() <= 1 and self._outputs.kind != "logits":
-            head = self._table.head(spare_columns(self._table, used))
+        column, rows = self._outputs.columns[0], len(truth)
+        half = 50 if scores.min() >= 50 else 0.5
+        high = half <= scores.min() < scores.max() <= 2 * half
+        if high and rows >= _FEW_ROWS and self._outputs.kind != "logits":
+            head = self._table.head(self._with_few_values(used, classes))
             pairs = [cells for cells in head if cells.n_unique() == 2]
             fitting = [cells for cells in pairs if _are_among(cells, classes)] or pairs
             said, true = fitting[0].name if len(fitting) == 1 else "", labels.column
             if said and self._options.label is None and not _PREDICTION.search(said):
                 said, true = true, said  # Tools that give a confidence call their answer 'label'.
             raise self._table.error(
-                "no value is below 0.5, so it may be the confidence in the predicted class. If so, "
-                f"pass `top_score={column}`, and name the predicted and the true classes, such as "
-                f"`prediction={said}` `label={true}`. If it is the probability of {classes[1]!r}, "
-                f"pass `{self._option}={column}`.",
+                f"no value is below {half}, so it may be the confidence in the predicted class. If "
+                f"so, pass `top_score={column}`, and name the predicted and the true classes, such "
+                f"as `prediction={said or 'COLUMN'}` `label={true}`. If it is the probability of "
+                f"{classes[1]!r}, pass `{self._option}={column}`.",
                 column=column,
                 option="top_score",
             )
         stated = self._options.positive is not None or self._outputs.classes or self._table.classes
+        varied = rows >= _ENOUGH_ROWS and len(np.unique(scores)) >= 10
         if varied and not stated and _auc(scores, truth) < 0.25:
             raise self._table.error(
                 f"it is much higher for the class {classes[0]!r} than for {classes[1]!r}. Say "
@@ -199,9 +204,11 @@ class Evidence:
                 option="classes",
             )
 
-    def _check_for_rivals(self, labels: ClassNames, used: Collection[str]) -> None:
+    def _check_for_rivals(
+        self, labels: ClassNames, used: Collection[str], classes: Sequence[str]
+    ) -> None:
         """Labels that repeat the model's output may be that output, with the truth beside them."""
-        spare = spare_columns(self._table, {labels.column, *self._outputs.columns, *used})
+        spare = self._with_few_values({labels.column, *self._outputs.columns, *used}, classes)
         if not spare:
             return
         some = [
@@ -210,13 +217,19 @@ class Evidence:
         ]
         own, *others = pl.concat(some).fill_null("")
         for cells in others:
-            if _could_be_truth(cells, own, labels.names):
+            if _could_be_truth(cells, own, classes):
                 raise self._table.error(
                     f"it equals the model's output on every row, and {cells.name!r} looks like "
                     f"classes too. Name the truth: `label={cells.name}` or `label={own.name}`.",
                     column=own.name,
                     option="label",
                 )
+
+    def _with_few_values(self, used: Collection[str], classes: Sequence[str]) -> list[str]:
+        """The unused columns that may hold classes, however many features come before them."""
+        spare = spare_columns(self._table, used, _MOST_COLUMNS)
+        head = self._table.head(spare) if spare else ()
+        return [cells.name for cells in head if cells.n_unique() <= len(classes) * 1.5 + 1]
 
     @property
     def _option(self) -> str:

@@ -15,13 +15,12 @@ from shiftcert.sample.metrics import LOSSES, METRICS, VALUES
 
 _ID = re.compile(r"(?i:(^|[\W_])(u?u?id|key|idx|index))$|[a-z]I[Dd]$")
 _WEIGHT = re.compile(r"(^|[_.])(weights?|wt|counts?|freq(uency)?)$|wgt|^n$")
-_MOST_COLUMNS = 50
 _MOST_ROWS = 2_000_000
 
 
-def spare_columns(table: Table, used: Collection[str | None]) -> list[str]:
+def spare_columns(table: Table, used: Collection[str | None], most: int = 50) -> list[str]:
     taken = set(used)
-    return [name for name in table.plain if name not in taken][:_MOST_COLUMNS]
+    return [name for name in table.plain if name not in taken][:most]
 
 
 def id_columns(names: Sequence[str]) -> list[str]:

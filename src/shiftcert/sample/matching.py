@@ -195,5 +195,7 @@ def check_same_vocabulary(labels: Sequence[str], predicted: Sequence[str]) -> No
 
 
 def _count_from_zero_and_one(first: set[str], second: set[str]) -> bool:
-    numbers = [str(number) for number in range(len(first) + 1)]
-    return len(first) > 1 and first == set(numbers[:-1]) and second == set(numbers[1:])
+    """One of them may lack some classes, as where a rare one is never predicted."""
+    numbers = [str(number) for number in range(max(len(first), len(second)) + 1)]
+    apart = "0" in first and first <= set(numbers[:-1]) and second <= set(numbers[1:])
+    return apart and numbers[-1] in second and min(len(first), len(second)) > 1

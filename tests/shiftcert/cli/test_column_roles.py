@@ -263,3 +263,39 @@ def test_letter_case_is_settled_by_either_flag(table):
     assert table(**columns).refuses("Pass --ignore-case if", "or --match-case if")
     assert table("--ignore-case", **columns).json["estimate"] == 0
     assert table("--match-case", **columns).json["estimate"] == 0.5
+
+
+def test_the_truth_is_found_behind_many_features(table, follow):
+    features = {f"x{k}": SCORE * k for k in range(70)}
+    outcome = table(**features, churn=TRUTH, label=SAID, score=SCORE)
+    assert follow(outcome.err, "--label")["estimate"] == ERROR
+
+
+@pytest.mark.parametrize("outputs", [{"score": SCORE / 3}, {"prob_0": 0.9, "prob_1": 0.1}])
+def test_labels_of_a_model_that_never_predicts_the_positive_class(table, follow, outputs):
+    outcome = table(fraud=TRUTH, label=0, **outputs)
+    assert follow(outcome.err, "--label")["estimate"] == TRUTH.mean()
+
+
+@pytest.mark.parametrize(("top", "rows"), [(TOP * 100, 200), (TOP.round(1), 200), (TOP, 15)])
+def test_a_confidence_in_percent_or_rounded_or_on_few_rows(table, follow, top, rows):
+    outcome = table(label=TRUTH[:rows], guess=SAID[:rows], score=top[:rows])
+    result = follow(outcome.err, "--top-score --prediction")
+    sure = top[:rows] != 0.5  # A confidence of one half counts for the negative class.
+    assert result["estimate"] == ((SAID[:rows] & sure) != TRUTH[:rows]).mean()
+
+
+def test_one_word_for_every_label_that_is_never_predicted(table):
+    assert table(label="hidden", prediction=WORDS[SAID]).refuses("mark for a missing label")
+
+
+def test_advice_keeps_the_labels_that_are_skipped_already(table, follow):
+    outcome = table("--skip-label", 999, label=[255, 999, *TRUTH[2:]], prediction=SAID)
+    assert follow(outcome.err, "--skip-label")["estimate"] == (SAID != TRUTH)[2:].mean()
+
+
+def test_codes_from_one_where_a_class_is_never_predicted(table):
+    columns = {"label": [1, 2, 3, 3], "prediction": [0, 1, 1, 1]}
+    assert table(**columns).refuses("one counts from 0 and the other from 1")
+    result = table("--classes", "1,2,3", "--prediction-classes", "0,1,2", **columns).json
+    assert result["estimate"] == 0.5
