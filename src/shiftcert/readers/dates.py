@@ -21,13 +21,15 @@ ISO = "ISO 8601"
 def parse_date(text: str, form: str) -> datetime | None:
     """The moment, in UTC if it names a time zone; None if ``text`` is not in this form."""
     try:
-        if form != ISO:
+        if form == "%s":  # seconds since 1970, which strptime lacks
+            moment = datetime.fromtimestamp(float(text), UTC)
+        elif form != ISO:
             moment = datetime.strptime(text, form)
         elif re.match(r"\d{4}-", text):  # fromisoformat would take the number 20240131 too
             moment = datetime.fromisoformat(text)
         else:
             return None
-    except (ValueError, re.error):
+    except (ValueError, OverflowError, OSError, re.error):
         return None
     return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 

@@ -19,7 +19,9 @@ from shiftcert.sample.metrics import ESTIMATES, METRICS
 # "None", "-" and "?" name real classes too often to be among these.
 MISSING = re.compile(r"|nan?|#?n/a|<na>|null|#[a-z/0]+[!?]", re.IGNORECASE)
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d+([eE][+-]?\d+)?")
-_TIME = r"[T ]\s*(\d\d?:\d\d|%[HI]).*$"
+# The year may follow the time, as in "Mon Nov 20 08:00:00 2023".
+_TIME = r",?[T ]\s*(?:\d\d?:\d\d|%[HI]).*?( \d{4}| %Y)?$"
+_MONTH_AND_YEAR = r"^(0[1-9]|1[012])[./](19|20)\d\d$"
 
 
 class Names:
@@ -172,11 +174,13 @@ class Windows:
 
     def __init__(self, table: Table, column: str, date_format: str | None) -> None:
         head = _days(table.head([column])[column])
+        if not date_format and head.cast(pl.String).str.contains(_MONTH_AND_YEAR).all():
+            date_format = f"%m{first_value(head)[2:3]}%Y"  # As a number, 01.2024 is before 12.2023.
         self._numbers = date_format is None and (
             head.dtype.is_numeric() or not head.cast(pl.Float64, strict=False).has_nulls()
         )
         self._forms = (
-            [re.sub(_TIME, "", date_format)] if date_format else forms_of(first_value(head))
+            [re.sub(_TIME, r"\1", date_format)] if date_format else forms_of(first_value(head))
         )
         if len(self._forms) > 1:  # Only the whole column can tell day from month.
             seen = [_days(frame[column]).unique() for frame in table.aside([column])]
@@ -215,7 +219,7 @@ def _days(cells: pl.Series) -> pl.Series:
     if cells.dtype.is_numeric():
         return cells
     cells = cells.cast(pl.String).str.strip_chars().replace("", None)
-    return cells.str.replace(_TIME, "") if cells.str.contains(":", literal=True).any() else cells
+    return cells.str.replace(_TIME, "$1") if cells.str.contains(":", literal=True).any() else cells
 
 
 def refuse_blanks(cells: pl.Series, role: str) -> pl.Series:

@@ -97,3 +97,25 @@ def test_columns_beside_the_values():
 def test_the_first_of_the_largest_wins_however_the_columns_are_stored(rows):
     columns = np.asfortranarray(rows, float)
     assert Predictions(logits=columns).predicted().tolist() == [row.index(max(row)) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("written", "form"),
+    [
+        (["Fri Dec 01 08:00:00 2023", "Mon Jan 01 08:00:00 2024"], "%a %b %d %H:%M:%S %Y"),
+        (["12/1/2023, 8:00:00 AM", "1/1/2024, 9:00:00 PM"], "%m/%d/%Y"),
+        (["1701417600", "1704096000"], "%s"),
+        (["12.2023", "01.2024"], None),
+        (["12/2023", "01/2024"], None),
+    ],
+)
+def test_dates_keep_their_year(stream, written, form):
+    batches = stream({"score": 0.5, "day": written}, ReadOptions(date_format=form), window="day")
+    days = pl.concat([batch.window for batch in batches]).to_list()
+    assert days == [date(2023, 12, 1), date(2024, 1, 1)]
+
+
+def test_labels_may_lack_the_positive_class_of_the_first_sample(stream):
+    like = Predictions(["ham", "spam"], scores=[0, 1], positive="spam")
+    batches = stream({"label": ["ham", None], "score": [0.2, 0.9]}, like=like)
+    assert names(batches, "labels") == ["ham", None]
