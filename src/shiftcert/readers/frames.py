@@ -8,6 +8,8 @@ import polars as pl
 
 from shiftcert.readers.table import HEAD_ROWS, Table
 
+_NO_TEXT = (pl.Binary, pl.Object, pl.Duration, pl.Extension)
+
 
 class PolarsTable(Table):
     """A lazy frame is collected a batch at a time."""
@@ -17,9 +19,7 @@ class PolarsTable(Table):
         self._frame = frame.lazy()
         with self._reading():
             schema, rows = frame.collect_schema(), self._frame.select(pl.len()).collect().item()
-        bulky = [
-            n for n, kind in schema.items() if kind.is_nested() or kind in (pl.Binary, pl.Object)
-        ]
+        bulky = [n for n, kind in schema.items() if kind.is_nested() or isinstance(kind, _NO_TEXT)]
         self._describe(schema.names(), rows, bulky)
 
     def _select(self, names: Sequence[str]) -> pl.LazyFrame:
@@ -74,6 +74,6 @@ class PandasTable(Table):
 
 def _converted(cells: Any) -> pl.Series:
     """Mixed types, intervals and periods become the text that a CSV file would hold."""
-    if cells.dtype.kind != "O" or any(getattr(cell, "ndim", 0) for cell in cells.head(1)):
+    if cells.dtype.kind not in "Om" or any(getattr(cell, "ndim", 0) for cell in cells.head(1)):
         return pl.Series(pl.from_pandas(cells))
     return pl.Series(pl.from_pandas(cells.astype("string")))

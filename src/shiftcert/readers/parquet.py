@@ -1,5 +1,6 @@
 """One Parquet file, read a batch at a time however large its row groups are."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -10,6 +11,8 @@ import pyarrow.parquet as pq
 from shiftcert.readers.source import Source
 from shiftcert.readers.table import HEAD_ROWS, Table
 
+_NO_TEXT = re.compile("^(duration|extension)|binary|ARROW:extension")
+
 
 class ParquetTable(Table):
     """Only the columns in use are decoded. Polars' own reader takes three times the memory."""
@@ -19,7 +22,11 @@ class ParquetTable(Table):
         self._source = source
         with self._open() as file:
             schema, metadata = file.schema_arrow, file.metadata
-            bulky = [f.name for f in schema if f.type.num_fields or "binary" in str(f.type)]
+            bulky = [
+                f.name
+                for f in schema
+                if f.type.num_fields or _NO_TEXT.search(f"{f.type}{f.metadata}")
+            ]
             self._describe(schema.names, metadata.num_rows, bulky)
             self._refuse_joined_files(metadata)
 

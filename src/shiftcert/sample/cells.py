@@ -120,6 +120,9 @@ def one_value_each(cells: pl.Series) -> pl.Series:
     if cells.dtype.is_nested() or cells.dtype == pl.Object:
         problem = "expected one value in each row, not a list; for one-hot rows take the argmax"
         raise InputError(problem, row=0, column=cells.name)
+    if isinstance(cells.dtype, pl.Duration | pl.Extension):
+        problem = f"{cells.name!r} holds periods, intervals or durations; save the column as text"
+        raise InputError(problem, column=cells.name)
     return cells
 
 
@@ -191,7 +194,7 @@ class Windows:
                 raise table.error(error.reason, column=column, option=error.option) from error
 
     def read(self, cells: pl.Series) -> pl.Series:
-        cells = _days(one_value_each(cells))
+        cells = _days(cells)
         refuse_blanks(cells, "window")
         if cells.dtype == pl.Date or not (self._forms or self._numbers):
             return cells
@@ -214,7 +217,7 @@ class Windows:
 
 def _days(cells: pl.Series) -> pl.Series:
     """Each moment's day where it was written down, whatever its time zone."""
-    if cells.dtype in (pl.Date, pl.Datetime):
+    if (cells := one_value_each(cells)).dtype in (pl.Date, pl.Datetime):
         return cells.dt.date()
     if cells.dtype.is_numeric():
         return cells

@@ -292,3 +292,20 @@ def test_joined_feather_and_zip_files_are_refused(read):
         assert is_the_table(read(content))
         with pytest.raises(InputError, match="joined end to end"):
             read(content * 2)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        pd.period_range("2024-01", periods=3, freq="M"),
+        pd.interval_range(0, 3),
+        pd.to_timedelta([1, 2, 3], unit="s"),
+    ],
+)
+def test_periods_intervals_and_durations(read, other):
+    frame = pd.DataFrame({"label": LABELS, "prediction": LABELS, "other": other})
+    assert read_predictions(frame).labels.tolist() == LABELS
+    for write in (frame.to_parquet, frame.to_feather):
+        assert read(written(write)).labels.tolist() == LABELS
+        with pytest.raises(InputError, match="save the column as text"):
+            read(written(write), prediction="other")
