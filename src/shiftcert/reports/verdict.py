@@ -58,7 +58,7 @@ def requirements_grid(found: Assessment, words: Mapping[str, MetricWords]) -> Gr
     grouped = found.main.by is not None
     return Grid(
         title=f"Requirements, at radius {found.radius:.15g}",
-        headers=["Requirement", "Result", "Measured", "Certified", "Holds up to radius"],
+        headers=["Requirement", "Result", "Measured", "Certified", "Up to radius"],
         rows=rows,
         caption="'Measured' is for all rows, and 'Certified' for the worst group." * grouped,
         text_columns=[0, 1],
