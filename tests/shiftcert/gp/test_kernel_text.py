@@ -24,6 +24,7 @@ from shiftcert.errors import InputError
         ("(matern12(2) + RBF(.5)) * rq", (Matern(2, nu=0.5) + RBF(0.5)) * RationalQuadratic()),
         ("periodic(lengthscale=2, 3e0)", ExpSineSquared(2, periodicity=3)),
         (" rq ( alpha = 4 , amplitude = 3 ) ", 9 * RationalQuadratic(alpha=4)),
+        ("periodic(07, 01.05e-00)", ExpSineSquared(1.05, periodicity=7)),
         ("linear() + constant(2)", DotProduct(2)),
     ],
 )
@@ -60,6 +61,7 @@ def test_each_product_has_one_amplitude(wavy_data):
         ("nngp(2.5)", "whole number"),
         ("print('hello')", "expected one of"),
         ("(" * 300 + "se" + ")" * 300, "expected a sum of products"),
+        ("-" * 990 + "se", "expected a sum of products"),
         ("se+" * 400, "longer than"),
     ],
 )

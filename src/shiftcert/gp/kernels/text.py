@@ -31,12 +31,13 @@ def parse_kernel(text: str) -> Kernel:
         raise InputError(f"the kernel is longer than {MAX_LENGTH} characters")
     # As a call of _, a bracket stays in the tree; as a comparison, a named value may come first.
     source = re.sub(r"(?<!\w)\(", "_(", " ".join(text.lower().split()).replace(" (", "("))
+    source = re.sub(r"(?<![\w.])0+(?=\d)", "", source)  # Python refuses 07.
     try:
         if "#" in source:  # Python would drop the rest as a comment.
             raise SyntaxError
         with warnings.catch_warnings(action="ignore"):
             return _sum(ast.parse(source.replace("=", "=="), mode="eval").body)
-    except (SyntaxError, InputError) as error:
+    except (SyntaxError, RecursionError, InputError) as error:
         problem = error.reason if isinstance(error, InputError) else _SYNTAX
         raise InputError(f"in the kernel {text!r}: {problem}") from None
 
