@@ -79,7 +79,8 @@ def certify(
     weights, sign = summary.weights, summary.sign
     band = Band(plain, points, joint, weights, rough)
 
-    new_noise = plain.scale**2 * float(plain.noise.mean()) if with_noise and q else 0.0
+    noise = plain.noise_at(points) if plain.noise_at else plain.noise.mean()
+    new_noise = plain.scale**2 * noise if with_noise and q else 0.0
     variance = ((weights * (covariance @ weights)).sum(0) + new_noise).clip(0)
     values = mean @ weights + summary.z * np.sqrt(variance)
     sd = np.sqrt(variance.clip(plain.scale**2 * band.rounding))
@@ -124,7 +125,7 @@ class Certificate:
     notes: tuple[str, ...]
     _statistic: Statistic
     _band: Band
-    _new_noise: float
+    _new_noise: Array | float
 
     def __repr__(self) -> str:
         return (

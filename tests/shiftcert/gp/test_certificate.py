@@ -194,6 +194,14 @@ def test_any_scikit_learn_kernel_in_the_units_of_its_predictions(kernel, wavy_da
     assert cert.worst_kernel(2).predict([2, 5.5])[0].item() == pytest.approx(cert.upper(2))
 
 
+def test_a_new_observation_has_the_noise_of_its_own_place():
+    kernel = kernels.RBF() + kernels.DotProduct() * kernels.WhiteKernel(0.1)
+    model, at = regressor(kernel, X, np.sin(X[:, 0]), normalize_y=True), [[1.0], [20.0]]
+    cert = gp.certify(model, at=at, threshold=5, statistic="quantile", q=0.95, with_noise=True)
+    expected = norm.ppf(0.95, *model.predict(at, return_std=True)).max()
+    assert (cert.lower(1), cert.baseline, cert.upper(1)) == pytest.approx([expected] * 3)
+
+
 def test_the_certificate_does_not_depend_on_units(wavy_data):
     x, y = wavy_data(20, 2)
     factors = []

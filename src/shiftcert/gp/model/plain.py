@@ -16,7 +16,8 @@ _PROBES = 64
 class PlainModel:
     """y = mean(x) + scale · (f(x) + e), with Cov f(points) = gram(points) and Var e = noise.
 
-    Calling it evaluates the kernel, without the noise.
+    Calling it evaluates the kernel, without the noise. `noise_at` is set if the model knows the
+    noise at new points; otherwise that is the mean of `noise`.
     """
 
     x: Array
@@ -27,6 +28,7 @@ class PlainModel:
     scale: float
     description: str
     notes: tuple[str, ...] = ()
+    noise_at: Callable[[Array], Array] | None = None
 
     def __repr__(self) -> str:
         return f"PlainModel({self.description!r}, {len(self.x)} points)"

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from shiftcert.errors import InputError
-from shiftcert.gp.inputs import as_observations
+from shiftcert.gp.inputs import Array, as_observations
 from shiftcert.gp.model.plain import PlainModel
 
 
@@ -52,15 +52,19 @@ def _read_sklearn(source: Any) -> PlainModel:
     x, normalised, _ = as_observations(source.X_train_, source.y_train_)
     kernel = source.kernel_
     mean, scale = float(np.ravel(source._y_train_mean)[0]), float(np.ravel(source._y_train_std)[0])
-    # With two arguments scikit-learn leaves out the white noise, wherever in the kernel that is.
-    blocks = np.array_split(x, len(x) // 128 + 1)
-    white = np.concatenate([np.diag(kernel(block) - kernel(block, block)) for block in blocks])
+
+    def white(points: Array) -> Array:
+        """With two arguments scikit-learn leaves that out, wherever in the kernel it is."""
+        blocks = np.array_split(points, len(points) // 128 + 1)
+        return np.concatenate([np.diag(kernel(b) - kernel(b, b)) for b in blocks]).clip(0)
+
     return PlainModel(
         x,
         mean + scale * normalised,
         gram=lambda points: kernel(points, points),
-        noise=white.clip(0) + np.ravel(source.alpha),
+        noise=white(x) + np.ravel(source.alpha),
         mean=lambda points: np.full(len(points), mean),
         scale=scale,
         description=str(kernel),
+        noise_at=lambda points: white(points) + np.mean(source.alpha),
     )
