@@ -51,7 +51,8 @@ def certify(
             the result of `fit`, with any kernel. It is left unchanged.
         at: The inputs that the decision is about.
         threshold: In the units of the predictions, on either side of the model's own statistic.
-            By default 0 for "difference", "argmax" and "argmin".
+            By default 0 for "difference", and for "argmax" and "argmin", where it is the lead
+            that the best point must keep.
         statistic: The "mean", "max" or "min" over `at` of the posterior mean; the "quantile" `q`,
             at its highest over `at` if q ≥ 0.5 and otherwise at its lowest; the "difference" of
             two points' means; or, for "argmax" and "argmin", the best point's lead over the next.
@@ -83,6 +84,11 @@ def certify(
     new_noise = plain.scale**2 * noise if with_noise and q else 0.0
     variance = ((weights * (covariance @ weights)).sum(0) + new_noise).clip(0)
     values = mean @ weights + summary.z * np.sqrt(variance)
+    if summary.best is not None and level > max(values.min(), 0):
+        raise InputError(
+            f"the best point leads by {values.min():.3g}, which is less than the lead of {level:g} "
+            "that `threshold=` asks it to keep"
+        )
     sd = np.sqrt(variance.clip(plain.scale**2 * band.rounding))
     notes = plain.notes
     if band.is_singular:

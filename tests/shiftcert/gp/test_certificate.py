@@ -273,6 +273,7 @@ def test_the_plot_shows_the_range_the_threshold_and_the_largest_factor(columns, 
         ({"factor": np.nan}, "from 1 to"),
         ({"statistic": "difference"}, "compares two points"),
         ({"statistic": "argmax"}, "compares two or more points"),
+        ({"statistic": "argmax", "at": [1, 2], "threshold": 3}, "less than the lead of 3"),
         ({"statistic": lambda mean, sd: mean[0]}, "statistic must be one of"),
     ],
 )
