@@ -75,6 +75,12 @@ def certify(
     check_columns(model, at)
     points = as_test_points(at, plain.x.shape[1])
     joint = plain.gram(np.vstack([plain.x, points]))
+    alone = plain.gram(plain.x[:2])
+    if np.abs(alone - joint[: len(alone), : len(alone)]).max() > 1e-4 * joint.diagonal().max():
+        raise InputError(
+            "the covariance of two points depends on which others come with them, so the model is "
+            "no Gaussian process; scale its inputs by fixed values, not by those of the batch"
+        )
     mean, covariance = plain.posterior(points, joint)
     summary = define_statistic(statistic, q, with_noise, mean)
     weights, sign = summary.weights, summary.sign
@@ -241,10 +247,13 @@ class Certificate:
         )
         if not self.survives(1):
             return f"{finding}, but rounding error alone could take it across."
+        variance = "the kernel's overall variance"
+        data = f"fix {variance} to within a factor of {format_number(self.yardstick)}"
+        if self.yardstick == MAX_FACTOR:
+            data = f"do not fix {variance}"
         return (
             f"{finding}, and stays {side} it for every kernel within a factor of "
-            f"{self.format_factor()}. The data fix the kernel's overall variance to within a "
-            f"factor of {format_number(self.yardstick)}."
+            f"{self.format_factor()}. The data {data}."
         )
 
     def plot(self, x_label: str = "x", y_label: str = "y") -> "Figure":

@@ -295,6 +295,27 @@ def test_columns_in_another_order_are_refused(judge, wavy_data):
             getattr(gp, judge)(model, at=at, threshold=0)
 
 
+def test_a_model_that_changed_after_its_fit_is_refused():
+    model = regressor(kernels.RBF() + kernels.WhiteKernel(0.1), X, np.sin(X[:, 0]))
+    model.kernel_.set_params(k2__noise_level=0.0)
+    with pytest.raises(InputError, match="not the one that it was fitted with"):
+        gp.certify(model, at=1, threshold=0)
+
+
+def test_a_kernel_that_scales_by_the_batch_is_refused():
+    class ByBatch(kernels.RBF):
+        def __call__(self, a, b=None):
+            return super().__call__(a / a.max(), None if b is None else b / a.max())
+
+    with pytest.raises(InputError, match="depends on which others"):
+        gp.certify(regressor(ByBatch(), X, X[:, 0], alpha=0.1), at=9, threshold=0)
+
+
+def test_a_variance_that_the_data_leave_open_is_not_called_fixed():
+    cert = gp.certify(regressor(kernels.RBF(), X, np.sin(X[:, 0]), alpha=9), at=1, threshold=9)
+    assert cert.summary.endswith("The data do not fix the kernel's overall variance.")
+
+
 def test_a_kernel_that_is_no_covariance_is_refused(wavy_data):
     model = regressor(kernels.ExpSineSquared(), *wavy_data(20, 2), alpha=10)
     with pytest.raises(InputError, match="negative eigenvalue"):

@@ -50,7 +50,7 @@ def _read_sklearn(source: Any) -> PlainModel:
     if not hasattr(source, "X_train_"):
         raise InputError("the scikit-learn model is not fitted; call its fit(x, y) first")
     x, normalised, _ = as_observations(source.X_train_, source.y_train_)
-    kernel = source.kernel_
+    kernel, alpha = source.kernel_, np.ravel(source.alpha)
     mean, scale = float(np.ravel(source._y_train_mean)[0]), float(np.ravel(source._y_train_std)[0])
 
     def white(points: Array) -> Array:
@@ -58,13 +58,16 @@ def _read_sklearn(source: Any) -> PlainModel:
         blocks = np.array_split(points, len(points) // 128 + 1)
         return np.concatenate([np.diag(kernel(b) - kernel(b, b)) for b in blocks]).clip(0)
 
+    # As in scikit-optimize, which takes the noise out of `kernel_` once it has fitted.
+    if not np.allclose(np.square(source.L_).sum(1), kernel.diag(x) + alpha, 1e-9, 0):
+        raise InputError("the model's kernel_ or alpha is not the one that it was fitted with")
     return PlainModel(
         x,
         mean + scale * normalised,
         gram=lambda points: kernel(points, points),
-        noise=white(x) + np.ravel(source.alpha),
+        noise=white(x) + alpha,
         mean=lambda points: np.full(len(points), mean),
         scale=scale,
         description=str(kernel),
-        noise_at=lambda points: white(points) + np.mean(source.alpha),
+        noise_at=lambda points: white(points) + alpha.mean(),
     )
