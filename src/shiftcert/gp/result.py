@@ -169,6 +169,9 @@ class Audit:
         headline = "Non-robustness not found: no kernel tried crosses the threshold"
         if self.verdict == "non-robust":
             headline = "Non-robust: an interchangeable kernel crosses the threshold"
+        elif self.crossed and self.distance <= self.cutoff:
+            fault = "folds the inputs" if self.folds else "fits badly or moves the inputs far"
+            headline = f"Non-robustness not found: the kernel that crosses {fault}"
         elif self.crossed:
             headline = "Non-robustness not found: the kernel that crosses is too different"
         values = (self.baseline, self.value, self.threshold)

@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -214,6 +215,9 @@ def test_the_plot_shows_the_pictures_arrays(columns, wavy_data):
     for curve in (picture["mean0"], picture["mean1"], *picture["draws0"], *picture["draws1"]):
         assert any(np.array_equal(curve, line) for line in drawn)
     assert sum(bar.get_height() for bar in figure.axes[-1].patches) == 20
+    near = dict.fromkeys(result.distances, result.cutoff / 2)
+    folded = replace(result, crossed=True, folds=True, objections=("folds",), distances=near)
+    assert folded.plot().get_suptitle().endswith("folds the inputs")
 
 
 @pytest.mark.parametrize(
