@@ -302,6 +302,13 @@ def test_a_model_that_changed_after_its_fit_is_refused():
         gp.certify(model, at=1, threshold=0)
 
 
+def test_single_precision_inputs_do_not_count_as_a_change():
+    x = (X / 7).astype(np.float32)
+    model = regressor(kernels.DotProduct() ** 3, x, np.sin(X[:, 0]), alpha=0.1)
+    baseline = gp.certify(model, at=0.3, threshold=0).baseline
+    assert baseline == pytest.approx(model.predict([[0.3]]).item(), abs=1e-4)
+
+
 def test_a_kernel_that_scales_by_the_batch_is_refused():
     class ByBatch(kernels.RBF):
         def __call__(self, a, b=None):

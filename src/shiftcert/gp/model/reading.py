@@ -59,7 +59,7 @@ def _read_sklearn(source: Any) -> PlainModel:
         return np.concatenate([np.diag(kernel(b) - kernel(b, b)) for b in blocks]).clip(0)
 
     # As in scikit-optimize, which takes the noise out of `kernel_` once it has fitted.
-    if not np.allclose(np.square(source.L_).sum(1), kernel.diag(x) + alpha, 1e-9, 0):
+    if not np.allclose(np.square(source.L_).sum(1), kernel.diag(x) + alpha, 1e-5, 0):
         raise InputError("the model's kernel_ or alpha is not the one that it was fitted with")
     return PlainModel(
         x,
