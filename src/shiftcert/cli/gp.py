@@ -41,6 +41,13 @@ DECISION = {
     ),
     "q": option(float, "Q", "Compare this posterior quantile.", "--q", callback=options.share),
     "with_noise": option(bool, None, "Take the quantile of a new measurement.", "--with-noise"),
+    "noise": option(
+        float,
+        "SD",
+        "The noise's standard deviation, if known.  [default: fitted]",
+        min=0,
+        callback=options.finite,
+    ),
 }
 BAND = {
     "factor": option(

@@ -100,7 +100,8 @@ def certify(
     if band.is_singular:
         notes += (
             "The noise is too small for double precision to settle the posterior, so nothing is "
-            f"certified. Refit with a noise variance of at least {100 * band.rounding:.1g}.",
+            f"certified. Refit with a noise variance of at least {100 * band.rounding:.1g}, "
+            f"which is a standard deviation of {10 * band.rounding**0.5:.2g}.",
         )
     return Certificate(
         model=plain,

@@ -70,7 +70,7 @@ def describe_certificate(certificate: "Certificate", fit: Fit) -> Document:
         verdict=Verdict(
             "CERTIFIED" if certificate.certified else "NOT CERTIFIED", reason, certificate.certified
         ),
-        plain="" if certificate.certified else doubt,
+        plain=doubt if certificate.survives(1) and not certificate.certified else "",
     )
 
 

@@ -86,6 +86,7 @@ def _decide(
     threshold: float | None = None,
     statistic: str | None = None,
     q: float | None = None,
+    noise: float | None = None,
     **options: Any,
 ) -> GpDecision:
     statistic = statistic or ("mean" if q is None else "quantile")
@@ -98,8 +99,9 @@ def _decide(
         observations = read_observations(source, x, y, **reading)
         origin = Origin.of(source)
     points = [observations.position(text) for text in typed]
+    fixed = {} if noise is None else {"noise": noise}
     try:
-        model = gp.fit(observations.x, observations.y, kernel, seed=seed)
+        model = gp.fit(observations.x, observations.y, kernel, fixed=fixed, seed=seed)
     except ImportError as error:
         raise InputError(str(error)) from error
     result = judge(model, at=points, threshold=threshold, statistic=statistic, q=q, **options)

@@ -135,3 +135,15 @@ def test_the_audits_notes_are_shown_everywhere(command, save, monkeypatch):
     assert note in command(*arguments, "--report", "out.html").text
     assert note in Path("out.html").read_text(encoding="utf-8")
     assert command(*arguments, "--json").json["notes"] == [note]
+
+
+def test_exact_values_are_certified_once_given_the_noise_that_the_note_asks_for(command, tmp_path):
+    file = tmp_path / "squares.csv"
+    file.write_text("x,y\n" + "".join(f"{i},{i * i}\n" for i in range(30)))
+    decision = ("certify-gp", file, "--x", "x", "--y", "y", "--kernel", "se", "--json")
+    decision += ("--at", 3, "--threshold", 20)
+    first = command(*decision).json
+    assert not first["certified"]
+    noise = float(first["notes"][0].split()[-1].rstrip("."))
+    second = command(*decision, "--noise", noise).json
+    assert (second["certified"], second["hyperparameters"]["noise"]) == (True, noise)
