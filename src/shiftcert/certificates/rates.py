@@ -65,10 +65,12 @@ def of_counts(evaluation: Evaluation, rows: Rows, plan: Plan) -> Construction:
         lambda r, f, s: 1 - value(1 - r, f, 1 - s), recall.lower, false.upper, share.lower
     )
     high, not_low = (float(side.bound(np.zeros(1))[0]) for side in (share.upper, share.lower))
+    origin = "like the sample's; `prevalence=` sets a range"
+    if metric.prevalence:
+        origin = f"as stated; the measured value is for the sample's {share.estimate:.2%}"
     note = (
         f"The {metric.noun} is for data with {_percent(1 - not_low, np.ceil)} to "
-        f"{_percent(high, np.floor)} positives, "
-        + ("as stated." if metric.prevalence else "like the sample's; `prevalence=` sets a range.")
+        f"{_percent(high, np.floor)} positives, {origin}."
     )
     notes = (note, *recall.notes, *false.notes)
     return Construction(float(value(*estimates)), upper, lower, notes)

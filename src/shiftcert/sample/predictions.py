@@ -205,7 +205,8 @@ class Predictions:
             raise InputError("`threshold=` needs scores, probabilities or logits to cut")
         if len(self.classes) != 2:
             raise InputError(f"`threshold=` needs two classes, but there are {len(self.classes):,}")
-        if self.kind != "scores" and not 0 <= threshold <= 1:
+        raw = self.kind == "scores" and (self.outputs.min() < 0 or self.outputs.max() > 1)
+        if not raw and not 0 <= threshold <= 1:
             raise InputError(f"`threshold=` is a probability here, so it cannot be {threshold:g}")
         at = self.positive_position()
         if self.kind == "logits":

@@ -163,6 +163,7 @@ def test_the_naive_baseline_is_the_constant_model(rows, metric):
         (("--method", "gramian", "--cluster", "user"), "--method sharp"),
         (("--metric", "auc", "--threshold", 0.3), "--threshold serves"),
         (("--metric", "precision", "--prevalence", 0.3, 0.1), "lower first"),
+        (("--threshold", 50), "cannot be 50"),
         (("--metric", "mae"), "--cap"),
         (("--shift", "mix"), "--segment"),
         (("--segment", "age"), "--shift mix"),
