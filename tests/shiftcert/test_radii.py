@@ -107,5 +107,5 @@ def test_bad_input(function, arguments, cause):
 def test_keys_name_classes_as_labels_do(keys):
     radius = radii.from_class_shares({0: 0.9, 1: 0.1}, dict(zip(keys, (0.3, 0.7), strict=True)))
     assert radius == pytest.approx(by_definition([0.9, 0.1], [0.7, 0.3]))
-    with pytest.raises(InputError, match="listed twice"):
+    with pytest.raises(InputError, match="named twice"):
         radii.from_class_shares({0: 0.5, "0": 0.5}, {0: 1})

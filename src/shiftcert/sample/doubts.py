@@ -156,8 +156,8 @@ class Evidence:
             raise self._table.error(
                 f"no value is below {half}, so it may be the confidence in the predicted class. If "
                 f"so, pass `top_score={column}`, and name the predicted and the true classes, such "
-                f"as `prediction={said or 'COLUMN'}` `label={true}`. If it is the probability of "
-                f"{classes[1]!r}, pass `{self._option}={column}`.",
+                f"as `prediction={said or 'COLUMN'}` `label={true}` (or the other way round). If "
+                f"it is the probability of {classes[1]!r}, pass `{self._option}={column}`.",
                 column=column,
                 option="top_score",
             )
