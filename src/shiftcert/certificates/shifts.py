@@ -17,8 +17,9 @@ from shiftcert.certificates.rows import Rows
 from shiftcert.sample.classes import list_names
 from shiftcert.sample.settings import stated_shares
 
-# More groups than this are pooled; if they have few rows each, that is all that is done.
-_FEW_GROUPS, _FEW_ROWS_EACH = 20, 100
+# More groups than this are pooled. With few rows each and unknown shares, bounding each group as
+# well would cost more confidence than it could gain.
+_FEW_GROUPS, _FEW_ROWS_EACH = 20, 64
 _ANYTHING = Curves(constant(1.0), constant(1.0))
 UNMEASURED = Construction(np.nan, _ANYTHING, _ANYTHING)
 
@@ -81,7 +82,7 @@ def under_mix_shift(rows: Rows, stated: NDArray[np.float64] | None, plan: Plan) 
     sizes = np.bincount(losses.groups, losses.counts, size)
     many = size > _FEW_GROUPS and plan.method == "sharp"
     pools, widest = many and rows.plain, many or stated is None
-    apart = not pools or len(rows) * plan.copies > _FEW_ROWS_EACH * size
+    apart = not pools or stated is not None or len(rows) * plan.copies > _FEW_ROWS_EACH * size
     each = plan.split(apart + pools + widest)
     shares = sizes / sizes.sum() if stated is None else stated
     general = None
