@@ -28,7 +28,7 @@ def _cases(factor: int, released: list[str]) -> Iterator[Case]:
 
     # Each file repeats one block of rows: that is quick to write, and no quicker to read.
     block = block_of_rows(0)
-    repeats = 3 if factor == 1 else 1
+    repeats = 5 if factor == 1 else 1
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "predictions.csv")
         with path.open("wb") as file:

@@ -44,10 +44,17 @@ class Measurement:
     remark: str = ""
 
 
-def measure(work: Work, repeats: int) -> Measurement:
-    runs = [_call(work) if callable(work) else _spawn(work) for _ in range(repeats)]
-    seconds = statistics.median(run.seconds for run in runs)
-    return Measurement(seconds, max(run.megabytes for run in runs), runs[-1].remark)
+def measure(works: Sequence[Work], repeats: int) -> list[Measurement]:
+    """They take turns, so that a slow spell of the machine falls on each alike."""
+    rounds = [[_call(w) if callable(w) else _spawn(w) for w in works] for _ in range(repeats)]
+    return [
+        Measurement(
+            statistics.median(run.seconds for run in runs),
+            max(run.megabytes for run in runs),
+            runs[-1].remark,
+        )
+        for runs in zip(*rounds, strict=True)
+    ]
 
 
 def _call(function: Callable[[], object]) -> Measurement:

@@ -7,10 +7,9 @@ from benchmarks.harness import Case, Measurement, measure
 
 def print_suite(suite: str, factor: int) -> None:
     for case in importlib.import_module(f"benchmarks.{suite}").cases(factor):
-        ours = measure(case.work, case.repeats)
+        ours, *others = measure([case.work, *filter(None, [case.baseline])], case.repeats)
         baseline, speedup = "", None
-        if case.baseline is not None:
-            theirs = measure(case.baseline, case.repeats)
+        for theirs in others:
             seconds = theirs.seconds * case.baseline_multiple
             baseline = f"{case.baseline_name}: {seconds:.3g} s, {theirs.megabytes:.0f} MB"
             speedup = seconds / ours.seconds
@@ -31,7 +30,7 @@ def _targets(case: Case, ours: Measurement, speedup: float | None) -> str:
     if case.max_seconds is not None:
         met[f"{case.max_seconds:g} s"] = ours.seconds <= case.max_seconds
     if case.min_speedup is not None and speedup is not None:
-        met[f"{case.min_speedup:g}×"] = speedup >= case.min_speedup
+        met[f"{case.min_speedup:.3g}×"] = speedup >= case.min_speedup
     if case.max_megabytes is not None:
         met[f"{case.max_megabytes:g} MB"] = ours.megabytes <= case.max_megabytes
     return ", ".join(f"{target} {'met' if ok else '**missed**'}" for target, ok in met.items())
