@@ -117,16 +117,16 @@ experiments:
     test_points: 5000
   slack: {radius: 0.1, sizes: [100, 300, 1000, 3000, 10000, 30000, 100000], repeats: 5}
   measured_radius:
-    radii: [0, 0.15, 0.3, 0.6, 0.9]
+    radii: [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
     gaussian_sizes: [1000, 10000]
-    repeats: 2
+    repeats: 3
   coverage: {trials: 1000}
 
 gp:
   scale_note: "Demo scale: smaller than the paper's experiment."
   synthetic:
-    data_sets: 3
-    shifts: [-1, 0.5, 1, 2]
+    data_sets: 10
+    shifts: [-2, -1, -0.5, 0.5, 1, 2]
     restarts: 4
     resampling: jittered-bootstrap
     samples: 50
@@ -144,8 +144,8 @@ gp:
   mnist:
     train_images: 500
     test_images: 1000
-    flips: 3
-    flips_per_job: 3
+    flips: 4
+    flips_per_job: 4
     grid_side: 3
     grid_points_per_job: 9
   calibration: {models: [stackloss, forrester], audited: 2, mixed: 10, samples: 50}
