@@ -9,6 +9,8 @@ from scipy.spatial.distance import jensenshannon
 
 from shiftcert import certify, certify_losses
 
+pytestmark = pytest.mark.slow
+
 RADII = [0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.6]
 METHODS = ["sharp", "gramian"]
 

@@ -6,6 +6,8 @@ from scipy.spatial.distance import jensenshannon
 
 from shiftcert import Predictions, bound_under_label_shift, measure_shift
 
+pytestmark = pytest.mark.slow
+
 CONFIDENCE = 0.8
 
 
