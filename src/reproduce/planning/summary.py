@@ -7,7 +7,7 @@ from typing import Any
 # For a whole run. docs/benchmarks.md and docs/models.md give the methods.
 EXPECTED = {
     "demo": "a few minutes on two cores",
-    "laptop": "half an hour on two cores",
+    "laptop": "about 20 minutes on two cores",
     "paper": "an estimated 11 to 24 GPU hours",
 }
 
