@@ -42,6 +42,8 @@ def test_training_digits_are_shuffled_with_their_labels(prepared, idx):
         (gzip.compress(struct.pack(">2i", 2049, 10) + bytes(9)), "holds 9 values, not 10"),
         (b"plain", "Not a gzipped file"),
     ],
+    # A gzip header holds the time, so two workers would not agree on a name made of it.
+    ids=lambda value: "bytes" if isinstance(value, bytes) else None,
 )
 def test_a_damaged_file_is_refused(prepared, idx, content, message):
     (idx / "t10k-labels-idx1-ubyte.gz").write_bytes(content)
