@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
@@ -22,9 +22,6 @@ from shiftcert.sample.metrics import DECISIONS, DEFAULT, METRICS, Metric, as_met
 from shiftcert.sample.settings import check_seed, miss_rate
 from shiftcert.verbs.pair import Pair, Progress, blaming, open_pair, stream
 from shiftcert.verbs.question import listed
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
