@@ -17,7 +17,7 @@ __all__ = ["Status", "main", "run"]
 
 
 class Status(IntEnum):
-    """The exit status. Python and Typer exit with 1 in a crash, so theirs is not passed on."""
+    """The exit status. Python exits with 1 in a crash, so its own is not passed on."""
 
     DONE = 0
     REJECTED = 1
@@ -42,9 +42,9 @@ def main() -> NoReturn:
 def run(arguments: Sequence[str]) -> Status:
     """Run the command with these arguments."""
     try:
-        from shiftcert.cli.app import app  # in here, so that a broken install counts as a crash
+        from shiftcert.cli.app import invoke  # in here, so that a broken install counts as a crash
 
-        app(list(arguments), prog_name="shiftcert", obj=list(arguments))
+        invoke(arguments)
     except Rejected:
         return Status.REJECTED
     except InputError as error:

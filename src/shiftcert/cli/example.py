@@ -3,14 +3,13 @@
 import gzip
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
 
-import typer
+import click
 
 
-def example(
-    name: Annotated[Literal["digits", "source", "target"], typer.Argument()] = "digits",
-) -> None:
+@click.command(short_help="Print an example file of predictions.")
+@click.argument("name", type=click.Choice(["digits", "source", "target"]), default="digits")
+def example(name: str) -> None:
     """Print a CSV file of predictions, to try the other commands on.
 
     digits is a digit classifier's. source and target are for monitor and compare: forecasts of

@@ -5,17 +5,15 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import click
 
 from shiftcert.cli.terms import as_flags
 from shiftcert.errors import InputError
-
-if TYPE_CHECKING:
-    from shiftcert.reports.document import Document
-    from shiftcert.reports.shown import Origin
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,15 @@ class Output:
     report: Path | None
     arguments: Sequence[str]
 
-    def check(self, inputs: Sequence[str]) -> None:
+    @classmethod
+    def taken_from(cls, options: dict[str, Any], inputs: Sequence[str]) -> "Output":
+        """Remove ``--json`` and ``--report`` from the options of a command with these inputs."""
+        arguments = click.get_current_context().obj
+        output = cls(options.pop("as_json"), options.pop("report"), arguments)
+        output._check(inputs)
+        return output
+
+    def _check(self, inputs: Sequence[str]) -> None:
         """Refuse a report that cannot be written, or would replace data, before any work."""
         if self.report is None:
             return
@@ -42,27 +48,18 @@ class Output:
             raise InputError(f"--report {self.report}: there is no folder {self.report.parent}")
 
     def show(self, result: Any) -> None:
-        """Hand over a result that is `Shown`."""
-        self.write(result.to_dict() if self.as_json else {}, result.describe, result.sources)
-
-    def write(
-        self,
-        result: Mapping[str, Any],
-        describe: Callable[[], "Document"],
-        sources: Sequence["Origin"],
-    ) -> None:
         """The report comes first, so that nothing is printed by a run that then fails."""
         if self.report is not None:
             from shiftcert.reports.page import render_html
 
             command = shlex.join(["shiftcert", *self.arguments])
-            _replace(self.report, render_html(describe(), sources, command, as_flags))
+            _replace(self.report, render_html(result.describe(), result.sources, command, as_flags))
         if self.as_json:
-            sys.stdout.write(json.dumps(_with_flags(result), indent=2, allow_nan=False) + "\n")
+            print(json.dumps(_with_flags(result.to_dict()), indent=2, allow_nan=False))
         else:
             from shiftcert.reports.terminal import render_text
 
-            sys.stdout.write(render_text(describe(), as_flags))
+            sys.stdout.write(render_text(result.describe(), as_flags))
         sys.stdout.flush()
 
 

@@ -34,6 +34,12 @@ def test_a_non_robust_decision_exits_with_1(command, series):
     assert "Rows skipped because level is missing: 2." in page
 
 
+def test_several_dates_may_name_their_month(command, series):
+    points = ("--at", "19 Jan 2024", "Jan 20, 2024", "--time-unit", "days")
+    outcome = command("certify-gp", series, *COLUMNS, *points, "--threshold", 9.5, "--json")
+    assert outcome.json["at"] == [18, 19]  # days since the first row, 1 January
+
+
 def test_repeated_inputs_and_a_threshold_out_of_reach(command, save):
     file = save("day,level\n1,2.0\n1,2.2\n1,1.9\n1,2.1\n")
     outcome = command("audit-gp", file, *COLUMNS, "--at", -1, 1, "--threshold", 1000)

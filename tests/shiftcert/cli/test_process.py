@@ -70,7 +70,7 @@ def test_heavy_libraries_load_only_when_needed(tmp_path):
 
     Path(tmp_path, "data.csv").write_text(TABLE, encoding="utf-8")
     for_help, for_csv = imports("--help"), imports("certify", tmp_path / "data.csv")
-    assert "typer" in for_help
+    assert "click" in for_help
     assert not for_help & {"numpy", "polars", "scipy"}
     assert "polars" in for_csv
     assert not for_csv & {"matplotlib", "pandas", "pyarrow", "torch", "jinja2"}
