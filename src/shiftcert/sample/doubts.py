@@ -14,7 +14,11 @@ from shiftcert.sample.cells import ClassNames
 from shiftcert.sample.classes import class_key, class_name, class_number, find_classes
 from shiftcert.sample.hints import spare_columns
 
-_PLACEHOLDER = re.compile(r"[?-]+|un(known|labell?ed|annotated)|ignored?|missing|pending|tbd", re.I)
+_PLACEHOLDER = re.compile(
+    r"[?-]+|[\[<(_]*(un(k|known|labell?ed|annotated|defined)|(no|not)[ _-]?label(l?ed)?"
+    r"|ignored?|missing|pending|tbd|todo)[\]>)_]*",
+    re.IGNORECASE,
+)
 _PLACEHOLDER_AMONG_NUMBERS = ("none", "inf", "-inf")
 _PREDICTION = re.compile("pred|hat|guess|out(put)?$", re.I)
 _FEW_ROWS = 10

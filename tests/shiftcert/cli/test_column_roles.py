@@ -99,7 +99,7 @@ def test_predictions_at_another_threshold_raise_no_question(table, threshold):
         assert result["estimate"] == pytest.approx(AUC)
 
 
-@pytest.mark.parametrize("mark", ["-100", "-1", "255", "unknown", "?", "NA", None])
+@pytest.mark.parametrize("mark", ["-100", "-1", "255", "unknown", "<UNK>", "?", "NA", None])
 @pytest.mark.parametrize(
     "outputs", [{"prediction": SAID}, {"score": SCORE}, {"prob_0": 1 - SCORE, "prob_1": SCORE}]
 )
