@@ -182,6 +182,7 @@ class Windows:
         self._numbers = date_format is None and (
             head.dtype.is_numeric() or not head.cast(pl.Float64, strict=False).has_nulls()
         )
+        self._dotted = set[str]()
         self._forms = (
             [re.sub(_TIME, r"\1", date_format)] if date_format else forms_of(first_value(head))
         )
@@ -203,7 +204,10 @@ class Windows:
             for row in numbers.is_null().arg_true().head(1):
                 problem = f"{cells[row]!r} is not a number, as the first rows are"
                 raise InputError(problem, row=row, column=cells.name)
-            return cells if cells.dtype.is_numeric() else numbers
+            if cells.dtype.is_numeric():
+                return cells
+            self._refuse_two_counters(cells)
+            return numbers
         first_seen = (cells := cells.cast(pl.String)).arg_unique()
         texts = cells.gather(first_seen).to_list()
         try:
@@ -213,6 +217,22 @@ class Windows:
             raise
         days: list[date] = [moment.date() for moment in moments]
         return cells.replace_strict(texts, days, return_dtype=pl.Date)
+
+    def _refuse_two_counters(self, cells: pl.Series) -> None:
+        """A program pads all of its decimals or none, so 2024.10 beside 2024.9 is no number."""
+        self._dotted.update(cells.filter(cells.str.contains(r"^\d+\.0*[1-9]\d*$")).unique())
+        by_length = sorted(self._dotted, key=lambda text: (_decimals(text), text))
+        for text in by_length:
+            if text.endswith("0") and _decimals(text) > _decimals(by_length[0]):
+                raise InputError(
+                    f"{by_length[0]!r} and {text!r} do not sort as numbers. If they count months, "
+                    f"weeks or versions, put a letter for the dot, as in {text.replace('.', 'M')}",
+                    column=cells.name,
+                )
+
+
+def _decimals(text: str) -> int:
+    return len(text.partition(".")[2])
 
 
 def _days(cells: pl.Series) -> pl.Series:

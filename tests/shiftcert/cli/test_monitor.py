@@ -74,3 +74,18 @@ def test_refusals(command, files):
     assert command("monitor", *files, "--window", "week").refuses("target.csv", "'week'")
     assert command("monitor", *reversed(files), *WEEKLY).refuses("target.csv", "--skip-label")
     assert command("monitor", "-", "-", *WEEKLY).refuses("only one")
+
+
+def test_months_after_a_dot_are_neither_merged_nor_misordered(command, files, save):
+    def target(names):
+        return files[0], save("month,score\n" + "".join(f"{name},0.2\n" for name in names))
+
+    refused = command("monitor", *target(["2024.1", "2024.9", "2024.10"]), "--window", "month")
+    assert refused.refuses("'2024.1' and '2024.10'", "2024M10")
+    for names, expected in [
+        (["2024M10", "2024M1", "2024M9"], ["2024M1", "2024M9", "2024M10"]),
+        (["2024.10", "2024.01", "2024.09"], [2024.01, 2024.09, 2024.1]),
+        (["2024.5", "2024.0", "2024.25"], [2024, 2024.25, 2024.5]),
+    ]:
+        result = command("monitor", *target(names), "--window", "month", "--json").json
+        assert [window["window"] for window in result["windows"]] == expected
