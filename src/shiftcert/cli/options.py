@@ -2,13 +2,14 @@
 
 import csv
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import click
 
+from shiftcert.errors import InputError
 from shiftcert.sample.metrics import DEFAULT, METRICS
 
 
@@ -18,6 +19,17 @@ def option(
     """``kind`` is a type, a list of choices, or a function that raises ValueError."""
     kind = click.Choice(kind) if isinstance(kind, list) else kind
     return click.Option([flag], type=kind, metavar=metavar, help=text, **settings)
+
+
+def single(flag: str, kind: Any, metavar: str, text: str) -> click.Parameter:
+    """An option that users may expect to add up if repeated, where Click would keep the last."""
+
+    def only_one(_context: click.Context, _option: click.Parameter, values: Sequence[Any]) -> Any:
+        if any(value != values[0] for value in values):
+            raise InputError(f"{flag} can be given only once")
+        return next(iter(values), None)
+
+    return option(flag, kind, metavar, text, multiple=True, callback=only_one)
 
 
 def given(keywords: Mapping[str, Any]) -> dict[str, Any]:
@@ -115,7 +127,7 @@ QUESTION = [
         "label or mix: assume that only the shares of the classes, or of the segments, move.",
     ),
     option("--segment", str, "COLUMN", "For --shift mix: whose shares may move.", multiple=True),
-    option(
+    single(
         "--shares",
         _shares,
         "NAME=SHARE,...",
@@ -124,8 +136,8 @@ QUESTION = [
     option("--method", ["sharp", "gramian"], None, "gramian is the paper's bound."),
 ]
 SAMPLING = [
-    option("--cluster", str, "COLUMN", "Rows that share this, such as a user, may be dependent."),
-    option("--weight", str, "COLUMN", "How much each row counts."),
+    single("--cluster", str, "COLUMN", "Rows that share this, such as a user, may be dependent."),
+    single("--weight", str, "COLUMN", "How much each row counts."),
 ]
 THRESHOLD = option(
     "--threshold", float, "T", "Predict the positive class where its score is at least T."
@@ -168,7 +180,7 @@ READING = [
         "A,B,...",
         "The prediction that stands for each of --classes.",
     ),
-    option("--skip-label", str, "A,B,...", "Rows with such a label, as -100 or NA, have none."),
+    single("--skip-label", str, "A,B,...", "Rows with such a label, as -100 or NA, have none."),
     option("--positive", str, "CLASS", "The positive class, which high scores mean."),
     option("--ignore-case/--match-case", bool, None, "Whether 'Cat' and 'cat' are one class."),
     *TABLE,
