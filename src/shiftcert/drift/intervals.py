@@ -70,11 +70,12 @@ class Intervals:
         self._shape = (2 if metric.of_counts else 1, len(self.windows))
 
         weight = pl.col("weight")
-        total, rows, measured, estimate, far, new = self._by_part(
+        total, rows, measured, unlabelled, estimate, far, new = self._by_part(
             cells,
             weight.sum(),
             pl.sum("rows"),
             pl.sum("sum"),
+            (weight * ~pl.col("labelled")).sum(),
             (weight * pl.col("mean")).sum(),
             (weight * pl.col("far")).sum(),
             (weight * pl.col("stratum").is_null()).sum(),
@@ -82,6 +83,8 @@ class Intervals:
         self.unfamiliar = np.minimum(1, (far + new).sum(axis=0) / total.sum(axis=0))
         self._shares, total = total / total.sum(axis=0), np.where(total > 0, total, 1)
         self.measured = self._combined(measured / total)
+        # What the labels that have arrived leave possible, whatever the others are.
+        self.possible = self._ends(measured / total, (measured + unlabelled) / total)
         self.estimate = self._combined(estimate / total)
 
         units = cells
@@ -116,7 +119,10 @@ class Intervals:
             flipped, high = realised.of_zero_one(expected, rows, self._miss)
         else:
             flipped, high = realised.of_any(expected, heaviest, squares, self._miss)
-        low = 1 - flipped
+        return self._ends(1 - flipped, high)
+
+    def _ends(self, low: Array, high: Array) -> tuple[Array, Array]:
+        """The metric's range, from that of each part's mean."""
         if not self._metric.of_counts:
             return self._combined(low), self._combined(high)
         ends = self._combined([high[0], low[1]]), self._combined([low[0], high[1]])

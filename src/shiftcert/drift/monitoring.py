@@ -74,8 +74,9 @@ class Timeline:
     Attributes:
         radius: The assumed hidden radius, or "history".
         refuted: Whether the labels contradict it, allowing for the number of labelled windows.
-        gate_radius: The radius at which the latest window is judged: its own or, once that is
-            refuted, the largest that any window has needed.
+        gate_radius: The radius at which the latest window is judged: its own, or more if its
+            labels need more. Once it is refuted, the largest that any window has needed.
+        settled: Whether the latest window's labels decide its standing, with no assumption.
         status_at_zero: The latest window's standing by its interval, without hidden shift.
         tipping_radius: The radius up to which that holds, unless it is "cannot tell".
         moved: What differs most between the source and the latest window.
@@ -90,6 +91,7 @@ class Timeline:
     refuted: bool
     required: float | None
     gate_radius: float
+    settled: bool
     status_at_zero: Standing | None
     tipping_radius: float | None
     moved: tuple[Move, ...]
@@ -168,11 +170,17 @@ def follow(
         strict = Intervals(chosen, strata, metric, miss / np.count_nonzero(n_labelled))
         refuted = bool((strict.radius_to_reach(strict.measured) > radii[strict.windows]).any())
 
-    judged_at = np.maximum(radii, records[-1]) if refuted and radius != HISTORY else radii
+    judged_at = np.fmax(radii, records[-1] if refuted and radius != HISTORY else needed)
     statuses: Sequence[Standing | None] = [None] * len(names)
-    at_zero, tipping = None, None
+    at_zero, tipping, settled = None, None, False
     if required is not None:
-        statuses = _standings(np.where(complete, measured, whole.at(judged_at)), metric, required)
+        by_labels = _standings(whole.possible, metric, required)
+        by_interval = _standings(whole.at(judged_at), metric, required)
+        statuses = [
+            assumed if sure is Standing.CANNOT_TELL else sure
+            for sure, assumed in zip(by_labels, by_interval, strict=True)
+        ]
+        settled = by_labels[-1] is not Standing.CANNOT_TELL
         at_zero = _standings(whole.at(np.zeros(len(names))), metric, required)[-1]
         if at_zero is not Standing.CANNOT_TELL:
             only_latest = np.append(np.full(len(names) - 1, np.nan), required)
@@ -187,6 +195,7 @@ def follow(
         "windows": tuple(map(Window, names, *columns, statuses)),
         "refuted": refuted,
         "gate_radius": float(judged_at[-1]),
+        "settled": settled,
         "status_at_zero": at_zero,
         "tipping_radius": tipping,
         "moved": _moves(strata, cells.filter(window=len(names) - 1)),

@@ -7,6 +7,7 @@ from datetime import date
 from numbers import Integral
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from shiftcert.errors import InputError, check_choice
@@ -16,6 +17,7 @@ Name = str | int | float
 _PERIODS = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m"}
 _TRUNCATIONS = {"day": "1d", "week": "1w", "month": "1mo"}
 _MOST_WINDOWS = 10_000
+_JUMP = 3
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,28 @@ class Cut:
             advice = "more `rows=`" if self.rows else "another `window=`, or a longer `period=`"
             raise InputError(f"the limit is {_MOST_WINDOWS:,} windows; use {advice}")
 
+    def restart(
+        self, keys: Sequence[Any], firsts: Sequence[int], rows: Sequence[int]
+    ) -> str | None:
+        """Words for a count that starts again, such as weeks 51, 52, 1, which sorting misplaces.
+
+        The windows are in file order, each with the position of its first row and its size.
+        """
+        counts = list(map(_count, keys))
+        if None in counts or (np.diff(firsts) < np.array(rows[:-1]) / 2).any():
+            return None
+        steps = np.diff(np.array(counts, float))
+        for signed in (steps, -steps):  # A file may have its newest rows first.
+            ahead, back = signed[signed > 0], -signed[signed < 0]
+            if 0 < len(back) <= len(ahead) and back.max() >= _JUMP * ahead.max():
+                at = int(signed.argmin())
+                return (
+                    f"Windows are sorted, but in the file {self.column!r} jumps from {keys[at]} "
+                    f"to {keys[at + 1]}. If the count starts again there, write the year first and "
+                    "in full, or give the dates' `date_format=`; if not, sort the rows by it."
+                )
+        return None
+
     def ordered(self, keys: Sequence[Any]) -> tuple[dict[Any, Name], list[str]]:
         """From the distinct keys in file order: each one's name, oldest first, and any note."""
         if isinstance(keys[0], date):
@@ -69,3 +93,13 @@ class Cut:
             return {key: key for key in in_order}, []
         note = f"{self.column!r} holds neither numbers nor dates, so the file's order is used."
         return {key: key for key in keys}, [note]
+
+
+def _count(key: Any) -> float | None:
+    """The number that a window is sorted by. For dates the year, which 24/01/31 can misplace."""
+    if isinstance(key, date):
+        return key.year
+    if isinstance(key, str):
+        digits = re.findall(r"\d+", key)
+        return float(digits[0]) if len(digits) == 1 else None
+    return float(key)

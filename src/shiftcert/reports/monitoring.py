@@ -119,6 +119,8 @@ def _verdict(found: Timeline, required: float, words: MetricWords) -> Verdict:
     details = [_evidence(found)] if found.refuted and found.radius != HISTORY else []
     if latest.measured is not None and latest.n_labelled == latest.n:
         reason = f"is {words.value(latest.measured)} by its labels, and must be {claim}"
+    elif found.settled:
+        reason = f"is {'' if found.passed else 'not '}{claim}, whatever its other labels will be"
     else:
         reason = {
             Standing.CERTIFIED: f"is {claim}, {at}",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
 import polars as pl
@@ -17,6 +18,7 @@ from shiftcert.radii import Radius
 from shiftcert.reports.document import Document
 from shiftcert.reports.monitoring import describe_timeline
 from shiftcert.reports.shown import Origin, Shown
+from shiftcert.reports.wording import counted
 from shiftcert.sample.loading import ReadOptions
 from shiftcert.sample.metrics import DECISIONS, DEFAULT, METRICS, Metric, as_metric
 from shiftcert.sample.settings import check_seed, miss_rate
@@ -100,7 +102,12 @@ def monitor(
         cells = count_cells(frames(), strata)
         origins = [Origin.of(sample, hashed=for_report) for sample in pair[:2]]
 
-    names, notes = cut.ordered(cells.sort("first")["window"].unique(maintain_order=True).to_list())
+    blocks = cells.group_by("window").agg(pl.min("first"), pl.sum("rows")).sort("first")
+    names, notes = cut.ordered(blocks["window"].to_list())
+    if restart := cut.restart(*(column.to_list() for column in blocks)):
+        if required is not None or assumed == HISTORY:
+            raise InputError(restart, option="window")
+        notes.append(restart)
     cells = cells.with_columns(pl.col("window").replace_strict(list(names), range(len(names))))
     found = follow(
         strata,
@@ -164,6 +171,11 @@ def _notes(pair: Pair, metric: Metric, windows: Sequence[Any], lacks_clusters: b
             f"In {count:,} of {len(windows):,} windows, some rows have a score, prediction or "
             f"segment that is new or rare in the source: most in {most.window}, with "
             f"{100 * most.unfamiliar:.2g}%. They count as the worst case, and widen the interval."
+        )
+    if windows[-1].n < (usual := median(window.n for window in windows)) / 10:
+        notes.append(
+            f"The latest window is short: {counted(windows[-1].n, 'row')}, where {usual:,.0f} are "
+            "usual. What holds for it says little of the model, so read the one before it too."
         )
     if pair.view == "classes":
         notes.append(

@@ -89,3 +89,71 @@ def test_months_after_a_dot_are_neither_merged_nor_misordered(command, files, sa
     ]:
         result = command("monitor", *target(names), "--window", "month", "--json").json
         assert [window["window"] for window in result["windows"]] == expected
+
+
+@pytest.fixture
+def calibrated(save):
+    """A source whose scores of 0.05 are wrong on 5% of rows, and those of 0.4 on 40%."""
+    rows = ["1,0.05"] + ["0,0.05"] * 19 + ["1,0.4"] * 8 + ["0,0.4"] * 12
+    return save("label,score\n" + "\n".join(rows * 200), "source.csv")
+
+
+@pytest.mark.parametrize("radius", ["0", "history"])
+@pytest.mark.parametrize(
+    ("wrong", "right", "word"),
+    [
+        (457, 542, "CERTAINLY FAILING"),  # at least 457 of 1,000
+        (201, 798, "CERTAINLY FAILING"),
+        (150, 150, "CANNOT TELL"),  # half of those that have a label
+        (40, 800, "CERTIFIED"),  # at most 200 of 1,000
+    ],
+)
+def test_some_labels_overrule_a_windows_interval(
+    command, save, calibrated, radius, wrong, right, word
+):
+    labels = ["1"] * wrong + ["0"] * right + [""] * (1000 - wrong - right)
+    target = save("label,score\n" + "".join(f"{label},0.05\n" for label in labels))
+    gate = ("--rows", 1000, "--require", 0.2, "--radius", radius)
+    outcome = command("monitor", calibrated, target, *gate)
+    assert (f"{word}: in window 1" in outcome.text, outcome.status) == (True, word != "CERTIFIED")
+    assert ("whatever its other labels" in outcome.text) == (word != "CANNOT TELL")
+
+
+@pytest.mark.parametrize(
+    ("names", "form"),
+    [
+        (["W51", "W52", "W01"], None),
+        (["W02", "W01", "W52"], None),
+        (["11", "12", "1", "2"], None),
+        (["2023-Q3", "2023-Q4", "2024-Q1"], ""),
+        (["30.01", "31.01", "01.02"], "%d.%m"),
+        (["12302023", "12312023", "01012024"], "%m%d%Y"),
+        (["24/01/30", "24/01/31", "24/02/01"], "%y/%m/%d"),
+    ],
+)
+def test_a_count_that_starts_again_is_not_gated_on(command, save, calibrated, names, form):
+    rows = [f"{name},{0.4 if name == names[-1] else 0.05}\n" * 500 for name in names]
+    asked = ("monitor", calibrated, save("w,score\n" + "".join(rows)), "--window", "w")
+    if form != "":
+        assert command(*asked, "--require", 0.2).refuses("jumps from", "--date-format")
+        assert "jumps from" in command(*asked).text
+    if form is not None:
+        outcome = command(*asked, "--require", 0.2, *(("--date-format", form) if form else ()))
+        assert "CERTAINLY FAILING" in outcome.text
+
+
+@pytest.mark.parametrize("order", [[1, 10, 11, 2], [3, 1, 2], [4, 3, 2, 1], [11, 12, 1] * 99])
+def test_windows_that_are_only_out_of_order_are_sorted(command, save, calibrated, order):
+    target = save("w,score\n" + "".join(f"{name},0.05\n" * 3 for name in order))
+    result = command("monitor", calibrated, target, "--window", "w", "--require", 1, "--json").json
+    assert [window["window"] for window in result["windows"]] == sorted(set(order))
+
+
+def test_a_leftover_window_is_pointed_out(command, save, calibrated):
+    outcome = command("monitor", calibrated, save("score\n" + "0.4\n" * 301), "--rows", 100)
+    assert "The latest window is short: 1 row, where 100 are usual" in outcome.text
+
+
+@pytest.mark.parametrize("flag", ["--radius", "--window", "--cluster", "--weight", "--skip-label"])
+def test_a_repeated_option_does_not_drop_its_first_value(command, flag):
+    assert command("monitor", "a.csv", "b.csv", flag, 1, flag, 0).refuses(flag, "only once")
