@@ -57,27 +57,25 @@ class Cut:
             advice = "more `rows=`" if self.rows else "another `window=`, or a longer `period=`"
             raise InputError(f"the limit is {_MOST_WINDOWS:,} windows; use {advice}")
 
-    def restart(
-        self, keys: Sequence[Any], firsts: Sequence[int], rows: Sequence[int]
-    ) -> str | None:
-        """Words for a count that starts again, such as weeks 51, 52, 1, which sorting misplaces.
+    def doubts(self, keys: Sequence[Any], firsts: Sequence[int], rows: Sequence[int]) -> list[str]:
+        """A count that starts again, such as weeks 51, 52, 1, which sorting misplaces.
 
         The windows are in file order, each with the position of its first row and its size.
         """
         counts = list(map(_count, keys))
         if None in counts or (np.diff(firsts) < np.array(rows[:-1]) / 2).any():
-            return None
+            return []
         steps = np.diff(np.array(counts, float))
         for signed in (steps, -steps):  # A file may have its newest rows first.
             ahead, back = signed[signed > 0], -signed[signed < 0]
             if 0 < len(back) <= len(ahead) and back.max() >= _JUMP * ahead.max():
                 at = int(signed.argmin())
-                return (
+                return [
                     f"Windows are sorted, but in the file {self.column!r} jumps from {keys[at]} "
                     f"to {keys[at + 1]}. If the count starts again there, write the year first and "
                     "in full, or give the dates' `date_format=`; if not, sort the rows by it."
-                )
-        return None
+                ]
+        return []
 
     def ordered(self, keys: Sequence[Any]) -> tuple[dict[Any, Name], list[str]]:
         """From the distinct keys in file order: each one's name, oldest first, and any note."""

@@ -11,7 +11,7 @@ from shiftcert.errors import InputError
 from shiftcert.readers.table import NEVER_DROPPED, Table
 from shiftcert.readers.vectors import Vectors, holds_many
 
-MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "nat", "-", "?")
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "nat", "-", "?", r"\n")
 PASSES = dict.fromkeys(("true", "t", "yes", "y", "pass", "passed", "correct"), "1")
 PASSES |= dict.fromkeys(("false", "f", "no", "n", "fail", "failed", "incorrect"), "0")
 _OTHER_MARK = {".": ",", ",": "."}
@@ -38,6 +38,7 @@ class NumberReader:
     ) -> None:
         self._table, self.names = table, names
         self._percentages, self._words = percentages, words
+        self.met_percentages = False
         head = table.head(names[:20])
         self.vectors = Vectors() if len(names) == 1 and holds_many(head[names[0]]) else None
         texts = [_tidy(cells) for cells in head if cells.dtype == pl.String]
@@ -101,7 +102,7 @@ class NumberReader:
         if decimal == ",":
             text = text.str.replace(",", ".", literal=True)
         if self._percentages and cells.str.ends_with("%").any():
-            text = text.str.replace(r"%$", "e-2")
+            text, self.met_percentages = text.str.replace(r"%$", "e-2"), True
         return cells.to_frame().select(text.cast(pl.Float64, strict=False)).to_series()
 
     def _fault(self, cell: object) -> str:

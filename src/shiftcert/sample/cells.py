@@ -17,7 +17,7 @@ from shiftcert.sample.classes import Coded, class_key, class_name, class_number,
 from shiftcert.sample.metrics import ESTIMATES, METRICS
 
 # "None", "-" and "?" name real classes too often to be among these.
-MISSING = re.compile(r"|nan?|#?n/a|<na>|null|#[a-z/0]+[!?]", re.IGNORECASE)
+MISSING = re.compile(r"|nan?|#?n/a|<na>|null|\\n|#[a-z/0]+[!?]", re.IGNORECASE)
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d+([eE][+-]?\d+)?")
 # The year may follow the time, as in "Mon Nov 20 08:00:00 2023".
 _TIME = r",?[T ]\s*(?:\d\d?:\d\d|%[HI]).*?( \d{4}| %Y)?$"
@@ -100,8 +100,9 @@ class ClassNames(Names):
                 if each.reads == ESTIMATES
             )
             raise InputError(
-                f"{name} is not a class. For a regression, pass {options}. If the column holds "
-                "scores, name it with `score=`; if classes, list them all with `classes=`.",
+                f"{name} is not a class. To certify or monitor a regression, pass {options}. If "
+                "the column holds scores, name it with `score=`; if classes, list them all with "
+                "`classes=`.",
                 option="metric",
             )
 

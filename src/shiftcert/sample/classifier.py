@@ -137,6 +137,11 @@ class Classifier:
         outputs = self._reading.outputs
         if not self._single or not (outputs and outputs.classes):
             inherited = self._like.positive if self._like and self._single else None
+            theirs = self._like.classes if self._like and labels[1:] else labels
+            if inherited and set(find_classes(labels, theirs)) == {None}:
+                problem = f"its labels are {list_names(labels)}, but the first table's are "
+                problem += f"{list_names(theirs)}; write them alike"
+                raise InputError(problem, column="labels", option="label")
             return inherited if stated is None else stated
         own = class_name(outputs.classes[0])
         at_own, at_stated = find_classes([own, stated or own], labels)

@@ -10,17 +10,18 @@ from numpy.typing import NDArray
 from shiftcert.readers.columns import Outputs
 from shiftcert.readers.options import ReadOptions, as_text
 from shiftcert.readers.table import Table
-from shiftcert.sample.cells import ClassNames
+from shiftcert.sample.cells import MISSING, ClassNames
 from shiftcert.sample.classes import class_key, class_name, class_number, find_classes
 from shiftcert.sample.hints import spare_columns
 
 _PLACEHOLDER = re.compile(
-    r"[?-]+|[\[<(_]*(un(k|known|labell?ed|annotated|defined)|(no|not)[ _-]?label(l?ed)?"
+    r"[?.-]+|[\[<(_]*(un(k|known|labell?ed|annotated|defined)|(no|not)[ _-]?label(l?ed)?"
     r"|ignored?|missing|pending|tbd|todo)[\]>)_]*",
     re.IGNORECASE,
 )
 _PLACEHOLDER_AMONG_NUMBERS = ("none", "inf", "-inf")
 _PREDICTION = re.compile("pred|hat|guess|out(put)?$", re.I)
+_CLASS_IN_NAME = re.compile(r"(?:prob|proba|probability|logit)[ _.]+(.+)", re.I)
 _FEW_ROWS = 10
 _ENOUGH_ROWS = 30
 _ROWS_OF_A_BATCH = 10_000
@@ -52,7 +53,13 @@ def placeholders(labels: Sequence[str], said: Collection[str]) -> list[str]:
 
 
 class Evidence:
-    """Some rows of each batch: their label, their outputs in one number, and their prediction."""
+    """Some rows of each batch: their label, their outputs in one number, and their prediction.
+
+    After `judge`, ``agreement`` is the share of them whose label is the likeliest class, and
+    ``echoes`` their number if every label repeats the model's output, or else 0.
+    """
+
+    agreement, echoes = 1.0, 0
 
     def __init__(self, table: Table, options: ReadOptions, outputs: Outputs) -> None:
         self._table, self._options, self._outputs = table, options, outputs
@@ -70,6 +77,8 @@ class Evidence:
             "output": (some if some.ndim == 1 else some.argmax(axis=1)).astype(np.float64),
             "label": np.full(len(rows), -1) if labels is None else labels[rows].astype(np.int64),
         }
+        if some.shape[1:] == (2,):
+            kept["lead"] = some[:, 1].astype(np.float64) - some[:, 0]
         frame = pl.DataFrame(kept)
         if said is not None and not said.dtype.is_nested():
             frame = frame.with_columns(said=said.gather(rows).cast(pl.String).fill_null(""))
@@ -95,15 +104,34 @@ class Evidence:
             return
         output, truth = output[codes >= 0], positions[0][codes[codes >= 0]]
         mixed = truth.min() < truth.max()
-        if mixed and single and not agrees and not self._outputs.stated:
+        if mixed and single and self._outputs.stated:
+            self._check_name(output, truth, classes)
+        elif mixed and single and not agrees:
             self._check_score(output, truth, classes, labels, used)
         if mixed and wide and self._options.classes is None and self._table.classes is None:
             self._check_order(output.astype(np.intp), truth, classes)
-        echoed = ((output > 0.5 if single else output) == truth).all()
+        self.agreement = float(((output > 0.5 if single else output) == truth).mean())
+        ranked = frame["lead"].to_numpy()[codes >= 0] if "lead" in frame.columns else output
         # The threshold may be another, and rounding can leave a score on both sides of it.
-        echoed |= single and mixed and _auc(output, truth) > 0.9999
-        if echoed and self._options.label is None:
+        cut = (single or "lead" in frame.columns) and mixed and _auc(ranked, truth) > 0.9999
+        if (self.agreement == 1 or cut) and self._options.label is None:
             self._check_for_rivals(labels, used, labels.names if mixed else classes)
+            by_chance = self.agreement < 1 and np.bincount(truth).min() < _FEW_ROWS
+            self.echoes = 0 if by_chance else len(truth)
+
+    def _check_name(self, scores: NDArray, truth: NDArray, classes: Sequence[str]) -> None:
+        """A lone score stands for the second class, unless the user says otherwise."""
+        column = self._outputs.columns[0]
+        named = _CLASS_IN_NAME.fullmatch(column.strip())
+        first = named and find_classes([class_name(named[1])], classes) == [0]
+        if first and self._options.positive is None and _auc(scores, truth) < 0.5:
+            raise self._table.error(
+                f"by its name it is for the class {classes[0]!r}, but a score stands for "
+                f"{classes[1]!r}. Name that class's column, or pass `positive={classes[0]}`; to "
+                f"use it as it is, pass `positive={classes[1]}`.",
+                column=column,
+                option="positive",
+            )
 
     def _check_against_predictions(
         self, frame: pl.DataFrame, classes: Sequence[str], single: bool
@@ -221,7 +249,8 @@ class Evidence:
         ]
         own, *others = pl.concat(some).fill_null("")
         for cells in others:
-            if _could_be_truth(cells, own, classes):
+            filled = _holds_a_value(cells, classes)
+            if _could_be_truth(cells.filter(filled), own.filter(filled), classes):
                 raise self._table.error(
                     f"it equals the model's output on every row, and {cells.name!r} looks like "
                     f"classes too. Name the truth: `label={cells.name}` or `label={own.name}`.",
@@ -233,11 +262,20 @@ class Evidence:
         """The unused columns that may hold classes, however many features come before them."""
         spare = spare_columns(self._table, used, _MOST_COLUMNS)
         head = self._table.head(spare) if spare else ()
-        return [cells.name for cells in head if cells.n_unique() <= len(classes) * 1.5 + 1]
+        most = len(classes) * 1.5 + 1
+        few = (cells for cells in head if cells.n_unique() <= most + _FEW_ROWS)
+        return [c.name for c in few if c.filter(_holds_a_value(c, classes)).n_unique() <= most]
 
     @property
     def _option(self) -> str:
         return self._outputs.kind.replace("scores", "score")
+
+
+def _holds_a_value(cells: pl.Series, classes: Sequence[str]) -> pl.Series:
+    """False for blanks and for marks such as '?', however many spellings they have."""
+    texts = cells.cast(pl.String).fill_null("").str.strip_chars()
+    marks = [t for t in texts.unique() if MISSING.fullmatch(t) or _PLACEHOLDER.fullmatch(t)]
+    return ~texts.is_in([mark for mark in marks if mark not in classes])
 
 
 def _could_be_truth(cells: pl.Series, labels: pl.Series, classes: Sequence[str]) -> bool:

@@ -11,6 +11,7 @@ from shiftcert.readers.number_cells import PASSES, glance
 from shiftcert.readers.options import OPTIONS, ReadOptions
 from shiftcert.readers.table import Table, column_key
 from shiftcert.sample.cells import identifiers
+from shiftcert.sample.classes import Coded
 from shiftcert.sample.metrics import LOSSES, METRICS, VALUES
 
 _ID = re.compile(r"(?i:(^|[\W_])(u?u?id|key|idx|index))$|[a-z]I[Dd]$")
@@ -66,6 +67,15 @@ class Unused:
             for cells in ids
             if 1 < (count := cells.n_unique()) < len(cells)
         ]
+
+
+def lone_clusters(clusters: Coded) -> list[str]:
+    """A note if the clusters join almost no rows, as dates with a time of day do."""
+    note = (
+        f"Nearly every row is a cluster of its own in {clusters.column!r}, so the rows count as "
+        "independent. To cluster by day, the column must hold the date without a time."
+    )
+    return [note] if clusters.codes.max() + 1 > 0.9 * len(clusters.codes) else []
 
 
 def _holds_weights(head: pl.DataFrame, name: str) -> bool:

@@ -1,8 +1,9 @@
 """From a path or a data frame to an `Evaluation`, to `Predictions`, or to a stream of batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,12 @@ from shiftcert.readers.columns import Columns
 from shiftcert.readers.formats import open_table
 from shiftcert.readers.options import CLASSIFIER_KINDS, ReadOptions
 from shiftcert.readers.source import Source, open_source
+from shiftcert.readers.table import column_key
 from shiftcert.sample.cells import identifiers, units
 from shiftcert.sample.classes import Coded
 from shiftcert.sample.classifier import Classifier, Decided
 from shiftcert.sample.evaluation import Evaluation, evaluate, evaluate_values
-from shiftcert.sample.hints import id_columns
+from shiftcert.sample.hints import id_columns, lone_clusters, spare_columns
 from shiftcert.sample.metrics import ESTIMATES, PROBABILITIES, Metric, as_metric
 from shiftcert.sample.predictions import Predictions
 from shiftcert.sample.reading import GROUPINGS, UNITS, Reading, Request, Rows
@@ -25,6 +27,7 @@ from shiftcert.sample.reading import GROUPINGS, UNITS, Reading, Request, Rows
 __all__ = ["Batch", "ReadOptions", "Sample", "open_sample"]
 
 Names = str | Sequence[str] | None
+_BEYOND_CHANCE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,14 @@ class Batch:
         return Decided(self.outputs, self.labels, None).labelled()
 
 
+@dataclass(frozen=True)
+class RowMarks:
+    """As hashes: a column that is named as ids are, and the first few that were not used."""
+
+    ids: pl.Series | None
+    others: Mapping[str, pl.Series]
+
+
 class Sample:
     """An opened table. After each reading, ``roles`` and ``notes`` tell how it was read."""
 
@@ -71,6 +82,7 @@ class Sample:
         self.columns, self.rows = self._table.columns, self._table.rows
         self.roles: dict[str, tuple[str, ...]] = {}
         self.notes: tuple[str, ...] = ()
+        self._last: Reading | None = None
 
     def has(self, column: str) -> bool:
         """Whether an option could name this column."""
@@ -80,12 +92,43 @@ class Sample:
         """The kinds of classifier output that it has, the richest first."""
         return tuple(Columns(self._table, self._options).outputs(CLASSIFIER_KINDS))
 
-    def row_ids(self) -> tuple[str, list[str]] | None:
-        """The name and the cells of a column that is named as ids are, if there is one."""
-        for name in id_columns(self._table.plain)[:1]:
-            parts = [identifiers(frame[name]) for frame in self._table.aside([name])]
-            return name, pl.concat(parts).cast(pl.String).fill_null("").to_list()
-        return None
+    def row_marks(self) -> RowMarks:
+        """After a reading: what else tells its rows apart."""
+        ids = id_columns(self._table.plain)[:1]
+        spare = spare_columns(self._table, [*ids, *chain(*self.roles.values())], most=8)
+        parts = [
+            pl.DataFrame(
+                [(identifiers(c).cast(pl.String) if c.name in ids else c).hash() for c in frame]
+            )
+            for frame in (self._table.aside([*ids, *spare]) if ids or spare else ())
+        ]
+        hashes = pl.concat(parts) if parts else pl.DataFrame()
+        others = {column_key(name): hashes[name] for name in spare}
+        return RowMarks(hashes[ids[0]] if ids else None, others)
+
+    def check_scale(self, metric: Metric) -> None:
+        """After a reading: 79% was read as 0.79, so a setting of 50 is probably meant as 50%."""
+        sizes = {**metric.settings, "bounds": metric.bounds[1] / 10}
+        large = [n for n in ("threshold", "tolerance", "cap", "bounds") if sizes.get(n, 0) > 1]
+        if large and self._last and (columns := self._last.in_percent):
+            raise self._table.error(
+                f"cells such as 79% are read as 0.79, but `{large[0]}=` is on a larger scale. Give "
+                "it and any requirement as fractions, or remove the % signs.",
+                column=columns[0],
+                option=large[0],
+            )
+
+    def doubts_beside(self, source: "Sample") -> list[str]:
+        """After a reading of both: a log may call the model's own answer 'label'."""
+        own, other = (sample._last and sample._last.evidence for sample in (self, source))
+        if not (own and other) or other.echoes or other.agreement**own.echoes > _BEYOND_CHANCE:
+            return []
+        [label] = self.roles["label"]
+        return [
+            f"In {self.name}, {label!r} repeats the model's output on every row, as the source's "
+            "labels do not. If it is that output, rename it 'prediction'; if it is the truth, "
+            f"pass `label={label}`."
+        ]
 
     def evaluation(
         self, metric: str | Metric, *, keep_labels: bool = False, **beside: Names
@@ -101,11 +144,14 @@ class Sample:
             whole, rows = _of_classifier(reading, metric, keep_labels)
         else:
             whole = _of_values(reading, metric, rows := Rows.joined(list(reading)), keep_labels)
+        self.check_scale(metric)
         if "weight" in rows.read and not rows.read["weight"].any():
             raise self._table.error("every weight is 0", column=reading.roles["weight"][0])
         self.roles, self.notes = reading.roles, (*reading.notes, *whole.notes)
         columns = {r: reading.crossed(rows, r, self.roles[r]) for r in GROUPINGS if r in self.roles}
         columns |= {r: units(rows.read[r], named=r == "id") for r in UNITS if r in self.roles}
+        if "cluster" in columns:
+            self.notes += tuple(lone_clusters(columns["cluster"]))
         weights = rows.read.get("weight")
         return replace(whole, notes=self.notes, weights=weights, columns=columns, roles=self.roles)
 
@@ -154,7 +200,9 @@ class Sample:
             role: list(dict.fromkeys([names] if isinstance(names, str | int) else names or ()))
             for role, names in beside.items()
         }
-        return Reading(self._table, self._options, Request(tuple(reads), labels, named, **more))
+        request = Request(tuple(reads), labels, named, **more)
+        self._last = Reading(self._table, self._options, request)
+        return self._last
 
     def _batches(
         self, reading: Reading, like: Predictions | None, *, whole: bool
@@ -166,6 +214,8 @@ class Sample:
             decided = classifier and classifier.decide(rows)
             notes |= dict.fromkeys(decided.outputs.notes if decided else ())
             read = rows.read
+            cluster = units(read["cluster"], named=True) if "cluster" in read else None
+            notes |= dict.fromkeys(lone_clusters(cluster) if cluster and whole else ())
             yield Batch(
                 first=int(rows.index[0]),
                 rows=len(rows.index),
@@ -176,7 +226,7 @@ class Sample:
                 truth=read.get("truth"),
                 weights=read.get("weight"),
                 segments=[reading.crossed(rows, "segment", [name]) for name in segments],
-                cluster=units(read["cluster"], named=True) if "cluster" in read else None,
+                cluster=cluster,
                 window=read.get("window"),
             )
         if classifier:

@@ -28,6 +28,7 @@ from shiftcert.sample.metrics import ESTIMATES, LOSSES, VALUES
 
 GROUPINGS = {"group": limits.GROUPS, "segment": limits.CLASSES}
 UNITS = ("cluster", "id")
+_MANY_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Reading:
         self.columns, self.classes = self._columns_and_classes(self.outputs)
         self.said_column = found["predictions"].columns[0] if "predictions" in found else None
         self.label_column = label
-        self._unlabelled = 0
+        self._unlabelled = self._exact = 0
         self._prepare()
 
     def _choose(self) -> tuple[str | None, dict[str, Outputs]]:
@@ -193,6 +194,12 @@ class Reading:
         numbers = self._numbers.get("outputs")
         return len(self.columns) > 1 or bool(numbers and numbers.vectors)
 
+    @property
+    def in_percent(self) -> list[str]:
+        """The columns of outputs or true values in which cells such as 79% were read."""
+        readers = (self._numbers.get(role) for role in ("outputs", "truth"))
+        return [reader.names[0] for reader in readers if reader and reader.met_percentages]
+
     def _is_no_label(self, name: str) -> bool:
         optional = self.request.labels == "optional" and name not in self._known
         if cells.MISSING.fullmatch(name):
@@ -222,6 +229,13 @@ class Reading:
                 yield Rows(index, read)
         if not kept:
             raise self.table.error("no row has a label", column=self.label_column)
+        if self._exact == total - self._unlabelled >= _MANY_ROWS and self.options.label is None:
+            raise self.table.error(
+                "it equals the model's estimate on every row, so it may be that estimate. Name the "
+                f"true values with `label=`; if these are they, pass `label={self.label_column}`.",
+                column=self.label_column,
+                option="label",
+            )
         if self._unlabelled == total:
             self.notes.append(f"The column {self.label_column!r} has no labels, so it is not used.")
         elif self._unlabelled and self.request.labels != "optional":
@@ -252,6 +266,8 @@ class Reading:
             values = self._numbers["outputs"].read(frame, gaps=gaps and (self.kind,) != ESTIMATES)
             self.table.check_limit("classes", values.shape[1], limits.CLASSES)
             read["outputs"] = values[:, 0] if values.shape[1] == 1 else values
+        if "truth" in read and np.ptp(read["outputs"]) > 0:
+            self._exact += int(np.count_nonzero(read["truth"] == read["outputs"].T))
         if "weight" in self._numbers:  # One batch may have no weight at all.
             weights = self._numbers["weight"].read(frame)[:, 0]
             read["weight"] = checked_weights(np.append(weights, 1))[:-1]

@@ -1,7 +1,7 @@
 """Measure how far new data has drifted from a model's test set."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -92,6 +92,7 @@ def compare(
     with open_pair(source, target, definition, options) as pair:
         old = read(pair.source, None, shift == "label" or options.label is not None)
         new = read(pair.target, old.digest.last, False)
+        new = replace(new, notes=[*new.notes, *pair.doubts(definition)])
         origins = [Origin.of(sample, hashed=for_report) for sample in pair[:2]]
     found = compare_sides(old, new, definition, shift=shift, confidence=confidence, seed=seed)
     return Comparison(**vars(found), sources=origins)

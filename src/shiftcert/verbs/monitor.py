@@ -100,14 +100,14 @@ def monitor(
                 yield frame.with_columns(window=keys)
 
         cells = count_cells(frames(), strata)
+        doubts = pair.doubts(definition)
         origins = [Origin.of(sample, hashed=for_report) for sample in pair[:2]]
 
     blocks = cells.group_by("window").agg(pl.min("first"), pl.sum("rows")).sort("first")
     names, notes = cut.ordered(blocks["window"].to_list())
-    if restart := cut.restart(*(column.to_list() for column in blocks)):
-        if required is not None or assumed == HISTORY:
-            raise InputError(restart, option="window")
-        notes.append(restart)
+    doubts += cut.doubts(*(column.to_list() for column in blocks))
+    if doubts and (required is not None or assumed == HISTORY):  # A job reads no notes.
+        raise InputError(doubts[0])
     cells = cells.with_columns(pl.col("window").replace_strict(list(names), range(len(names))))
     found = follow(
         strata,
@@ -130,7 +130,7 @@ def monitor(
         cut=str(cut),
         n_source=len(known),
         columns={"source": pair.source.roles, "target": pair.target.roles},
-        notes=tuple(dict.fromkeys([*pair.source.notes, *pair.target.notes, *notes])),
+        notes=tuple(dict.fromkeys([*pair.source.notes, *pair.target.notes, *doubts, *notes])),
         sources=origins,
         **found,
     )

@@ -24,6 +24,12 @@ class Pair(NamedTuple):
     view: str
     both_decide: bool
 
+    def doubts(self, metric: Metric) -> list[str]:
+        """The checks that wait until both tables have been read."""
+        self.source.check_scale(metric)
+        self.target.check_scale(metric)
+        return self.target.doubts_beside(self.source)
+
 
 @contextmanager
 def open_pair(source: Any, target: Any, metric: Metric, options: ReadOptions) -> Iterator[Pair]:

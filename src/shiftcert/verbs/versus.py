@@ -16,7 +16,7 @@ from shiftcert.reports.document import Document
 from shiftcert.reports.shown import Origin, Shown
 from shiftcert.reports.versus import describe_versus
 from shiftcert.sample.evaluation import Evaluation
-from shiftcert.sample.loading import ReadOptions, Sample, open_sample
+from shiftcert.sample.loading import ReadOptions, RowMarks, Sample, open_sample
 from shiftcert.sample.metrics import LOSSES, VALUES
 from shiftcert.verbs.question import Question, listed
 
@@ -100,7 +100,7 @@ def versus(
     with open_sample(baseline, question.reading) as sample:
         old = _evaluations(question, sample, id, check_labels=candidate is not None)
         origins = [Origin.of(sample, hashed=for_report)]
-        own_ids = sample.row_ids() if id is None and candidate is not None else None
+        marks = sample.row_marks() if id is None and candidate is not None else None
     reading = _for_candidate(question.reading, candidate_column)
     with open_sample(baseline if candidate is None else candidate, reading) as sample:
         # Read only to see that the rows match.
@@ -112,10 +112,8 @@ def versus(
         asked = replace(question, columns=named)
         new = _evaluations(asked, sample, id, check_labels=candidate is not None)
         origins.append(Origin.of(sample, hashed=for_report))
-        # Labels that happen to agree, or none at all, would not show that the order differs.
-        if own_ids and (ids := sample.row_ids()) and ids[1] != own_ids[1]:
-            reason = f"the two tables differ in {own_ids[0]!r}; to pair their rows by it, give"
-            raise InputError(f"{reason} `id={own_ids[0]}`", option="id")
+        if marks:
+            _check_order(marks, sample.row_marks())
 
     certifiers = {name: difference(old[name], new[name]) for name in old}
     found = question.answer(list(old.values()), certifiers, usual_radius=0.0)
@@ -137,6 +135,24 @@ def _evaluations(
             beside = {**question.columns, "id": id}
             return {m.name: sample.evaluation(m, keep_labels=True, **beside) for m in metrics}
     return question.evaluations(sample, labelled=True, id=id)
+
+
+def _check_order(old: RowMarks, new: RowMarks) -> None:
+    """Labels that happen to agree, or none at all, would not show that the order differs."""
+    if old.ids is not None and new.ids is not None:
+        if not old.ids.equals(new.ids):
+            reason = f"the two tables differ in {old.ids.name!r}; to pair their rows by it, give"
+            raise InputError(f"{reason} `id={old.ids.name}`", option="id")
+        return
+    for name, ours in old.others.items():
+        theirs = new.others.get(name, ours)
+        # With few values, two models' own columns can have equal counts by chance.
+        if not ours.equals(theirs) and ours.n_unique() > 3 and ours.sort().equals(theirs.sort()):
+            raise InputError(
+                f"the two tables hold the same {ours.name!r} in another order, so their rows do "
+                "not match; sort them alike, or name the column that pairs them with `id=`",
+                option="id",
+            )
 
 
 def _for_candidate(reading: ReadOptions, column: str | None) -> ReadOptions:

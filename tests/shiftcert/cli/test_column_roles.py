@@ -36,7 +36,7 @@ def follow(command):
     """Run again with the value that the message or note gives to each of these flags."""
 
     def invoke(text, flags, *more, file="data.csv"):
-        advice = [re.search(rf"{flag} \S*[^\s.,;]", text)[0] for flag in flags.split()]
+        advice = [re.search(rf"{flag} (\S*[^\s.,;]|\.)", text)[0] for flag in flags.split()]
         return command("certify", file, "--json", *shlex.split(" ".join(advice)), *more).json
 
     return invoke
@@ -99,7 +99,9 @@ def test_predictions_at_another_threshold_raise_no_question(table, threshold):
         assert result["estimate"] == pytest.approx(AUC)
 
 
-@pytest.mark.parametrize("mark", ["-100", "-1", "255", "unknown", "<UNK>", "?", "NA", None])
+@pytest.mark.parametrize(
+    "mark", ["-100", "-1", "255", "unknown", "<UNK>", "?", ".", r"\N", "NA", None]
+)
 @pytest.mark.parametrize(
     "outputs", [{"prediction": SAID}, {"score": SCORE}, {"prob_0": 1 - SCORE, "prob_1": SCORE}]
 )
@@ -299,3 +301,79 @@ def test_codes_from_one_where_a_class_is_never_predicted(table):
     assert table(**columns).refuses("one counts from 0 and the other from 1")
     result = table("--classes", "1,2,3", "--prediction-classes", "0,1,2", **columns).json
     assert result["estimate"] == 0.5
+
+
+def test_an_echo_at_another_threshold_beside_two_probabilities(table, follow):
+    columns = {"gold": TRUTH, "label": (SCORE > 0.3) * 1, "prob_0": 1 - SCORE, "prob_1": SCORE}
+    outcome = table("--metric", "auc", **columns)
+    assert outcome.refuses("'gold'")
+    assert follow(outcome.err, "--label", "--metric", "auc")["estimate"] == pytest.approx(AUC)
+
+
+def test_an_echo_beside_a_truth_with_several_kinds_of_gap(table):
+    churn = np.where(np.arange(200) % 10, TRUTH.astype(str), ["?", "unknown", "n/a", "-"] * 50)
+    churn[1] = "unknown"
+    assert table(churn=churn, label=SAID, score=SCORE).refuses("--label churn")
+
+
+def test_an_echo_in_a_regression(table):
+    asked, columns = ("--metric", "mae", "--cap", 1), {"Label": SCORE, "prediction": SCORE}
+    assert table(*asked, price=TOP, **columns).refuses("every row", "--label")
+    named = table(*asked, "--label", "price", price=TOP, **columns).json
+    assert named["estimate"] == pytest.approx(np.abs(TOP - SCORE).mean())
+    assert table(*asked, "--label", "Label", **columns).json["estimate"] == 0
+
+
+def test_an_echo_in_a_target(command):
+    pl.DataFrame({"label": TRUTH, "score": SCORE}).write_csv("source.csv")
+    pl.DataFrame({"Label": SAID, "score": SCORE}).write_csv("log.csv")
+    pl.DataFrame({"prediction": SAID, "score": SCORE}).write_csv("renamed.csv")
+    gate = ("--rows", 200, "--require", 0.01, "--json")
+    assert command("monitor", "source.csv", "log.csv", *gate).refuses("repeats the model's output")
+    assert command("monitor", "source.csv", "renamed.csv", *gate).status == 1
+    assert command("monitor", "source.csv", "log.csv", *gate, "--label", "Label").status == 0
+    assert "repeats the model's output" in command("compare", "source.csv", "log.csv").text
+    assert command("monitor", "log.csv", "log.csv", *gate).status == 0  # a perfect model
+
+
+def test_a_target_with_other_words_for_its_labels(command):
+    pl.DataFrame({"label": TRUTH, "score": SCORE}).write_csv("source.csv")
+    pl.DataFrame({"label": WORDS[TRUTH], "score": SCORE}).write_csv("target.csv")
+    outcome = command("monitor", "source.csv", "target.csv", "--rows", 200)
+    assert outcome.refuses("target.csv, column 'label'", "'0', '1'", "write them alike")
+
+
+def test_a_score_that_is_named_for_the_other_class(table):
+    columns = {"label": TRUTH, "prob_0": 1 - SCORE, "prob_1": SCORE}
+    assert table("--score", "prob_0", **columns).refuses("--positive 0")
+    assert table("--score", "prob_0", "--positive", 0, **columns).json["estimate"] == ERROR
+    # A network with one output may number it from 0.
+    assert table("--score", "prob_0", label=TRUTH, prob_0=SCORE).json["estimate"] == ERROR
+
+
+@pytest.mark.parametrize(
+    ("metric", "flag", "points", "fractions"),
+    [
+        ("loss", "--bounds", (0, 100), (0, 1)),
+        ("mae", "--cap", (50,), (0.5,)),
+        ("within", "--tolerance", (5,), (0.05,)),
+    ],
+)
+def test_percent_signs_beside_a_setting_in_points(table, metric, flag, points, fractions):
+    columns = {"label": ["50%", "10%"], "prediction": ["80%", "12%"], "loss": ["30%", "2%"]}
+    assert table("--metric", metric, flag, *points, **columns).refuses("0.79", flag)
+    estimate = table("--metric", metric, flag, *fractions, **columns).json["estimate"]
+    assert estimate == pytest.approx(0.5 if metric == "within" else 0.16)
+
+
+def test_advice_is_quoted_for_the_shell(table):
+    labels = ["no label" if row % 4 == 1 else str(label) for row, label in enumerate(TRUTH)]
+    assert table(label=labels, score=SCORE).refuses("--skip-label 'no label';")
+
+
+def test_clusters_of_one_row_are_pointed_out(table):
+    days = [f"2024-01-{row // 10 + 1:02}" for row in range(200)]
+    times = [f"{day} 08:{row % 10:02}" for row, day in enumerate(days)]
+    for column, noted in ((days, False), (times, True)):
+        notes = table("--cluster", "date", label=TRUTH, score=SCORE, date=column).json["notes"]
+        assert any("a cluster of its own" in note for note in notes) == noted

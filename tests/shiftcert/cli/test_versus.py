@@ -145,3 +145,19 @@ def test_labels_beside_losses_must_match_if_they_are_classes(command, save):
 
     assert outcome(0, 1).refuses("labels", "row 1")
     assert [outcome(x, x).status for x in (0, 0.37, "")] == [0, 0, 0]
+
+
+def test_a_shared_column_in_another_order_shows_that_rows_do_not_match():
+    rng = np.random.default_rng(0)
+    shared = {"subject": rng.integers(9, size=500), "took": pl.duration(seconds=pl.int_range(500))}
+    old, new = (
+        pl.DataFrame({"value": rng.random(500) < rate, "answer": rng.integers(4, size=500)})
+        .with_columns(**shared)
+        .to_pandas()
+        .assign(anything=[object()] * 500)
+        for rate in (0.6, 0.8)
+    )
+    found = shiftcert.versus(old, new, metric="pass-rate")
+    assert found.certificate.estimate == pytest.approx(new["value"].mean() - old["value"].mean())
+    with pytest.raises(shiftcert.InputError, match="'subject' in another order"):
+        shiftcert.versus(old, new[::-1], metric="pass-rate")
