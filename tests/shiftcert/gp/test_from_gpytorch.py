@@ -6,7 +6,7 @@ import gpytorch
 import numpy as np
 import pytest
 import torch
-from botorch.models import SingleTaskGP
+from botorch.models import MultiTaskGP, SingleTaskGP
 from botorch.models.transforms import Log, Normalize
 from gpytorch.kernels import (
     ConstantKernel,
@@ -214,3 +214,16 @@ def test_a_model_that_transforms_its_inputs_fails_the_gram_check(wavy_data):
 def test_unsupported_kernels_are_refused(kernel, message, wavy_data):
     with pytest.raises(InputError, match=message):
         gp.as_process(Model(*wavy_data(10), kernel))
+
+
+@pytest.mark.filterwarnings("ignore:Sparse invariant")
+@pytest.mark.parametrize("task", [0.0, 1.0])
+def test_a_new_observation_has_the_noise_of_its_task(task):
+    x = torch.stack([torch.linspace(0, 1, 20), torch.arange(20) % 2], 1).double()
+    model = MultiTaskGP(x, torch.sin(6 * x[:, :1]), task_feature=1)
+    model.likelihood.noise = torch.tensor([1.0, 0.01])
+    at = torch.tensor([[0.25, task]]).double()
+    own = model.posterior(at, observation_noise=True)
+    cert = gp.certify(model, at=at, threshold=9, statistic="quantile", q=0.99, with_noise=True)
+    assert cert.baseline == pytest.approx((own.mean + 2.326348 * own.variance.sqrt()).item(), 1e-4)
+    assert cert.notes == ()

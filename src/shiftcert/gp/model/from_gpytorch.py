@@ -5,6 +5,7 @@ import copy
 import torch
 from gpytorch.distributions import MultivariateNormal
 from gpytorch.kernels import GridInterpolationKernel, InducingPointKernel
+from gpytorch.likelihoods import FixedNoiseGaussianLikelihood
 from gpytorch.models import ExactGP
 from linear_operator.operators import DiagLinearOperator
 from torch import Tensor
@@ -44,17 +45,25 @@ def read_gpytorch(source: ExactGP) -> PlainModel:
     def gram(points: Array) -> Array:
         return prior(points).covariance_matrix.numpy()
 
-    zeros = torch.zeros_like(targets)
-    noise = model.likelihood(MultivariateNormal(zeros, DiagLinearOperator(zeros)), inputs)
+    @torch.no_grad()
+    def noise(points: Tensor) -> Array:
+        zeros = points.new_zeros(len(points))
+        observed = model.likelihood(MultivariateNormal(zeros, DiagLinearOperator(zeros)), points)
+        return observed.lazy_covariance_matrix.diagonal().numpy()
+
+    def noise_at(points: Array) -> Array:
+        return noise(transformed(model, torch.from_numpy(points)))
+
     return PlainModel(
         x,
         y,
         gram,
-        noise=noise.lazy_covariance_matrix.diagonal()[~targets.isnan()].numpy(),
+        noise=noise(inputs)[~targets.isnan().numpy()],
         mean=lambda points: shift + scale * prior(points).mean.detach().numpy(),
         scale=scale,
         description=type(source).__name__,
         notes=notes,
+        noise_at=None if isinstance(model.likelihood, FixedNoiseGaussianLikelihood) else noise_at,
     )
 
 
