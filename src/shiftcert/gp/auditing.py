@@ -96,7 +96,8 @@ def audit(
     alternatives = first.search(decision, seed)
     if not isinstance(uncertainty, Uncertainty):
         uncertainty = hyperparameter_uncertainty(process, uncertainty, samples=samples, seed=seed)
-    question = {"threshold": threshold, "statistic": statistic, "q": q, "with_noise": with_noise}
+    question = {"threshold": threshold, "statistic": statistic, "q": q}
+    question["with_noise"] = with_noise and q is not None
     certificate = None if callable(statistic) else certify(plain, at=decision.at, **question)
     distances_to = DistancesFrom(process.covariance)
     notes = (*process.notes, *decision.notes, *uncertainty.notes)

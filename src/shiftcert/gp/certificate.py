@@ -71,6 +71,8 @@ def certify(
     """
     level = as_threshold(threshold, statistic)
     required = DEFAULT_FACTOR if factor is None else _as_factor(factor)
+    if with_noise and q is None:
+        raise InputError("`with_noise=True` is for a quantile; give its level with `q=`")
     plain = as_plain(model)
     check_columns(model, at)
     points = as_test_points(at, plain.x.shape[1])
@@ -86,8 +88,7 @@ def certify(
     weights, sign = summary.weights, summary.sign
     band = Band(plain, points, joint, weights, rough)
 
-    noise = plain.noise_at(points) if plain.noise_at else plain.noise.mean()
-    new_noise = plain.scale**2 * noise if with_noise and q else 0.0
+    new_noise = plain.scale**2 * plain.new_noise(points) if with_noise else 0.0
     variance = ((weights * (covariance @ weights)).sum(0) + new_noise).clip(0)
     values = mean @ weights + summary.z * np.sqrt(variance)
     if summary.best is not None and level > max(values.min(), 0):
@@ -97,6 +98,8 @@ def certify(
         )
     sd = np.sqrt(variance.clip(plain.scale**2 * band.rounding))
     notes = plain.notes
+    if with_noise and not np.allclose(plain.new_noise(plain.x), plain.noise, 1e-6, 0):
+        notes += ("The noise differs from row to row; a new observation is given its average.",)
     if band.is_singular:
         notes += (
             "The noise is too small for double precision to settle the posterior, so nothing is "

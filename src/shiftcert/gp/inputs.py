@@ -98,7 +98,7 @@ def _as_floats(values: Any, name: str) -> Array:
             return _decimal_years(array.astype("datetime64[us]"))
         return np.array(array, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must hold numbers or dates: {error}") from None
+        raise InputError(f"{name} must hold numbers or dates, and not text: {error}") from None
 
 
 def _in_utc(moment: Any) -> Any:

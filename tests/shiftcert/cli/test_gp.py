@@ -153,3 +153,10 @@ def test_exact_values_are_certified_once_given_the_noise_that_the_note_asks_for(
     noise = float(first["notes"][0].split()[-1].rstrip("."))
     second = command(*decision, "--noise", noise).json
     assert (second["certified"], second["hyperparameters"]["noise"]) == (True, noise)
+
+
+def test_noise_without_a_quantile_is_refused_by_the_certificate_alone(command, save):
+    file = save("day,level\n1,2.0\n1,2.2\n1,1.9\n1,2.1\n")
+    decision = (file, *COLUMNS, "--at", 1, "--threshold", 1000, "--with-noise")
+    assert command("certify-gp", *decision).refuses("--with-noise", "--q")
+    assert command("audit-gp", *decision).status == 0  # as in version 0.1

@@ -344,3 +344,32 @@ def test_only_the_audit_needs_torch():
     assert run.stdout == "True 2 False\n"
     assert run.stderr.splitlines()[-1].startswith("ImportError")
     assert "[gp] extra" in run.stderr
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_distant_point_does_not_change_the_rough_allowance(side):
+    x = side * np.append(np.linspace(0, 10, 60), -30)[:, None]
+    model = regressor(kernels.RationalQuadratic(1.0, 1.0), x, np.sin(x[:, 0]), alpha=0.09)
+    [length] = gp.certify(model, at=5 * side, threshold=0).model.lengthscales()
+    # 1 / (1 + r² / 2) = exp(-1/2), solved for r; the inputs are 0.17 apart.
+    assert length == pytest.approx(np.sqrt(2 * (np.exp(0.5) - 1)), rel=0.03)
+
+
+def test_the_order_of_the_rows_does_not_change_the_factor():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 5, (60, 2))
+    y = np.sin(x[:, 0]) * x[:, 1] + rng.normal(0, 0.2, 60)
+    kernel = kernels.DotProduct() * kernels.RBF(1.5) + kernels.DotProduct()
+    first, second = (
+        gp.certify(regressor(kernel, x[rows], y[rows], alpha=0.04), at=[2, 2], threshold=2.06)
+        for rows in (rng.permutation(60), rng.permutation(60))
+    )
+    assert first.max_factor == pytest.approx(second.max_factor)
+
+
+def test_noise_that_the_model_does_not_know_or_use_is_pointed_out():
+    model = regressor(kernels.RBF(), X, np.sin(X[:, 0]), alpha=np.linspace(0.01, 1, len(X)))
+    cert = gp.certify(model, at=1, threshold=5, statistic="quantile", q=0.95, with_noise=True)
+    assert any("its average" in note for note in cert.notes)
+    with pytest.raises(InputError, match="`q=`"):
+        gp.certify(model, at=1, threshold=5, with_noise=True)

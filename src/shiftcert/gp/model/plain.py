@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import lu_factor, lu_solve
 
 from shiftcert.gp.inputs import Array, as_points
 
-_PROBES = 64
+_STEPS = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,6 +45,9 @@ class PlainModel:
     def residuals(self) -> Array:
         return (self.y - self.mean(self.x)) / self.scale
 
+    def new_noise(self, points: Array) -> Array | float:
+        return self.noise_at(points) if self.noise_at else self.noise.mean()
+
     def predict(self, at: Any) -> tuple[Array, Array]:
         """The posterior mean and standard deviation, without noise, in the units of y."""
         points = as_points(at, "at", self.x.shape[1])
@@ -61,18 +65,30 @@ class PlainModel:
     def lengthscales(self) -> Array:
         """For each column, the lengthscale of the squared exponential that decays like the kernel.
 
-        They are matched where the correlation first falls below exp(-1/2), or else at its lowest.
-        Only observed values are tried, as a kernel may be undefined elsewhere.
+        They are matched at the nearest two values whose correlation is below exp(-1/2), or else at
+        the least correlated. Only observed values are tried: a kernel may be undefined elsewhere.
         """
-        found = np.full(self.x.shape[1], np.inf)
-        for column, values in enumerate(map(np.unique, self.x.T)):
-            ranks = np.unique(np.geomspace(1, len(values), _PROBES).round().astype(int)) - 1
-            probes = np.tile(self.x[0], (len(ranks), 1))
-            probes[:, column] = values[ranks]
+        observed = [np.unique(column) for column in self.x.T]
+        centre = [values[np.abs(values - values.mean()).argmin()] for values in observed]
+        found = np.full(len(observed), np.inf)
+        for column, values in enumerate(observed):
+            tried = values[_spread_ranks(len(values))]
+            probes = np.tile(centre, (len(tried), 1))
+            probes[:, column] = tried
             gram = self.gram(probes)
-            correlation = 2 * gram[0] / (gram[0, 0] + gram.diagonal()).clip(1e-300)
-            decay = -np.log(correlation.clip(1e-300))
-            step = np.argmax(decay.clip(max=0.5))
-            if decay[step] > 1e-12:
-                found[column] = (values[ranks[step]] - values[0]) / np.sqrt(2 * decay[step])
+            correlation = 2 * gram / np.add.outer(gram.diagonal(), gram.diagonal()).clip(1e-300)
+            pairs = np.triu_indices(len(tried))
+            decay = -np.log(correlation[pairs].clip(1e-300))
+            distance = tried[pairs[1]] - tried[pairs[0]]
+            best = np.lexsort((-decay, distance, -decay.clip(max=0.5) * (distance > 0)))[0]
+            if decay[best] > 1e-12 and distance[best] > 0:
+                found[column] = distance[best] / np.sqrt(2 * decay[best])
         return found
+
+
+def _spread_ranks(count: int) -> NDArray[np.intp]:
+    """Ever longer steps from both ends and from the middle, so that no one gap decides."""
+    steps = np.geomspace(1, count, _STEPS).round().astype(int) - 1
+    ranks = np.concatenate([steps, count // 2 + steps // 2])
+    ranks = ranks[ranks < count]
+    return np.union1d(ranks, count - 1 - ranks)
