@@ -78,7 +78,13 @@ _SEARCH = [
 _REST = [
     options.SEED,
     *options.OUTPUT,
-    option("--missing", float, "VALUE", "A code for a missing y, such as -99.99."),
+    option(
+        "--missing",
+        float,
+        "VALUE",
+        "A code for a missing y, such as -99.99. May be repeated.",
+        multiple=True,
+    ),
     option(
         "--time-unit",
         ["years", "weeks", "days", "hours", "minutes", "seconds"],

@@ -16,6 +16,7 @@ _SHORT_YEAR = ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%b-%y")
 _MONTH_IN_WORDS = ("%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %Y", "%d %B %Y", "%B %d, %Y", "%B %Y")
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 ISO = "ISO 8601"
+UNITS = ("years", "weeks", "days", "hours", "minutes", "seconds")
 
 
 def parse_date(text: str, form: str) -> datetime | None:

@@ -1,15 +1,16 @@
 """Two columns of a table as the x and y of a regression."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from shiftcert.errors import InputError
+from shiftcert.errors import InputError, check_choice
 from shiftcert.readers import limits
-from shiftcert.readers.dates import TimeAxis, first_value, forms_of, parse_date, read_dates
+from shiftcert.readers.dates import UNITS, TimeAxis, first_value, forms_of, parse_date, read_dates
 from shiftcert.readers.formats import open_table
 from shiftcert.readers.number_cells import NumberReader
 from shiftcert.readers.source import Source
@@ -50,13 +51,15 @@ def read_observations(
     x: str,
     y: str,
     *,
-    missing: float | None = None,
+    missing: float | Sequence[float] | None = None,
     decimal: str | None = None,
     date_format: str | None = None,
     time_unit: str = "years",
     sheet: str | None = None,
 ) -> Observations:
     """Read columns ``x`` and ``y``. Rows whose y is empty, NaN or ``missing`` are skipped."""
+    check_choice("time_unit", time_unit, UNITS)
+    codes = np.ravel(() if missing is None else missing).astype(float)
     wanted = {column_key(x), column_key(y)}
     table = open_table(source, lambda name: column_key(name) in wanted, sheet)
     x, y = table.require(x, "x"), table.require(y, "y")
@@ -66,20 +69,26 @@ def read_observations(
         raise table.error("expected one value in each row, not a list", column=column)
     frame = _whole_columns(table, x, y)
     table.decimal = decimal
+    date_format = date_format or _form_without_marks(frame[x])
     dated = date_format is not None or bool(forms_of(first_value(frame[x])))
     names = [y] if dated else [x, y]
     numbers = NumberReader(table, names)
     with table.locating(range(frame.height)):
-        values = numbers.read(frame, gaps=True).astype(np.float64)
-    measured = ~np.isnan(values[:, -1]) & (values[:, -1] != missing)
+        try:
+            values = numbers.read(frame, gaps=True).astype(np.float64)
+        except InputError as error:
+            if error.column == x and error.row == 0 and not error.advises:
+                error.reason += "; if it is a date, give its `date_format=`"
+            raise
+    measured = ~np.isnan(values[:, -1]) & ~np.isin(values[:, -1], codes)
     if not measured.any():
         raise table.error("every value is missing", column=y)
     rows = np.flatnonzero(measured)
     for index, column in enumerate(names):
         for row in rows[~np.isfinite(values[rows, index])][:1]:
             raise table.error("expected a finite number", int(row), column)
-    if missing is None:
-        _refuse_missing_value_code(table, y, values[:, -1])
+    if not np.isnan(codes).any():
+        _refuse_missing_value_code(table, y, np.where(measured, values[:, -1], np.nan))
 
     time_axis, positions = None, values[rows, 0]
     if dated:
@@ -92,6 +101,15 @@ def read_observations(
     skipped = frame.height - len(rows)
     notes = [f"Rows skipped because {y} is missing: {skipped:,}."] if skipped else []
     return Observations(positions, values[rows, -1], time_axis, skipped, (*table.notes, *notes))
+
+
+def _form_without_marks(cells: pl.Series) -> str | None:
+    """Dates such as 20240131, which as numbers would leap at the end of each month."""
+    texts = cells.cast(pl.String).str.strip_chars().replace("", None).drop_nulls()
+    if not texts.str.contains(r"^(18|19|20|21)\d{6}$").all():
+        return None
+    dates = texts.str.to_date("%Y%m%d", strict=False)
+    return None if dates.has_nulls() or texts.str.head(6).n_unique() < 2 else "%Y%m%d"
 
 
 def _whole_columns(table: Table, x: str, y: str) -> pl.DataFrame:
@@ -110,7 +128,7 @@ def _refuse_missing_value_code(table: Table, column: str, y: NDArray[np.float64]
     if coded.any() and not (y[~coded] < -50).any():
         row = int(coded.argmax())
         raise table.error(
-            f"{y[row]:g} looks like a code for a missing value. Pass `missing={y[row]:g}` to skip "
+            f"{y[row]:g} looks like a code for a missing value. Add `missing={y[row]:g}` to skip "
             "such rows, or `missing=nan` to keep them.",
             row,
             column,

@@ -77,3 +77,27 @@ def test_ambiguous_dates_need_their_format(read):
 def test_refusals(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_naming_one_code_for_a_missing_value_does_not_hide_another(read):
+    content = "x,y\n1,2\n2,-99\n3,-999\n4,3\n"
+    with pytest.raises(InputError, match=r"row 3.*`missing=-999`"):
+        read(content, missing=-99)
+    assert read(content, missing=[-99, -999]).y.tolist() == [2, 3]
+    assert read(content, missing=[-99, float("nan")]).y.tolist() == [2, -999, 3]
+
+
+def test_dates_without_marks_are_dates_where_numbers_would_leap(read):
+    days = read("x,y\n20240131,1\n20240201,2\n", time_unit="days")
+    assert (days.x.tolist(), days.position("20240301")) == ([0, 1], 30)
+    for numbers in ([20240130, 20240131], [20240131, 20240232]):
+        assert read("x,y\n{},1\n{},2\n".format(*numbers)).x.tolist() == numbers
+
+
+def test_an_unknown_form_of_date_or_unit_of_time_is_named(read):
+    content = "x,y\nJan-20,1\nFeb-20,2\n"
+    with pytest.raises(InputError, match="`date_format=`"):
+        read(content)
+    assert read(content, date_format="%b-%y", time_unit="days").x.tolist() == [0, 31]
+    with pytest.raises(InputError, match="time_unit"):
+        read(content, date_format="%b-%y", time_unit="months")
