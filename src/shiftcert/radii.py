@@ -2,6 +2,7 @@
 
 The ``hellinger_of_*`` functions are the formulas of Weber et al. 2022, and take arrays. The
 ``from_*`` functions return a `Radius`, which knows the kind of certificate that it is meant for.
+See "What a radius measures" in docs/guarantees.md.
 """
 
 from collections.abc import Mapping
@@ -71,7 +72,11 @@ def checked(radius: Any, scope: str | None = None) -> NDArray[np.float64]:
 
 
 def hellinger_of_shares(source: ArrayLike, target: ArrayLike) -> NDArray[np.float64]:
-    """Distance under label shift, along the last axis: H = ‖√p - √q‖ / √2 (Eq. 18)."""
+    """Distance under label shift, along the last axis: H = ‖√p - √q‖ / √2 (Eq. 18).
+
+    >>> print(hellinger_of_shares([0.5, 0.5], [1, 0]).round(3))
+    0.541
+    """
     p, q = checked_shares(source), checked_shares(target)
     if p.shape[-1] != q.shape[-1]:
         raise InputError(f"there are {p.shape[-1]} source shares but {q.shape[-1]} target shares")
@@ -79,12 +84,20 @@ def hellinger_of_shares(source: ArrayLike, target: ArrayLike) -> NDArray[np.floa
 
 
 def hellinger_of_pair(per_class_radius: ArrayLike) -> NDArray[np.float64]:
-    """Distance of a positive-negative pair when each class moves by ρ: H² = ρ²(2 - ρ²) (Eq. 27)."""
+    """Distance of a positive-negative pair when each class moves by ρ: H² = ρ²(2 - ρ²) (Eq. 27).
+
+    >>> print(hellinger_of_pair(0.1).round(3))
+    0.141
+    """
     return np.minimum(1, cosine_and_sine(checked(per_class_radius, "per-class"))[1])
 
 
 def hellinger_of_gaussians(distance: ArrayLike) -> NDArray[np.float64]:
-    """Distance between unit Gaussians whose means are d apart: H² = 1 - exp(-d²/8) (Eq. 52)."""
+    """Distance between unit Gaussians whose means are d apart: H² = 1 - exp(-d²/8) (Eq. 52).
+
+    >>> print(hellinger_of_gaussians(1).round(3))
+    0.343
+    """
     return np.sqrt(-np.expm1(-np.square(np.asarray(distance, dtype=np.float64)) / 8))
 
 
@@ -92,6 +105,9 @@ def hellinger_of_mixture(weight: ArrayLike) -> NDArray[np.float64]:
     """Distance from P to ``weight * P + (1 - weight) * Q``, for P and Q with disjoint support.
 
     H² = 1 - √weight (Eq. 79). If the supports overlap, the distance is smaller.
+
+    >>> print(hellinger_of_mixture(0.81).round(3))
+    0.316
     """
     return np.sqrt(1 - np.sqrt(checked_fractions(weight, "weight")))
 
@@ -101,6 +117,9 @@ def from_class_shares(source: Any, target: Any, *, scope: str = "label") -> Radi
 
     Shares are lists in one order, or mappings from class to share. The same number is also the
     joint radius of that shift: ask for ``scope="joint"`` to use it with ``shift="any"``.
+
+    >>> round(from_class_shares({"ham": 0.9, "spam": 0.1}, {"ham": 0.8, "spam": 0.2}), 2)
+    0.1
     """
     if scope == "per-class":
         raise InputError("a change of class shares moves no class, so it has no per-class radius")
@@ -112,21 +131,33 @@ def from_class_shares(source: Any, target: Any, *, scope: str = "label") -> Radi
 
 
 def from_new_data(share: float, *, scope: str = "joint") -> Radius:
-    """The radius of "this share of the data is of any new kind"; per class, of each class."""
+    """The radius of "this share of the data is of any new kind"; per class, of each class.
+
+    >>> round(from_new_data(0.02), 2)
+    0.1
+    """
     if scope in _OF_SHARES:
         raise InputError(f"data of a new kind is not a {scope} shift")
     return Radius(float(hellinger_of_mixture(1 - checked_fraction(share, "share"))), scope)
 
 
 def new_data_share(radius: ArrayLike) -> NDArray[np.float64]:
-    """The share of data of a new kind that a radius covers: the inverse of `from_new_data`."""
+    """The share of data of a new kind that a radius covers: the inverse of `from_new_data`.
+
+    >>> print(new_data_share(0.1).round(4))
+    0.0199
+    """
     if isinstance(radius, Radius) and radius.scope in _OF_SHARES:
         raise InputError(f"a radius of {radius.scope} shift covers no data of a new kind")
     return cosine_and_sine(checked(radius))[1] ** 2
 
 
 def class_share_range(share: float, radius: float) -> tuple[float, float]:
-    """How far one class's share can fall and rise within a radius."""
+    """How far one class's share can fall and rise within a radius.
+
+    >>> [round(share, 3) for share in class_share_range(0.1, 0.1)]
+    [0.032, 0.2]
+    """
     if isinstance(radius, Radius) and radius.scope == "per-class":
         raise InputError("a per-class radius says nothing about class shares")
     p, radii = checked_fraction(share, "share"), np.array(checked_fraction(radius, "radius"))
@@ -137,6 +168,9 @@ def per_class_from_joint(radius: float, smallest_share: float) -> Radius:
     """The furthest that a joint shift can move one class, whose share is at least that given.
 
     With 1% positives, a joint radius of 0.1 can replace every positive, and this returns 1.
+
+    >>> float(per_class_from_joint(0.1, 0.01))
+    1.0
     """
     replaced = float(new_data_share(Radius(radius, "joint")))
     share = checked_fraction(smallest_share, "share")

@@ -3,6 +3,7 @@ import inspect
 import subprocess
 import sys
 from importlib.metadata import version
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -36,9 +37,19 @@ def test_the_examples_in_the_reference_run(tmp_path, monkeypatch):
     assert result.attempted > 0 == result.failed
 
 
-@pytest.mark.parametrize("name", [name for name in shiftcert.__all__ if name.islower()])
+GP_FUNCTIONS = ("fit", "condition", "parse_kernel", "hyperparameter_uncertainty")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(name for name in shiftcert.__all__ if name.islower()),
+        *(f"radii.{name}" for name in shiftcert.radii.__all__ if name.islower()),
+        *(f"gp.{name}" for name in GP_FUNCTIONS),
+    ],
+)
 def test_each_public_function_has_an_example_that_runs(name):
-    if inspect.isfunction(function := getattr(shiftcert, name)):
+    if inspect.isfunction(function := attrgetter(name)(shiftcert)):
         [example] = doctest.DocTestFinder().find(function, globs=dict(function.__globals__))
         result = doctest.DocTestRunner().run(example)
         assert result.attempted > 0 == result.failed

@@ -113,6 +113,8 @@ def certify_losses(
 ) -> Certificate:
     """Certify the mean of any bounded loss. Other arguments are those of `certify`.
 
+    For the proof, see "Any other bounded loss" in docs/guarantees.md.
+
     Args:
         bounds: The least and the greatest loss that can ever occur, not just in this sample.
         labels: Each row's class; needed for ``shift="label"``.
@@ -142,6 +144,8 @@ def certify_evaluation(
     shares: Any = None,
 ) -> Certificate:
     """Certify a metric that has been computed row by row. Arguments are those of `certify`.
+
+    The proofs are in docs/guarantees.md.
 
     >>> errors = evaluate(Predictions([0] * 1000, predictions=[0] * 950 + [1] * 50))
     >>> round(certify_evaluation(errors.beside(cluster=np.arange(1000) % 200)).upper(0), 3)

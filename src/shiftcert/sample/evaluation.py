@@ -128,6 +128,8 @@ def evaluate(
 ) -> Evaluation:
     """Compute a classifier's metric row by row. ``settings`` are its threshold and prevalence.
 
+    docs/reference.md defines the metrics.
+
     >>> evaluate(Predictions([0, 1, 1], scores=[0.1, 0.3, 0.8]), "error", threshold=0.2).values
     array([0, 0, 0], dtype=uint8)
     """
@@ -162,6 +164,8 @@ def evaluate_losses(
     label_names: Sequence[str] | None = None,
 ) -> Evaluation:
     """Validate a user's own losses. See `certify_losses`, and `Predictions` for ``label_names``.
+
+    The bounds must hold for every row that could occur (docs/guarantees.md).
 
     >>> len(evaluate_losses([0.5, 3.0], bounds=(0, 10)))
     2

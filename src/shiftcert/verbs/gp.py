@@ -64,6 +64,8 @@ def certify_gp(data: Any, *, seed: int = 0, **options: Any) -> GpDecision:
 def audit_gp(data: Any, *, seed: int = 0, **options: Any) -> GpDecision:
     """Do what ``shiftcert audit-gp`` does: `gp.fit`, then `gp.audit`. See `certify_gp`.
 
+    The method is that of Stephenson et al. 2022, with the rules of docs/gaussian-processes.md.
+
     >>> import polars as pl
     >>> rows = pl.DataFrame({"day": range(8), "level": [0.1, 1.2, 1.9, 3.1, 3.8, 5.2, 5.9, 7.1]})
     >>> audit_gp(rows, x="day", y="level", kernel="se", at=10, threshold=10).result.verdict

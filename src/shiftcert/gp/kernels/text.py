@@ -25,7 +25,10 @@ def parse_kernel(text: str) -> Kernel:
 
     Factors are se, matern12, matern32, matern52, rq, periodic, linear, constant and nngp. Each
     product gets one amplitude. A value in brackets is fixed, as in ``periodic(1)`` or
-    ``rq(alpha=2)``; `fit` finds the others.
+    ``rq(alpha=2)``; `fit` finds the others. docs/gaussian-processes.md has the formulas.
+
+    >>> len(parse_kernel("matern52 + se*periodic(1)").kernels)
+    2
     """
     if len(text) > MAX_LENGTH:
         raise InputError(f"the kernel is longer than {MAX_LENGTH} characters")

@@ -38,6 +38,8 @@ def fit(
 ) -> GaussianProcess:
     """Fit the hyperparameters and the noise by maximum marginal likelihood.
 
+    See Rasmussen and Williams 2006, Section 5.4.1.
+
     Args:
         x: Inputs, one row each: numbers, or dates, which become decimal years.
         y: Observations. Rows where y is missing are skipped, and counted in `notes`.
@@ -48,6 +50,10 @@ def fit(
         restarts: The number of runs. After the first, they begin at the likeliest of many
             random proposals.
         seed: Seeds those proposals.
+
+    >>> model = fit(range(6), [0.0, 0.8, 0.9, 0.1, -0.8, -1.0], "se", fixed={"noise": 0.1})
+    >>> sorted(model.hyperparameters)
+    ['noise', 'se.amplitude', 'se.lengthscale']
     """
     check_count(restarts, "restarts")
     check_count(seed, "seed", least=0)
@@ -81,7 +87,15 @@ def fit(
 def condition(
     x: Any, y: Any, kernel: str | Kernel, hyperparameters: Values, *, centre: bool = True
 ) -> GaussianProcess:
-    """The process with the given hyperparameters, which include "noise". Nothing is fitted."""
+    """The process with the given hyperparameters, which include "noise". Nothing is fitted.
+
+    Its posterior is that of Rasmussen and Williams 2006, Section 2.2.
+
+    >>> values = {"se.amplitude": 1, "se.lengthscale": 1, "noise": 1}
+    >>> mean, _ = condition([0, 9], [2, 0], "se", values, centre=False).predict(0)
+    >>> print(f"{mean[0]:.1f}")
+    1.0
+    """
     model = _unfitted(x, y, kernel, centre).with_hyperparameters(hyperparameters)
     settled = {*hyperparameters, *_fixed_names(model)}
     if missing := [name for name in model.hyperparameters if name not in settled]:

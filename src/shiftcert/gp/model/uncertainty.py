@@ -84,6 +84,13 @@ def hyperparameter_uncertainty(
       deviations, as in the authors' code. It ruins a seasonal fit.
     - "parametric": refits to data drawn from the model itself.
     - "grid": every combination of the values in `grid`, the last name varying fastest.
+
+    The distances to these samples set the audit's cut-off (Stephenson et al. 2022).
+
+    >>> from shiftcert import gp
+    >>> model = gp.fit(range(6), [0.0, 0.8, 0.9, 0.1, -0.8, -1.0], "se", fixed={"noise": 0.1})
+    >>> hyperparameter_uncertainty(model, samples=50).method
+    'laplace'
     """
     check_choice("uncertainty", method, METHODS)
     check_count(samples, "samples", least=2)
