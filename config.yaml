@@ -1,7 +1,7 @@
 # Change these here, or for one run: snakemake --cores all --config scale=demo seed=1
 
 # paper: the papers' data and models; needs a GPU and your ImageNet folders.
-# laptop: the same data sets, subsampled, with smaller models. demo: minutes, and no download.
+# laptop: whole test sets, mostly from published outputs. demo: minutes, and no download.
 scale: paper
 seed: 0
 # Several, as in [0, 1, 2], repeat all that depends on the seed. The first then replaces `seed`.

@@ -78,6 +78,11 @@ def _models(scale: Mapping[str, Any], own_models: Mapping[str, Any]) -> dict[str
         if isinstance(own, Mapping) and name in scale["models"]:
             kept = model_entries.inherited(scale["models"][name], own, scale["datasets"])
             models[name] = {k: v for k, v in _merge(kept, own).items() if v is not None}
+        elif isinstance(own, Mapping) and "title" not in own:
+            unknown = _unknown("model", name, list(scale["models"]))
+            raise SettingsError(
+                f"models.{name}: a new model needs a 'title'; at this scale, {unknown}"
+            )
     return models
 
 

@@ -30,9 +30,9 @@ def summary(
         sum(job.get(unit, 0) * job.get("runtime", 0) for job in jobs) / 60
         for unit in ("gpu", "threads")
     )
-    lines.append(f"  At most {gpu:.1f} GPU hours, {cpu:.1f} CPU core hours, by the jobs' limits")
+    lines.append(f"  These jobs' time limits: {gpu:.1f} GPU hours, {cpu:.1f} CPU core hours")
     if scale in EXPECTED:
-        lines.append(f"  A whole run takes {EXPECTED[scale]}")
+        lines.append(f"  All figures, with the shipped models, take {EXPECTED[scale]}")
     return "\n".join(lines)
 
 

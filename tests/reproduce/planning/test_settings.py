@@ -55,3 +55,8 @@ def test_the_first_of_several_seeds_is_the_seed(seeds):
 def test_seeds_are_distinct_whole_numbers(seeds):
     with pytest.raises(SettingsError, match=r"^seeds"):
         load({"scale": "demo", "seeds": seeds})
+
+
+def test_an_entry_under_another_scales_name_is_told_this_scales():
+    with pytest.raises(SettingsError, match="did you mean 'snli_deberta_small'"):
+        load({"scale": "laptop", "models": {"snli_deberta": {"predictions": "snli.csv"}}})
