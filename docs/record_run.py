@@ -13,12 +13,14 @@ MOST_BYTES = 300_000
 # These are shown on the page; the rest are linked.
 SHOWN = {
     "fig01_generic_shift": "Certified error and JSD loss under any shift (Weber et al., Figure 1).",
+    "fig03_label_shift": "Their Figure 3. The label-shift certificate excludes unseen classes.",
     "fig05_wasserstein": "Their Figure 5 as released, and with corrected baselines.",
     "fig14_natural_shift": "Real shifts, which the paper did not try.",
     "gp_co2": "The CO₂ forecast under the fitted kernel and a warped one (Stephenson et al.).",
     "gp_heart_rate": "Whether a patient's heart rate will reach the alarm.",
     "gp_mnist": "MNIST predictions that another kernel flips.",
-    "gp_calibration": "How often each check raises an alarm on solid and on fragile decisions.",
+    "gp_calibration": "How often each check raises an alarm. Its AUCs are on the mixed decisions "
+    "that were audited, a part of those in the table above.",
 }
 ENDING = """\
 `make docs` writes this page. [Where we differ](differences.md) and [the GP

@@ -108,9 +108,10 @@ def _falling(results: Results) -> Measured:
 
 def _forecast(case: Results) -> Measured:
     test = case["distances"]["wasserstein"]
+    cutoff = float(f"{test['cutoff']:.3g}")  # as in the figure
     words = (
         f"The peak of {case['year']} moves from {case['baseline']:.1f} to {case['value']:.1f} ppm "
-        f"at distance {test['value']:.3g} (cut-off {test['cutoff']:,.0f}); certified factor "
+        f"at distance {test['value']:.3g} (cut-off {cutoff:,g}); certified factor "
         f"{_factor(case)}"
     )
     return Measured(words, graded(reproduced=case["verdict"] == "non-robust"))
