@@ -11,6 +11,11 @@ from shiftcert.version import __version__
 
 if TYPE_CHECKING:
     from shiftcert import radii
+    from shiftcert.api.certify import SignOff, certify_table
+    from shiftcert.api.compare import Comparison, compare
+    from shiftcert.api.gp import GpDecision, audit_gp, certify_gp
+    from shiftcert.api.monitor import Monitoring, monitor
+    from shiftcert.api.versus import Versus, versus
     from shiftcert.certificates.certificate import Breakdown, Certificate
     from shiftcert.certificates.certification import certify, certify_evaluation, certify_losses
     from shiftcert.drift.measurement import MeasuredShift, measure_shift
@@ -18,11 +23,6 @@ if TYPE_CHECKING:
     from shiftcert.radii import Radius
     from shiftcert.sample.evaluation import Evaluation, evaluate, evaluate_losses
     from shiftcert.sample.predictions import Predictions
-    from shiftcert.verbs.certify import SignOff, certify_table
-    from shiftcert.verbs.compare import Comparison, compare
-    from shiftcert.verbs.gp import GpDecision, audit_gp, certify_gp
-    from shiftcert.verbs.monitor import Monitoring, monitor
-    from shiftcert.verbs.versus import Versus, versus
 
 __all__ = [
     "Breakdown",
@@ -63,11 +63,11 @@ _EXPORTS = {
     "sample.evaluation": ("Evaluation", "evaluate", "evaluate_losses"),
     "sample.predictions": ("Predictions",),
     "radii": ("Radius",),
-    "verbs.certify": ("SignOff", "certify_table"),
-    "verbs.gp": ("GpDecision", "audit_gp", "certify_gp"),
-    "verbs.compare": ("Comparison", "compare"),
-    "verbs.monitor": ("Monitoring", "monitor"),
-    "verbs.versus": ("Versus", "versus"),
+    "api.certify": ("SignOff", "certify_table"),
+    "api.gp": ("GpDecision", "audit_gp", "certify_gp"),
+    "api.compare": ("Comparison", "compare"),
+    "api.monitor": ("Monitoring", "monitor"),
+    "api.versus": ("Versus", "versus"),
 }
 
 if not TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accept any misspelt name.

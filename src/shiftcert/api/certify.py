@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from shiftcert.api.question import Question
 from shiftcert.certificates.assessment import Assessment
 from shiftcert.certificates.groups import certifier_of
 from shiftcert.reports.document import Document
@@ -11,7 +12,6 @@ from shiftcert.reports.shown import Origin, Shown
 from shiftcert.reports.sign_off import describe_sign_off
 from shiftcert.sample.loading import open_sample
 from shiftcert.sample.naive import naive
-from shiftcert.verbs.question import Question
 
 # Quoted, and required, where the user names no radius. docs/choosing-a-radius.md says why.
 USUAL_RADIUS = 0.1

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from shiftcert.api.pair import Progress, blaming, open_pair, stream
 from shiftcert.drift.comparison import Distance, Side, compare_sides
 from shiftcert.drift.digest import Digest
 from shiftcert.errors import InputError, check_choice
@@ -17,7 +18,6 @@ from shiftcert.sample.loading import ReadOptions, Sample
 from shiftcert.sample.metrics import DECISIONS, DEFAULT, METRICS, as_metric
 from shiftcert.sample.predictions import Predictions
 from shiftcert.sample.settings import check_seed, miss_rate
-from shiftcert.verbs.pair import Progress, blaming, open_pair, stream
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -7,6 +7,8 @@ from typing import Any
 
 import polars as pl
 
+from shiftcert.api.pair import Pair, Progress, blaming, open_pair, stream
+from shiftcert.api.question import listed
 from shiftcert.certificates.gate import Requirement
 from shiftcert.drift.frames import Framing
 from shiftcert.drift.intervals import count_cells
@@ -22,8 +24,6 @@ from shiftcert.reports.wording import counted
 from shiftcert.sample.loading import ReadOptions
 from shiftcert.sample.metrics import DECISIONS, DEFAULT, METRICS, Metric, as_metric
 from shiftcert.sample.settings import check_seed, miss_rate
-from shiftcert.verbs.pair import Pair, Progress, blaming, open_pair, stream
-from shiftcert.verbs.question import listed
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
+from shiftcert.api.question import Question, listed
 from shiftcert.certificates.assessment import Assessment
 from shiftcert.certificates.gate import Requirement
 from shiftcert.certificates.groups import ALL_ROWS, certifier_of
@@ -18,7 +19,6 @@ from shiftcert.reports.versus import describe_versus
 from shiftcert.sample.evaluation import Evaluation
 from shiftcert.sample.loading import ReadOptions, RowMarks, Sample, open_sample
 from shiftcert.sample.metrics import LOSSES, VALUES
-from shiftcert.verbs.question import Question, listed
 
 _OUTPUT_OPTIONS = ("prediction", "score", "probabilities", "logits", "loss", "value")
 
