@@ -24,6 +24,7 @@ dependencies:
       - isal==1.9.1 ; platform_machine == 'AMD64' or platform_machine == 'aarch64' or platform_machine == 'x86_64'
       - jinja2==3.1.6
       - kiwisolver==1.5.1
+      - lazy-loader==0.6
       - markdown-it-py==4.4.0
       - markupsafe==3.0.4
       - matplotlib==3.11.2
@@ -35,6 +36,7 @@ dependencies:
       - opentelemetry-sdk==1.46.2
       - opentelemetry-semantic-conventions==0.67b2
       - packaging==25.0
+      - pandas==3.1.2
       - pillow==13.0.0
       - platformdirs==4.16.0
       - polars==2.2.0
@@ -50,6 +52,7 @@ dependencies:
       - requests==2.34.2
       - rich==15.0.0
       - scipy==1.17.1
+      - seaborn==0.13.2
       - sniffio==1.3.1
       - tqdm==4.70.2
       - typing-extensions==4.16.0

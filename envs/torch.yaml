@@ -26,6 +26,7 @@ dependencies:
       - jinja2==3.1.6
       - joblib==1.6.0
       - kernels==0.19.3
+      - lazy-loader==0.6
       - linear-operator==0.6.1
       - markdown-it-py==4.4.0
       - markupsafe==3.0.4
