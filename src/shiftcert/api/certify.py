@@ -47,7 +47,7 @@ def certify_table(data: Any, *, for_report: bool = True, **options: Any) -> Sign
     with_baseline = for_report or bool(question.requirements)
     with open_sample(data, question.reading) as sample:
         evaluations = question.evaluations(sample, labelled=with_baseline)
-        origin = Origin.of(sample, hashed=for_report)
+        origin = Origin.of(sample)
     certifiers = {name: certifier_of(each) for name, each in evaluations.items()}
     found = question.answer(list(evaluations.values()), certifiers, USUAL_RADIUS)
     for name, evaluation in evaluations.items():

@@ -93,6 +93,6 @@ def compare(
         old = read(pair.source, None, shift == "label" or options.label is not None)
         new = read(pair.target, old.digest.last, False)
         new = replace(new, notes=[*new.notes, *pair.doubts(definition)])
-        origins = [Origin.of(sample, hashed=for_report) for sample in pair[:2]]
+        origins = [Origin.of(sample) for sample in pair[:2]]
     found = compare_sides(old, new, definition, shift=shift, confidence=confidence, seed=seed)
     return Comparison(**vars(found), sources=origins)

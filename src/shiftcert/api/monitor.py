@@ -101,7 +101,7 @@ def monitor(
 
         cells = count_cells(frames(), strata)
         doubts = pair.doubts(definition)
-        origins = [Origin.of(sample, hashed=for_report) for sample in pair[:2]]
+        origins = [Origin.of(sample) for sample in pair[:2]]
 
     blocks = cells.group_by("window").agg(pl.min("first"), pl.sum("rows")).sort("first")
     names, notes = cut.ordered(blocks["window"].to_list())

@@ -99,7 +99,7 @@ def versus(
 
     with open_sample(baseline, question.reading) as sample:
         old = _evaluations(question, sample, id, check_labels=candidate is not None)
-        origins = [Origin.of(sample, hashed=for_report)]
+        origins = [Origin.of(sample)]
         marks = sample.row_marks() if id is None and candidate is not None else None
     reading = _for_candidate(question.reading, candidate_column)
     with open_sample(baseline if candidate is None else candidate, reading) as sample:
@@ -111,7 +111,7 @@ def versus(
         }
         asked = replace(question, columns=named)
         new = _evaluations(asked, sample, id, check_labels=candidate is not None)
-        origins.append(Origin.of(sample, hashed=for_report))
+        origins.append(Origin.of(sample))
         if marks:
             _check_order(marks, sample.row_marks())
 

@@ -1,15 +1,15 @@
 """The ``shiftcert`` command. Its exit status is a gate's answer, so it is decided only here."""
 
 import contextlib
-import gc
-import io
 import os
+import shlex
 import sys
 import traceback
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NoReturn
 
+from shiftcert.api.assumptions import Unstated
 from shiftcert.cli.terms import Rejected, as_flags
 from shiftcert.errors import InputError
 
@@ -28,14 +28,16 @@ class Status(IntEnum):
 
 def main() -> NoReturn:
     """The entry point."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    # Searching the imported libraries for garbage, as they load and again at exit, finds none
-    # and takes a fifth of a short run.
-    gc.set_threshold(500_000)
-    sys.setswitchinterval(1e-4)  # so that the thread that reads ahead is not held up
+    if sys.stdout is not None:
+        # Always buffered: an unbuffered stream takes a partial write for a whole one.
+        sys.stdout = open(  # noqa: SIM115
+            1, "w", encoding=sys.stdout.encoding, errors="backslashreplace", closefd=False
+        )
     status = run(sys.argv[1:])
-    gc.freeze()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        # Python would try again to write what is left, and replace the status with 120.
+        with contextlib.suppress(OSError):
+            stream.close()
     sys.exit(status)
 
 
@@ -47,8 +49,15 @@ def run(arguments: Sequence[str]) -> Status:
         invoke(arguments)
     except Rejected:
         return Status.REJECTED
+    except Unstated as error:
+        stated = [as_flags(f"`{name}={value}`") for name, value in error.missing.items()]
+        _complain(
+            f"shiftcert: error: {_worded(error)} Put your own values into this command:",
+            f"    shiftcert {shlex.join(arguments)} {' '.join(stated)}",
+        )
+        return Status.BAD_INPUT
     except InputError as error:
-        _complain(f"error: {_worded(error)}")
+        _complain(f"shiftcert: error: {_worded(error)}")
         return Status.BAD_INPUT
     except SystemExit as stop:
         passed_on = (Status.DONE, Status.BAD_INPUT, Status.INTERRUPTED)
@@ -59,7 +68,7 @@ def run(arguments: Sequence[str]) -> Status:
         if os.environ.get("SHIFTCERT_TRACEBACK"):
             traceback.print_exc()
         _complain(
-            f"stopped without an answer: {type(error).__name__}: {error} "
+            f"shiftcert: stopped without an answer: {type(error).__name__}: {error} "
             "(SHIFTCERT_TRACEBACK=1 shows where)"
         )
         return Status.CRASHED
@@ -71,7 +80,7 @@ def _worded(error: InputError) -> str:
     return as_flags(error.reason + advice)
 
 
-def _complain(message: str) -> None:
-    line = "".join(char if char.isprintable() else " " for char in message)
+def _complain(*lines: str) -> None:
     with contextlib.suppress(OSError):  # a full disk must not turn the status into Python's 1
-        print(f"shiftcert: {line}", file=sys.stderr)
+        for line in lines:
+            print("".join(char if char.isprintable() else " " for char in line), file=sys.stderr)

@@ -1,5 +1,6 @@
 """The list of commands. Each imports the library only when it runs, which keeps --help quick."""
 
+import sys
 from collections.abc import Sequence
 
 import click
@@ -43,3 +44,5 @@ def invoke(arguments: Sequence[str]) -> None:
         raise SystemExit(error.exit_code) from error
     except click.exceptions.Exit:  # after --help or --version
         pass
+    finally:
+        sys.stdout.flush()  # An answer that cannot be delivered is no answer.

@@ -24,4 +24,3 @@ def example(name: str) -> None:
     else:
         content = gzip.decompress((folder / f"flights-{name}.csv.gz").read_bytes())
     sys.stdout.write(content.decode())
-    sys.stdout.flush()

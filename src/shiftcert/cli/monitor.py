@@ -6,14 +6,14 @@ import click
 
 import shiftcert
 from shiftcert.cli import options
-from shiftcert.cli.options import option, single
+from shiftcert.cli.options import option
 from shiftcert.cli.output import Output
 from shiftcert.cli.progress import progress_line
 from shiftcert.cli.terms import Rejected
 from shiftcert.sample.metrics import METRICS
 
 _OWN = [
-    single("--window", str, "COLUMN", "TARGET has a window for each value or day in this column."),
+    option("--window", str, "COLUMN", "TARGET has a window for each value or day in this column."),
     option("--period", ["day", "week", "month"], None, "For a --window of dates."),
     option("--date-format", str, "FORMAT", "How those dates are written, such as %d/%m/%Y."),
     option("--rows", click.IntRange(1), "N", "Or a window for every N rows, in the file's order."),
@@ -25,7 +25,7 @@ _OWN = [
         "Correct for this column's mix too. May be repeated.",
         multiple=True,
     ),
-    single(
+    option(
         "--radius",
         str,
         "R|history",

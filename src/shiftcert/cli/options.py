@@ -16,20 +16,22 @@ from shiftcert.sample.metrics import DEFAULT, METRICS
 def option(
     flag: str, kind: Any, metavar: str | None, text: str, **settings: Any
 ) -> click.Parameter:
-    """``kind`` is a type, a list of choices, or a function that raises ValueError."""
+    """``kind`` is a type, a list of choices, or a function that raises ValueError.
+
+    Click keeps only the last value of a repeated option. Here a second value is refused, unless
+    the option is ``multiple``.
+    """
+    if not settings.get("multiple"):
+        settings |= {"multiple": True, "callback": _only_one}
     kind = click.Choice(kind) if isinstance(kind, list) else kind
     return click.Option([flag], type=kind, metavar=metavar, help=text, **settings)
 
 
-def single(flag: str, kind: Any, metavar: str, text: str) -> click.Parameter:
-    """An option that users may expect to add up if repeated, where Click would keep the last."""
-
-    def only_one(_context: click.Context, _option: click.Parameter, values: Sequence[Any]) -> Any:
-        if any(value != values[0] for value in values):
-            raise InputError(f"{flag} can be given only once")
-        return next(iter(values), None)
-
-    return option(flag, kind, metavar, text, multiple=True, callback=only_one)
+def _only_one(_context: click.Context, parameter: click.Parameter, values: Sequence[Any]) -> Any:
+    if any(value != values[0] for value in values[1:]):
+        flags = " or ".join([*parameter.opts, *parameter.secondary_opts])
+        raise InputError(f"{flags} can be given only once")
+    return values[0] if values else None
 
 
 def given(keywords: Mapping[str, Any]) -> dict[str, Any]:
@@ -62,6 +64,11 @@ def share(text: str) -> float:
 def listed(text: str) -> list[str]:
     """Names between commas, quoted as in a CSV file where they hold one."""
     return next(csv.reader([text], skipinitialspace=True), [])
+
+
+def column_or_none(text: str) -> str | bool:
+    """False states that there is no such column. One that is named none is reached as @N."""
+    return False if text.lower() == "none" else text
 
 
 def _shares(text: str) -> dict[str, float]:
@@ -127,7 +134,7 @@ QUESTION = [
         "label or mix: assume that only the shares of the classes, or of the segments, move.",
     ),
     option("--segment", str, "COLUMN", "For --shift mix: whose shares may move.", multiple=True),
-    single(
+    option(
         "--shares",
         _shares,
         "NAME=SHARE,...",
@@ -136,8 +143,14 @@ QUESTION = [
     option("--method", ["sharp", "gramian"], None, "gramian is the paper's bound."),
 ]
 SAMPLING = [
-    single("--cluster", str, "COLUMN", "Rows that share this, such as a user, may be dependent."),
-    single("--weight", str, "COLUMN", "How much each row counts."),
+    option(
+        "--cluster",
+        column_or_none,
+        "COLUMN|none",
+        "Rows that share this, such as a user or a day, may be related. none: all rows are "
+        "independent.",
+    ),
+    option("--weight", column_or_none, "COLUMN|none", "How much each row counts. none: the same."),
 ]
 THRESHOLD = option(
     "--threshold", float, "T", "Predict the positive class where its score is at least T."
@@ -167,7 +180,8 @@ TABLE = [
 READING = [
     option("--label", str, "COLUMN", "The truth, if not in 'label'. @3 is the third column."),
     option("--prediction", str, "COLUMN", "Use these predicted classes or values."),
-    option("--score", str, "COLUMN", "Use these scores of the positive class."),
+    option("--score", str, "COLUMN", "Use these scores of one class, of two."),
+    option("--score-of", str, "CLASS", "The class that the score is the probability of."),
     option(
         "--probabilities", str, "PREFIX", "Use the probabilities in PREFIX<class>, or in A,B,..."
     ),
@@ -180,8 +194,8 @@ READING = [
         "A,B,...",
         "The prediction that stands for each of --classes.",
     ),
-    single("--skip-label", str, "A,B,...", "Rows with such a label, as -100 or NA, have none."),
-    option("--positive", str, "CLASS", "The positive class, which high scores mean."),
+    option("--skip-label", str, "A,B,...", "Rows with such a label, as -100 or NA, have none."),
+    option("--positive", str, "VALUE", "The positive class, or the value that counts as a pass."),
     option("--ignore-case/--match-case", bool, None, "Whether 'Cat' and 'cat' are one class."),
     *TABLE,
 ]

@@ -16,6 +16,7 @@ class Rejected(Exception):
 def as_flags(text: str) -> str:
     """The library names a keyword argument where the command has an option."""
     text = text.replace("`ignore_case=False`", "--match-case").replace("=True`", "=`")
+    text = re.sub("`(cluster|weight)=False`", r"--\1 none", text)
     return OPTION.sub(lambda named: _as_typed(*named.groups()), text)
 
 

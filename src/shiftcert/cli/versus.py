@@ -6,7 +6,7 @@ import click
 
 import shiftcert
 from shiftcert.cli.certify import OPTIONS
-from shiftcert.cli.options import given, option, single
+from shiftcert.cli.options import given, option
 from shiftcert.cli.output import Output
 from shiftcert.cli.terms import Rejected
 from shiftcert.errors import InputError
@@ -14,7 +14,7 @@ from shiftcert.errors import InputError
 
 @click.command(
     params=[
-        single("--id", str, "COLUMN", "Pair the rows by this, and not by their order."),
+        option("--id", str, "COLUMN", "Pair the rows by this, and not by their order."),
         option("--margin", float, "M", "How much worse the candidate may be.  [default: 0]"),
         option(
             "--candidate-column",

@@ -1,7 +1,7 @@
 """What a report says, apart from how it is shown."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,8 @@ class Grid:
     text_columns: Sequence[int] = ()
     key_column: int | None = None  # the one that holds the answer
     leads: bool = False  # whether a page shows it above the picture
+    failed_rows: Collection[int] = ()
+    in_terminal: bool = True
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,10 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Document:
-    """All text is plain: each renderer escapes it. The picture is drawn only if it is shown."""
+    """All text is plain: each renderer escapes it. The picture is drawn only if it is shown.
+
+    The terminal gives a short answer, without the ``assumptions`` and the ``method``.
+    """
 
     title: str
     facts: Sequence[tuple[str, str]]

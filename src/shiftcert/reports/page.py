@@ -11,12 +11,13 @@ import jinja2
 import matplotlib as mpl
 
 from shiftcert.reports.document import Document, printable
+from shiftcert.reports.shown import Origin
 from shiftcert.version import __version__
 
 
 def render_html(
     document: Document,
-    sources: Sequence[tuple[str, str | None]],
+    sources: Sequence[Origin],
     command: str = "",
     spell: Callable[[str], str] = str,
     *,
@@ -37,7 +38,7 @@ def render_html(
     return environment.get_template("page.html.jinja").render(
         document=document,
         picture=_picture(document),
-        hashes=[(name, digest) for name, digest in sources if digest],
+        hashes=[(source.name, source.digest) for source in sources if source.digest],
         command=command,
         date=datetime.date.today().isoformat(),
         version=__version__,

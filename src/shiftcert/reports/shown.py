@@ -5,21 +5,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from shiftcert.reports.document import Document
+from shiftcert.reports.saving import check_report_path, write_report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 class Origin(NamedTuple):
-    """Where data came from. A data frame has no hash."""
+    """Where data came from. A data frame has no hash, and only a file or folder has a path."""
 
     name: str
     digest: str | None
+    path: Path | None = None
 
     @classmethod
-    def of(cls, opened: Any, *, hashed: bool = True) -> "Origin":
+    def of(cls, opened: Any) -> "Origin":
         """From an opened file or sample. Standard input can be hashed only while it is open."""
-        return cls(opened.name, opened.sha256() if hashed else None)
+        return cls(opened.name, opened.sha256(), Path(opened.name).absolute())
 
 
 class Shown:
@@ -38,7 +40,15 @@ class Shown:
         """Write one HTML file that needs no network."""
         from shiftcert.reports.page import render_html
 
-        Path(path).write_text(render_html(self.describe(), self.sources), encoding="utf-8")
+        check_report_path(Path(path), [source.path for source in self.sources if source.path])
+        write_report(Path(path), render_html(self.describe(), self.sources))
+
+    def __bool__(self) -> bool:
+        """True only if it passed, so that ``assert result`` is a gate."""
+        passed = getattr(self, "passed", None)
+        if passed is None:
+            raise TypeError("nothing was required, so this result is neither true nor false")
+        return bool(passed)
 
     def __repr__(self) -> str:
         from shiftcert.reports.terminal import render_text

@@ -21,19 +21,24 @@ def render_text(document: Document, spell: Callable[[str], str] = str) -> str:
     """
     console = Console(highlight=False, force_jupyter=False)
     console.width = min(console.width, _WIDEST)
+    facts = [(name, spell(value)) for name, value in document.facts]
     with console.capture() as captured:
         console.print(_plain(document.title, "bold"))
-        console.print(_pairs(document.facts, gap=2, style="dim"))
-        console.print(
-            Padding(_plain(spell(document.statement), "bold"), (1, 2, 0, 2), expand=False)
-        )
+        console.print(_pairs(facts, gap=2, style="dim"))
+        if document.statement:
+            statement = _plain(spell(document.statement), "bold")
+            console.print(Padding(statement, (1, 2, 0, 2), expand=False))
         for grid in document.grids:
+            if not grid.in_terminal:
+                continue
             console.print()
             console.print(_plain(grid.title, "bold"))
             console.print(_table(grid))
             if grid.caption:
                 console.print(_plain(spell(grid.caption), "dim"))
-        for title, items in document.lists:
+        for title, items in (("What follows", document.conclusions), ("Notes", document.notes)):
+            if not items:
+                continue
             console.print()
             console.print(_plain(title, "bold"))
             console.print(_pairs([("-", spell(item)) for item in items], gap=1))
@@ -67,6 +72,6 @@ def _table(grid: Grid) -> Table:
             style="bold" if index == grid.key_column else "",
             overflow="fold",
         )
-    for row in grid.rows:
-        table.add_row(*map(_plain, row))
+    for index, row in enumerate(grid.rows):
+        table.add_row(*map(_plain, row), style="red" if index in grid.failed_rows else "")
     return table
