@@ -11,10 +11,12 @@ class InputError(ValueError):
     """Input that cannot be used as it is.
 
     Attributes:
-        reason: The cause, without the place or the option, for callers that reword those.
+        reason: The cause, without the place.
         row: The first offending row, counted from 0.
-        column: The name of the offending argument or class column.
+        column: The name of the offending column or argument.
         option: The keyword argument that settles the matter.
+        source: The name of the file, if there is one.
+        place: How the user finds the row, such as "line 18".
     """
 
     def __init__(
@@ -30,6 +32,8 @@ class InputError(ValueError):
         self.row = row
         self.column = column
         self.option = option
+        self.source: str | None = None
+        self.place: str | None = None
 
     @property
     def advises(self) -> bool:
@@ -37,12 +41,15 @@ class InputError(ValueError):
         return bool(OPTION.search(self.reason))
 
     def __str__(self) -> str:
-        place = [] if self.row is None else [f"row {self.row}"]
+        where = [self.source] if self.source else []
+        if self.row is not None:
+            where.append(self.place or f"row {self.row}")
         if self.column is not None:
-            place.append(f"column {self.column!r}")
-        where = f" ({', '.join(place)})" if place else ""
-        advice = f"; set {self.option}=" if self.option and not self.advises else ""
-        return f"{self.reason}{where}{advice}"
+            where.append(f"column {self.column!r}")
+        message = f"{', '.join(where)}: {self.reason}" if where else self.reason
+        if self.option and not self.advises:
+            message += f"; set `{self.option}=`"
+        return message
 
 
 def check_choice(name: str, value: str, choices: Sequence[str]) -> None:

@@ -1,199 +1,256 @@
-"""Which column holds what: as the user says, or else by its name and its first rows."""
+"""Which column holds what: as the user says, or else by its usual name. Never by its content."""
 
 import os
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
-import numpy as np
-import polars as pl
+from shiftcert.errors import InputError
+from shiftcert.evaluation.classes import CLASS_PREFIXES, as_list
+from shiftcert.evaluation.metrics import Metric, Reads
+from shiftcert.readers.options import ReadOptions
+from shiftcert.readers.table import HeaderTest, Table, column_key
 
-from shiftcert.readers.number_cells import glance
-from shiftcert.readers.options import (
-    CLASSIFIER_KINDS,
-    LABEL_NAMES,
-    LONE_NAMES,
-    NAMES,
-    OPTIONS,
-    PREFIXES,
-    TRUTH_NAMES,
-    ReadOptions,
-    as_list,
-)
-from shiftcert.readers.table import Table, column_key
-from shiftcert.readers.vectors import Vectors, holds_many
+# docs/input-files.md shows this table.
+USUAL_NAMES = {
+    "label": (
+        "label",
+        "labels",
+        "label_ids",
+        "y_true",
+        "truth",
+        "ground_truth",
+        "true_label",
+        "true_class",
+        "gold_label",
+        "actual",
+    ),
+    "prediction": (
+        "prediction",
+        "predictions",
+        "pred",
+        "preds",
+        "y_pred",
+        "predicted",
+        "predicted_label",
+        "predicted_class",
+        "predict",
+        "prediction_label",
+        ".pred_class",
+        ".pred",
+    ),
+    "score": ("score", "scores", "y_score"),
+    "probabilities": ("prob", "probs", "proba", "probability", "probabilities"),
+    "logits": ("logit", "logits"),
+    "loss": ("loss", "losses"),
+    "value": ("value", "score"),
+}
+SOFT_OUTPUTS = ("probabilities", "logits", "score", "top_score")
+OUTPUTS = ("prediction", *SOFT_OUTPUTS, "loss", "value")
 
-_MOST_INSPECTED = 200
+# The roles that can serve a metric, best first. A list of logits may stand as the prediction.
+_SERVES = {
+    Reads.DECISIONS: ("prediction", *SOFT_OUTPUTS),
+    Reads.RANKING: ("score", "top_score", "probabilities", "logits", "prediction"),
+    Reads.PROBABILITIES: (*SOFT_OUTPUTS, "prediction"),
+    Reads.LOSSES: ("loss",),
+    Reads.VALUES: ("value",),
+    Reads.ESTIMATES: ("prediction",),
+}
+_WEIGHT_NAME = re.compile(r"(.*_)?(weights?|wt|wgt|counts?|freq|frequency)|n")
+_ID_NAME = re.compile(r"(?!.*(label|class|pred))(.*[_.])?(id|uid|uuid)")
 
 
 @dataclass(frozen=True)
-class Outputs:
-    """Columns of one kind. ``classes`` are the ends of their names, or the keys in their cells."""
-
-    kind: str
-    columns: tuple[str, ...]
-    classes: tuple[str, ...] | None = None
-    stated: bool = False
-
-
 class Columns:
-    """The roles of a table's columns. Those ``beside`` the outputs are groups, weights and such."""
+    """The columns to read in each role.
 
-    def __init__(self, table: Table, options: ReadOptions, beside: Collection[str] = ()) -> None:
-        self._table, self._options, self._beside = table, options, beside
-        names = (*LABEL_NAMES, *TRUTH_NAMES) if options.label is None else [str(options.label)]
-        self.label = table.find(*names)
+    Attributes:
+        class_names: For probabilities and logits, the class in each column's name.
+        spare: Columns that have the usual name of a role, but are not needed.
+        hidden: The model's own decisions, if a metric could use them but other outputs are named.
+    """
 
-    def rival_label(self) -> str | None:
-        """Another column whose name says that it holds the truth."""
-        rivals = (c for c in self._table.columns if column_key(c) in TRUTH_NAMES)
-        return next((name for name in rivals if name != self.label), None)
+    roles: dict[str, tuple[str, ...]]
+    class_names: Mapping[str, Sequence[str]]
+    spare: frozenset[str]
+    hidden: Sequence[str]
 
-    def outputs(self, reads: Sequence[str]) -> dict[str, Outputs]:
-        """Those of these kinds that the table has, best first. Any that are named hide the rest."""
-        found = {kind: named for kind in reads if (named := self._named(kind))}
-        if self._options.top_score is not None and "scores" in reads:
-            column = self._table.require(self._options.top_score, "top_score")
-            predictions = found.get("predictions") or self._usual("predictions")
-            if predictions is None or found.keys() - {"predictions"}:
-                problem = "`top_score=` needs `prediction=`, and no other column of outputs"
-                raise self._table.error(problem, option="prediction")
-            found = {
-                "scores": Outputs("scores", (column,), stated=True),
-                "predictions": predictions,
-            }
-        if not found:
-            found = {kind: usual for kind in reads if (usual := self._usual(kind))}
-            if "scores" in reads:
-                found = self._by_content(found)
-        found = {each.kind: each for each in map(self._unpacked, reversed(found.values()))}
-        return {kind: found[kind] for kind in reads if kind in found}
 
-    def _named(self, kind: str) -> Outputs | None:
-        given, table = getattr(self._options, OPTIONS[kind]), self._table
-        if given is None:
-            return None
-        if kind in PREFIXES and table.find(str(given)) is None:
-            if len(names := as_list(given)) > 1 or not isinstance(given, str):
-                columns = tuple(table.require(name, OPTIONS[kind]) for name in names)
-                renamed = self._options.classes and all(name[:1] == "@" for name in names)
-                return Outputs(kind, columns, None if renamed else self._ends_of(columns), True)
-            pairs = self._with_prefix(kind, rf"{re.escape(given)}(?:[\s_.:]+|-(?!\d))?")
-            if any(own.isdigit() for own in pairs.values()):
-                # Beside p0 and p1, the prefix p does not mean 'prediction'.
-                words = {c for c in pairs if c.strip()[len(given) - 1 :][:2].isalpha()}
-                pairs = {column: own for column, own in pairs.items() if column not in words}
-            if pairs:
-                return Outputs(kind, tuple(pairs), tuple(pairs.values()), stated=True)
-        return Outputs(kind, (table.require(given, OPTIONS[kind]),), stated=True)
+def header_test(options: ReadOptions, others: Collection[str]) -> HeaderTest:
+    given = [getattr(options, role) for role in ("label", *OUTPUTS)]
+    named = [str(name) for each in given if each is not None for name in (each, *as_list(each))]
+    usual = [name for names in USUAL_NAMES.values() for name in names]
+    keys = {column_key(name) for name in (*usual, *named, *others)} - {""}
+    prefixes = [re.escape(p) for p in (options.probabilities, options.logits) if isinstance(p, str)]
+    prefixed = re.compile(rf"(?i)({'|'.join([*CLASS_PREFIXES.values(), *prefixes])})[^,;\t|]+")
+    return lambda cell: column_key(cell) in keys or bool(prefixed.fullmatch(cell.strip()))
 
-    def _usual(self, kind: str) -> Outputs | None:
-        if (column := self._table.find(*NAMES[kind])) not in (None, self.label):
-            return Outputs(kind, (str(column),))
-        pairs = self._with_prefix(kind, PREFIXES[kind]) if kind in PREFIXES else {}
-        return Outputs(kind, tuple(pairs), tuple(pairs.values())) if pairs else None
 
-    def _by_content(self, found: dict[str, Outputs]) -> dict[str, Outputs]:
-        """Add what a usual name does not show."""
-        if found.keys() - {"predictions"}:
-            return found
-        lone = {}
-        for kind, names in LONE_NAMES.items():
-            column = self._table.find(*names)
-            if column and column != self.label and (not found or self._holds_many(column)):
-                lone[kind] = Outputs(kind, (column,))
-        return found | (lone or self._named_after_labels())
+def choose_columns(
+    table: Table,
+    options: ReadOptions,
+    metrics: Sequence[Metric],
+    *,
+    beside: Collection[str],
+    all_outputs: bool,
+    needs_label: bool,
+    outcomes_to_come: bool,
+) -> Columns:
+    """``beside`` are the groups, weights and such. ``outcomes_to_come`` may have no column yet."""
+    named = [role for role in OUTPUTS if getattr(options, role) is not None]
+    # Naming one output hides the usual ones, so that no other model's column is taken unasked.
+    eligible = [*named, *(["prediction"] if "top_score" in named else [])] or list(OUTPUTS)
+    label = _find(table, options, "label", set(), optional=outcomes_to_come)
+    if needs_label and not label:
+        reason = (
+            f"no column has a usual name for the truth. The columns are {table.listed()}. Name "
+            "the right one with `label=`. For passes or losses, choose another `metric=`"
+        )
+        raise InputError(reason, option="label")
 
-    def _named_after_labels(self) -> dict[str, Outputs]:
-        """Columns such as oak and elm, or .pred_oak and .pred_elm, whose rows sum to 1."""
-        keys = {c: column_key(c) for c in self._table.plain if c != self.label}
-        for label in sorted(self._labels)[-1:]:
-            for prefix in dict.fromkeys(
-                k[: -len(label)] for k in keys.values() if k.endswith(label)
-            ):
-                group = [column for column, key in keys.items() if key.startswith(prefix)]
-                head = {cells.name: glance(cells) for cells in self._table.head(group)}
-                shares = [c for c in group if ((head[c] >= 0) & (head[c] <= 1)).all()]
-                for columns in (
-                    [c for c in shares if keys[c][len(prefix) :] in self._labels],
-                    shares,
-                ):
-                    if len(columns) > 1 and _sum_to_one([head[c] for c in columns]):
-                        kind = "probabilities"
-                        return {kind: Outputs(kind, tuple(columns), self._ends_of(columns))}
+    found: dict[str, dict[str, str]] = {}
+    roles: dict[str, dict[str, str]] = {"label": label}
+    for serves, metric in _wanted(metrics, all_outputs):
+        optional = outcomes_to_come and serves[0] in ("loss", "value")
+        for role in (role for role in serves if role in eligible):
+            if role not in found:
+                found[role] = _find(table, options, role, {*beside, *label}, optional=optional)
+            if found[role]:
+                roles[role] = found[role]
+                break
+        else:
+            if metric is not None and not optional:
+                raise _no_outputs(table, serves, metric, named)
+    if "top_score" in roles:
+        roles["prediction"] = _find(table, options, "prediction", set())
+    if roles.get("probabilities") and roles.get("logits"):
+        del roles["logits"]
+    for role, columns in roles.items():
+        if role != "label" and columns.keys() & label.keys():
+            reason = "the labels cannot be the model's outputs too; name the truth with `label=`"
+            raise InputError(reason, column=next(iter(label)), option="label")
+
+    usual = [name for name in table.columns if _is_usual(name)]
+    decisions = [name for name in usual if column_key(name) in USUAL_NAMES["prediction"]]
+    decided = any(m.reads is Reads.DECISIONS and m.threshold is None for m in metrics)
+    return Columns(
+        {role: tuple(columns) for role, columns in roles.items() if columns},
+        {role: [name for name in roles.get(role, {}).values() if name] for role in CLASS_PREFIXES},
+        frozenset(usual),
+        decisions if decided and "prediction" not in eligible else [],
+    )
+
+
+def _wanted(
+    metrics: Sequence[Metric], all_outputs: bool
+) -> list[tuple[Sequence[str], Metric | None]]:
+    """Choices of roles, best first, each with the metric that needs one of them."""
+    wanted: list[tuple[Sequence[str], Metric | None]] = []
+    for metric in metrics:
+        reads = Reads.RANKING if metric.threshold is not None else metric.reads
+        wanted.append((_SERVES[reads], metric))
+    if all_outputs and any(metric.of_classifier for metric in metrics):
+        wanted += [(("prediction",), None), (SOFT_OUTPUTS, None)]
+    return wanted
+
+
+def _find(
+    table: Table, options: ReadOptions, role: str, taken: set[str], *, optional: bool = False
+) -> dict[str, str]:
+    """The columns of a role, each with the class in its name or with ""."""
+    given = getattr(options, role)
+    if given is None:
+        return _usual(table, role, taken)
+    if role in CLASS_PREFIXES and not table.matches(str(given)):
+        names = as_list(given)
+        if len(names) > 1 or not isinstance(given, str):
+            columns = [table.require(name, role) for name in names]
+            return dict(zip(columns, _class_names(names, columns), strict=True))
+        prefixed = _prefixed(table, rf"{re.escape(given)}(?:[\s_.:]+|-(?!\d))?", taken)
+        if prefixed:
+            return prefixed
+    if optional and not table.matches(str(given)):
         return {}
+    column = table.require(given, role)
+    own = (
+        re.fullmatch(f"(?i){CLASS_PREFIXES[role]}(.+)", column) if role in CLASS_PREFIXES else None
+    )
+    return {column: own[1] if own else ""}
 
-    def _with_prefix(self, kind: str, prefix: str) -> dict[str, str]:
-        """Each column's class. One such as .pred_class, whose cells are no outputs, is left out."""
-        pairs: dict[str, str] = {}
-        pattern = re.compile(rf"({prefix})(.+)", re.IGNORECASE | re.DOTALL)
-        for column, name in zip(self._table.columns, self._table.header, strict=True):
-            if (match := pattern.fullmatch(name.strip())) and column != self.label:
-                if column != name:
-                    raise self._table.error(f"2 columns are named {name!r}; rename all but one")
-                # The minus sign of prob_-1 belongs to the class.
-                pairs[column] = "-" * bool(re.search(r"[\s_.:]-$", match[1])) + match[2]
-        words = [c for c, own in pairs.items() if not own.lstrip("-").isdigit()]
-        odd = [column for column in words if column_key(pairs[column]) not in self._labels]
-        if not odd or not 1 < len(pairs) <= _MOST_INSPECTED:
-            return pairs
-        head = {cells.name: glance(cells) for cells in self._table.head(list(pairs))}
-        for column in odd:
-            others = [head[other] for other in pairs if other != column]
-            spare = kind == "probabilities" and _sum_to_one(others) and (head[column] > 0.05).any()
-            no_numbers = head[column].size > 9 and np.isnan(head[column]).all() and self._labels
-            if spare or column in self._beside or (no_numbers and self._has_text(column)):
-                del pairs[column]
-        return pairs
 
-    def _has_text(self, column: str) -> bool:
-        return bool(_keys(self._table.head([column])[column]) & self._labels)
+def _usual(table: Table, role: str, taken: set[str]) -> dict[str, str]:
+    keys = USUAL_NAMES.get(role, ())
+    pairs = zip(table.columns, table.header, strict=True)
+    found = [column for column, name in pairs if column_key(name) in keys]
+    if role == "value" and len(found) > 1:  # "score" is only the second choice.
+        found = table.matches("value") or found
+    if len(found) > 1:
+        choices = " or ".join(f"`{role}={column}`" for column in found[:3])
+        raise InputError(f"several columns may hold the {role}; choose {choices}", option=role)
+    prefixed = _prefixed(table, CLASS_PREFIXES[role], taken) if role in CLASS_PREFIXES else {}
+    return prefixed if len(prefixed) > 1 or not found else {found[0]: ""}
 
-    def _ends_of(self, columns: Sequence[str]) -> tuple[str, ...] | None:
-        """The columns' names without the prefix that they share, unless the labels have it too."""
-        if all(column.startswith("@") for column in columns):
-            return None
-        shared = os.path.commonprefix(list(columns))  # noqa: RUF071
+
+def _prefixed(table: Table, prefix: str, taken: set[str]) -> dict[str, str]:
+    pattern = re.compile(rf"(?is){prefix}(.+)")
+    found = {}
+    for column, name in zip(table.columns, table.header, strict=True):
+        match = pattern.fullmatch(name)
+        if match and column not in taken and column_key(name) not in USUAL_NAMES["prediction"]:
+            if column != name:
+                raise InputError(f"several columns are named {name!r}; rename all but one")
+            found[column] = match[1]
+    return found
+
+
+def _class_names(given: Sequence[str], columns: Sequence[str]) -> list[str]:
+    """The columns' names without what they share, as in p0 and p1, or P(no) and P(yes)."""
+    if len(columns) == 1 or any(str(name).startswith("@") for name in given):
+        return [""] * len(columns)
+    shared = os.path.commonprefix(list(columns))  # noqa: RUF071
+    prefix = shared.rstrip("0123456789")
+    if not all(column[len(prefix) :].isdigit() for column in columns):
         prefix = re.sub(r"[^\W_]+$", "", shared)
-        if all(column[len(shared.rstrip("0123456789")) :].isdigit() for column in columns):
-            prefix = shared.rstrip("0123456789")
-        whole = any(column_key(column) in self._labels for column in columns)
-        return tuple(column if whole else column[len(prefix) :] for column in columns)
-
-    def _unpacked(self, outputs: Outputs) -> Outputs:
-        """Where each cell holds a row of outputs, its numbers tell their kind."""
-        column = outputs.columns[0]
-        if outputs.kind not in CLASSIFIER_KINDS or not self._holds_many(column):
-            return outputs
-        vectors, head = Vectors(), self._table.head([column])[column]
-        if not head.len():
-            return outputs
-        with self._table.locating(range(1)):
-            row = glance(vectors.entries(head.head(1)))
-        if outputs.kind not in PREFIXES and len(row) > 1:
-            if not (row % 1 > 0).any() and outputs.kind == "predictions":
-                return outputs
-            shares = row.min() >= 0 and _sum_to_one(list(row))
-            outputs = replace(outputs, kind="probabilities" if shares else "logits")
-        return replace(outputs, classes=vectors.keys)
-
-    def _holds_many(self, column: str) -> bool:
-        cells = self._table.head([column])[column]
-        is_text = cells.dtype == pl.String
-        return holds_many(cells) and (not is_text or bool(cells.str.contains(r"\d\.").any()))
-
-    @cached_property
-    def _labels(self) -> set[str]:
-        if self.label not in self._table.plain or self.label is None:
-            return set()
-        return _keys(self._table.head([self.label])[self.label])
+    closing = ")" if prefix.endswith("(") else ""
+    return [column[len(prefix) :].removesuffix(closing) or column for column in columns]
 
 
-def _keys(cells: pl.Series) -> set[str]:
-    return {column_key(str(cell).removesuffix(".0")) for cell in cells.drop_nulls().unique()} - {""}
+def _is_usual(column: str) -> bool:
+    if any(column_key(column) in USUAL_NAMES.get(role, ()) for role in ("label", *OUTPUTS[:-2])):
+        return True
+    return any(re.match(f"(?i){prefix}", column) for prefix in CLASS_PREFIXES.values())
 
 
-def _sum_to_one(columns: Sequence[np.ndarray]) -> bool:
-    totals = np.sum(columns, axis=0)
-    return bool(np.size(totals) and (np.abs(totals - 1) <= 0.02).all())
+def _no_outputs(
+    table: Table, serves: Sequence[str], metric: Metric, named: Sequence[str]
+) -> InputError:
+    options = " or ".join(f"`{role}=`" for role in serves if role != "top_score")
+    if named:
+        reason = (
+            f"the {metric.noun} does not use `{named[0]}=`. Give {options}, or another `metric=`"
+        )
+        return InputError(reason, option="metric")
+    reason = (
+        f"no column has a usual name for the {metric.reads.value} that the {metric.noun} needs. "
+        f"The columns are {table.listed()}. Name the right one with {options}"
+    )
+    if metric.of_classifier:
+        reason += (
+            ". For a column of passes, give `metric=pass-rate` with `value=`; for losses, "
+            "`metric=loss` with `loss=` and `bounds=`"
+        )
+    return InputError(reason, option=serves[0])
+
+
+def is_named_as_weight(column: str) -> bool:
+    return bool(_WEIGHT_NAME.fullmatch(_words(column)))
+
+
+def is_named_as_id(column: str) -> bool:
+    return bool(_ID_NAME.fullmatch(_words(column)))
+
+
+def _words(column: str) -> str:
+    """userId as user_id."""
+    return column_key(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", column))

@@ -1,177 +1,243 @@
-"""CSV, TSV and their kin. Polars parses regular blocks; the csv module says where others fail."""
+"""CSV and its kin. PyArrow reads them, since Polars can lose rows at a stray quotation mark."""
 
 import csv
 import io
-import itertools
 import re
-from array import array
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
 
 from shiftcert.errors import InputError
-from shiftcert.readers import limits, odd_rows
-from shiftcert.readers.header import find_header
-from shiftcert.readers.odd_rows import LINE
-from shiftcert.readers.table import BATCH_CELLS, HEAD_ROWS, Table
-from shiftcert.readers.text import Text, decoded
+from shiftcert.readers.table import HeaderTest, Table
+from shiftcert.readers.text import MOST_DOCUMENT_BYTES, Text, decode
 
-_HEAD_BYTES = 2**16
+MOST_TITLE_LINES = 200
+_NUMBER = re.compile(r"\s*[+-]?\d*[.,]?\d+([eE][+-]?\d+)?\s*")
+_TOTALS = re.compile(r'(?i)[\s",;|]*(grand total|totals?|sum|average|mean)\b:?"?\s*[,;\t|]')
+_ARFF_VALUE = re.compile(r"""\s*(?:'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|([^,]*))\s*(?:,|$)""")
 
 
-class DelimitedTable(Table):
-    """Text with one row a line. ``is_wanted`` recognises the names in its header.
+@dataclass(frozen=True)
+class _Reading:
+    """The first lines as one separator splits them.
 
-    Frames are keyed by position until the end, as `odd_rows` takes them.
+    Attributes:
+        rows: Each line that is not empty, after the number of lines above it.
+        width: The usual number of cells, less empty ones at the end.
+        at: The header's position in ``rows``, or else that of the first row of the usual width.
+        known: How many of that row's cells are names that could be used.
     """
 
-    def __init__(self, text: Text, is_wanted: Callable[[str], bool]) -> None:
-        super().__init__(text.source.name)
-        csv.field_size_limit(limits.LINE_BYTES)
-        self._text = text
-        self._long_rows: list[range] = []
-        start = decoded(next(text.blocks(_HEAD_BYTES), b""))
-        lines = start.split("\n", limits.TITLE_LINES + 2)[: limits.TITLE_LINES + 2]
-        if not "".join(lines).strip():
-            raise self.error(f"the file is empty, or its first {limits.TITLE_LINES} lines are")
-        widest = max(map(next(filter(str.strip, lines)).count, ",;\t| "))
-        self.check_limit("columns", widest, limits.COLUMNS)
-        self._header = header = find_header(lines, is_wanted)
-        self._describe(header.names)
-        self.notes += header.notes
-        self.semicolons = header.separator == ";"
-        # Polars takes a quote that follows a space as part of the cell.
-        self._padded = header.separator == " " or f'{header.separator} "' in start
+    separator: str
+    rows: list[tuple[int, list[str]]]
+    width: int
+    at: int
+    known: int
 
-    def head(self, names: Sequence[str]) -> pl.DataFrame:
-        return pl.DataFrame([self._head[str(self._position[name])].alias(name) for name in names])
+    @property
+    def merit(self) -> tuple:
+        regular = sum(len(cells) == self.width for _, cells in self.rows)
+        fits = len(self.rows[self.at][1]) == self.width
+        return self.known, fits, self.width > 1, regular
 
-    @cached_property
-    def _head(self) -> pl.DataFrame:
-        """Faults are left for the full reading, which can say where they are."""
-        with suppress(InputError):
-            for frame in self._frames(self._schema(()), (), _HEAD_BYTES):
-                return odd_rows.without_empty_rows(self, frame.head(HEAD_ROWS), "0")
-        return pl.DataFrame(schema=self._schema(()))
 
-    def _schema(self, numbers: Sequence[str]) -> dict[str, type[pl.DataType]]:
-        as_text = dict.fromkeys(map(str, range(len(self.columns))), pl.String)
-        return {**as_text, **{str(self._position[name]): pl.Float64 for name in numbers}}
+def of_csv(text: Text, is_name: HeaderTest, separators: str = "\t;|, ") -> Table:
+    """The header is the line with the most usable names, among those as wide as the rest."""
+    readings = [r for separator in separators if (r := _split(text.head, separator, is_name))]
+    if not readings:
+        raise InputError("there are no rows")
+    reading = max(readings, key=lambda reading: reading.merit)
+    titles = [cells for _, cells in reading.rows[: reading.at]]
+    (line, header), *below = reading.rows[reading.at :]
+    body = [cells for _, cells in below if len(cells) == reading.width]
+    _refuse_rows_outside(titles, reading.width, text, body)
 
-    def aside(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        return self._read((), names, checked=False)
+    if not reading.known and _is_data(header, body):
+        header = [""] * reading.width
+    else:
+        header[0] = header[0].removeprefix("#")  # as numpy.savetxt writes it
+        line += 1 + "".join(header).count("\n")
+        header = _widened(header, body)
+    table = _streamed(text, header, line, reading.separator)
+    table.semicolons = reading.separator == ";"
+    if titles:
+        table.notes.append(f"Lines above the table are left out: {len(titles):,}.")
+    return table
 
-    def _read(
-        self, numbers: Sequence[str], texts: Sequence[str], *, checked: bool = True
-    ) -> Iterator[pl.DataFrame]:
-        kept = {str(self._position[name]): name for name in [*numbers, *texts]}
-        self._blank, long_rows = 0, self._long_rows
-        long_rows.clear()
-        for frame in self._frames(self._schema(numbers), list(map(int, kept)) * checked):
-            parsed = frame.height
-            frame = odd_rows.without_empty_rows(self, frame, next(iter(kept)))
-            self._count_blank(parsed - 2 * frame.height)
-            frame = odd_rows.without_headers(self, frame, next(iter(kept)))
-            if checked:
-                odd_rows.check_for_totals(self, frame, kept)
-                self._lines.append(_compact(frame[LINE]))
-            frame = frame.select(list(kept))
-            frame.columns = list(kept.values())
-            yield frame
-        if long_rows:
-            self.notes.append(
-                f"Rows with a quoted cell that spans several lines: {len(long_rows):,}, the first "
-                f"on lines {long_rows[0][0]} to {long_rows[0][-1]}. Each counts as one row."
-            )
 
-    def _frames(
-        self, schema: dict[str, type[pl.DataType]], used: Sequence[int], size: int | None = None
-    ) -> Iterator[pl.DataFrame]:
-        """Every column is parsed, used or not: only then is a surplus cell noticed."""
-        blocks, above = self._text.blocks(size, whole_quotes=True), self._header.line + 1
-        line, start = above + 1, next(blocks).split(b"\n", above)[above:]
-        for block in filter(None, itertools.chain(start, blocks)):
-            if self._header.comment:
-                block = re.sub(f"(?m)^{self._header.comment}.*".encode(), b"", block)
-            count = np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
-            if count > HEAD_ROWS and len(schema) > 1 and block.isspace():
-                self._count_blank(int(count))
-                line += int(count)
-                continue
-            frame = self._parse_regular(block, schema, int(count) + (block[-1:] != b"\n"))
-            if frame is None:
-                yield from self._parse_irregular(decoded(block), line, used)
-            else:
-                yield frame.with_row_index(LINE, line)
-            line += int(count)
-
-    def _parse_regular(
-        self, block: bytes, typed: dict[str, type[pl.DataType]], lines: int
-    ) -> pl.DataFrame | None:
-        # Polars would pad short lines to full rows, however little text they are.
-        if self._padded or lines * max(len(typed), 2) > 2 * len(block) + 99:
-            return None
-        # It also takes a point for a decimal mark, even where the point may set off thousands.
-        comma = self.decimal == ","
-        doubtful = (comma or (self.semicolons and not self.decimal)) and b"." in block
-        for schema in (typed, None)[doubtful:]:
-            with suppress(pl.exceptions.PolarsError):
-                frame = pl.read_csv(
-                    block,
-                    has_header=False,
-                    separator=self._header.separator,
-                    schema=schema or self._schema(()),
-                    decimal_comma=comma and self._header.separator != ",",
-                )
-                return frame if frame.height == lines else None
+def _split(head: str, separator: str, is_name: HeaderTest) -> _Reading | None:
+    csv.field_size_limit(2**30)
+    reader, rows, line = csv.reader(io.StringIO(head), delimiter=separator), [], 0
+    for cells in reader:
+        if any(cell.strip() for cell in cells):
+            rows.append((line, cells))
+        line = reader.line_num
+    if not rows:
         return None
+    widths = Counter(len(cells) for _, cells in reversed(rows[len(rows) // 2 :]))
+    width = max(widths, key=lambda width: (widths[width], width))
+    known = {}
+    for at, (line, cells) in enumerate(rows):
+        if line <= MOST_TITLE_LINES and len(cells) in (width, width - 1):
+            known[at] = sum(
+                is_name(cell.removeprefix("#")) for cell in cells[:50] + cells[50:][-50:]
+            )
+    at = max(known, key=lambda at: known[at], default=0)
+    if not known.get(at):
+        at = _first_full_row([cells for _, cells in rows], width)
+    return _Reading(separator, rows, width, at, known.get(at, 0))
 
-    def _parse_irregular(
-        self, block: str, first_line: int, used: Sequence[int]
-    ) -> Iterator[pl.DataFrame]:
-        width, separator = len(self.columns), self._header.separator
-        text = odd_rows.escape_stray_quotes(block, width) if separator == "\t" else block
-        spans: list[range] = []
-        rows = self._rows(text, first_line, spans)
-        schema = {LINE: pl.UInt32} | self._schema(())
-        while some := list(itertools.islice(rows, BATCH_CELLS // (width + 4) + 1)):
-            frame = pl.DataFrame(some, schema=schema, orient="row")
-            if spans and used:
-                lines = block.split("\n")
-                joined = [lines[s.start - first_line : s.stop - first_line] for s in spans]
-                odd_rows.refuse_joined_rows(self, frame, used, separator, spans, joined)
-                self._long_rows.extend(spans)
-            spans.clear()
-            yield frame
 
-    def _rows(self, text: str, first_line: int, spans: list[range]) -> Iterator[list]:
-        """Each row's line and cells. The lines of a row that has several are added to ``spans``."""
-        width, separator, line = len(self.columns), self._header.separator, first_line
-        reader = csv.reader(
-            io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
+def _first_full_row(rows: Sequence[list[str]], width: int) -> int:
+    """A spreadsheet pads its titles with empty cells. R leaves out the first cell of its header."""
+    for at, cells in enumerate(rows):
+        filled = sum(bool(cell.strip()) for cell in cells)
+        if len(cells) in (width, width - 1) and filled >= min(2, width):
+            return at
+    return 0
+
+
+def _is_data(first: Sequence[str], body: Sequence[list[str]]) -> bool:
+    """Whether a first row without usable names is like the rows below it."""
+    if any(re.fullmatch(r"\s*-?\d*[.,]\d+\s*", cell) for cell in first):
+        return True
+    for at, cell in enumerate(first):
+        if not _NUMBER.fullmatch(cell) and all(cells[at] != cell for cells in body):
+            return False
+    return True
+
+
+def _widened(header: list[str], body: Sequence[list[str]]) -> list[str]:
+    """With a name for the rows' empty last cell, or for R's row names."""
+    if body and len(header) < len(body[0]):
+        if not any(cells[-1].strip() for cells in body):
+            return [*header, ""]
+        if len({cells[0] for cells in body}) == len(body):
+            return ["", *header]
+    return header
+
+
+def _refuse_rows_outside(
+    titles: Sequence[list[str]], width: int, text: Text, body: Sequence[list[str]]
+) -> None:
+    full = [cells for cells in titles if len(cells) == width and all(cells)]
+    if len(full) > 10 or any(all(map(_NUMBER.fullmatch, cells)) for cells in full):
+        raise InputError("there are rows above the header; move it to the top")
+    totals = _TOTALS.match(text.last_line)
+    if totals and not any(totals[1] in cells for cells in body[:-1]):
+        raise InputError(f"the last row starts with {totals[1]!r}, so it holds totals; delete it")
+
+
+def _streamed(text: Text, header: Sequence[str], lines_above: int, separator: str) -> Table:
+    names = [str(at) for at in range(len(header))]
+    skipped: list[int] = []  # the numbers of lines that hold only spaces or a comment
+    ragged: list[InputError] = []
+
+    def on_ragged_row(row: arrow_csv.InvalidRow) -> str:
+        if not row.text.strip(f" \t{separator}") or row.text.startswith("# "):
+            skipped.append(row.number)
+            return "skip"
+        ragged.append(
+            InputError(
+                f"line {row.number:,} has {row.actual_columns:,} cells, where the header has "
+                f"{row.expected_columns:,}: {row.text[:60]!r}. Mend or delete it, and put "
+                f"quotation marks around any cell that holds {separator!r}"
+            )
         )
+        return "error"
+
+    def read(positions: Sequence[int]) -> Iterator[pl.DataFrame]:
+        block = max(2**21, text.longest_line + 2**10)
+        start = 0
         try:
-            for cells in reader:
-                if len(cells) > width and any(cell.strip() for cell in cells[width:]):
-                    raise self.error(
-                        f"line {line} has {len(cells)} cells, but the header has {width}. Put "
-                        f"quotes around a cell that holds {separator!r}."
-                    )
-                start, line = line, first_line + reader.line_num
-                if line - start > 1:
-                    spans.append(range(start, line))
-                if width > 1 and not "".join(cells).strip():
-                    self._count_blank(1)
-                else:
-                    yield [start, *cells[:width], *[None] * (width - len(cells))]
-        except csv.Error as error:
-            raise self.error(f"line {line} has a quotation mark that is not closed") from error
+            for batch in arrow_csv.open_csv(
+                pa.OSFile(str(text.path)),
+                arrow_csv.ReadOptions(
+                    column_names=names, skip_rows=lines_above, block_size=block, use_threads=False
+                ),
+                arrow_csv.ParseOptions(
+                    delimiter=separator,
+                    newlines_in_values=text.has_quotes,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=on_ragged_row,
+                ),
+                arrow_csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+                ),
+            ):
+                frame = pl.DataFrame(batch)
+                if text.has_quotes:
+                    _refuse_joined_rows(frame, separator, start)
+                start += len(frame)
+                chosen = [frame.to_series(at) for at in positions]
+                yield pl.DataFrame([*chosen, _holds_data(frame, header)])
+        except pa.ArrowInvalid as error:
+            if not ragged and text.path.read_bytes().count(b"\n") <= lines_above:
+                raise InputError("there are no rows") from error
+            raise (ragged[0] if ragged else error) from None
+
+    def place(row: int) -> str:
+        line = lines_above + row + 1
+        for number in skipped:
+            line += number <= line
+        return f"line {line:,}"
+
+    return Table(header, read, place=place)
 
 
-def _compact(lines: pl.Series) -> Sequence[int]:
-    if lines.len() and lines[-1] - lines[0] == lines.len() - 1:
-        return range(lines[0], lines[-1] + 1)
-    return array("I", lines.to_list())
+def _holds_data(frame: pl.DataFrame, header: Sequence[str]) -> pl.Series:
+    """False for a row that is empty or repeats the header. The first columns usually settle it."""
+    empty = repeats = pl.repeat(True, len(frame), eager=True)
+    for cells, name in zip(frame, header, strict=True):
+        if empty.any():
+            empty = empty & (cells.str.strip_chars() == "")
+        if repeats.any():
+            repeats = repeats & (cells == name)
+        if not empty.any() and not repeats.any():
+            break
+    return (~empty & ~repeats).alias("keep")
+
+
+def _refuse_joined_rows(frame: pl.DataFrame, separator: str, start: int) -> None:
+    """Two stray quotation marks make one cell of the end of a row, whole rows, and a start."""
+    mark = f"[{separator}]"
+    # Prose has a space after a comma, and cells seldom do.
+    cell = f"(?:[^\\n {separator}][^\\n{separator}]*)?"
+    for at, cells in enumerate(frame):
+        if not cells.str.contains("\n", literal=True).any():
+            continue
+        after, before = frame.width - 1 - at, at
+        whole = f"\\n{cell}(?:{mark}{cell}){{{frame.width - 1}}}"
+        pattern = f"^[^\\n{separator}]*(?:{mark}{cell}){{{after}}}(?:{whole}|\\n)*"
+        joined = cells.str.contains(f"{pattern}\\n{cell}(?:{mark}{cell}){{{before}}}\\n?$")
+        if joined.any():
+            reason = "a stray quotation mark joins several rows into one cell; delete it"
+            raise InputError(reason, row=start + int(joined.arg_true()[0]))
+
+
+def of_arff(text: Text) -> Table:
+    """ARFF is CSV with its own header and quotes. SciPy's reader refuses columns of strings."""
+    if text.path.stat().st_size > MOST_DOCUMENT_BYTES:
+        raise InputError(f"an ARFF file is larger than the limit of {MOST_DOCUMENT_BYTES >> 20} MB")
+    header: list[str] = []
+    copy, in_data = io.StringIO(), False
+    writer = csv.writer(copy, lineterminator="\n")
+    for line in map(str.strip, text.path.read_text(encoding="utf-8").split("\n")):
+        attribute = re.match(r"""(?i)@attribute\s+('[^']*'|"[^"]*"|\S+)""", line)
+        if attribute:
+            header.append(attribute[1].strip("'\""))
+        if in_data and line.startswith("{"):
+            raise InputError("sparse ARFF is not read; save the table as CSV")
+        if in_data and line and not line.startswith("%"):
+            values = _ARFF_VALUE.findall(line)[:-1]
+            quoted = [re.sub(r"\\(.)", r"\1", single or double) for single, double, _ in values]
+            bare = [re.sub(r"^\?$", "", value.strip()) for _, _, value in values]
+            writer.writerow(a or b for a, b in zip(quoted, bare, strict=True))
+        else:
+            copy.write("\n")  # so that lines keep their numbers
+        in_data = in_data or line.lower() == "@data"
+    return _streamed(decode(io.BytesIO(copy.getvalue().encode()), text.path), header, 0, ",")

@@ -9,13 +9,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError, check_choice
-from shiftcert.readers import limits
+from shiftcert.evaluation.arrays import first_row
+from shiftcert.readers.cells import NumberFormat, as_numbers
 from shiftcert.readers.dates import UNITS, TimeAxis, first_value, forms_of, parse_date, read_dates
 from shiftcert.readers.formats import open_table
-from shiftcert.readers.number_cells import NumberReader
 from shiftcert.readers.source import Source
-from shiftcert.readers.table import Table, column_key
+from shiftcert.readers.table import ROW, Table, column_key
 
+MOST_OBSERVATIONS = 1_000_000  # with gaps; a fit takes far fewer
 _MISSING_VALUE_CODES = (-99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -9999.0)
 
 
@@ -61,46 +62,64 @@ def read_observations(
     check_choice("time_unit", time_unit, UNITS)
     codes = np.ravel(() if missing is None else missing).astype(float)
     wanted = {column_key(x), column_key(y)}
-    table = open_table(source, lambda name: column_key(name) in wanted, sheet)
-    x, y = table.require(x, "x"), table.require(y, "y")
-    if x == y:
-        raise table.error("one column cannot be both `x=` and `y=`", column=x)
-    for column in {x, y}.difference(table.plain):
-        raise table.error("expected one value in each row, not a list", column=column)
-    frame = _whole_columns(table, x, y)
-    table.decimal = decimal
-    date_format = date_format or _form_without_marks(frame[x])
-    dated = date_format is not None or bool(forms_of(first_value(frame[x])))
-    names = [y] if dated else [x, y]
-    numbers = NumberReader(table, names)
-    with table.locating(range(frame.height)):
+    with open_table(source, lambda name: column_key(name) in wanted, sheet) as table:
+        x, y = table.require(x, "x"), table.require(y, "y")
+        if x == y:
+            raise InputError("one column cannot be both `x=` and `y=`", column=x)
+        frame = whole = _whole_columns(table, x, y)
+        form = NumberFormat(decimal, table.semicolons, percentages=False)
         try:
-            values = numbers.read(frame, gaps=True).astype(np.float64)
+            values = as_numbers([frame[y]], form, gaps=True)[:, 0].astype(np.float64)
+            measured = ~np.isnan(values) & ~np.isin(values, codes)
+            if not measured.any():
+                raise InputError("every value is missing", column=y)
+            frame, values = frame.filter(measured), values[measured]
+            _refuse_infinity(values, y)
+            if not np.isnan(codes).any():
+                _refuse_missing_value_code(values, y)
+            positions, time_axis = _positions(frame[x], form, date_format, time_unit)
         except InputError as error:
-            if error.column == x and error.row == 0 and not error.advises:
-                error.reason += "; if it is a date, give its `date_format=`"
+            error.row = None if error.row is None else frame[ROW][error.row]
             raise
-    measured = ~np.isnan(values[:, -1]) & ~np.isin(values[:, -1], codes)
-    if not measured.any():
-        raise table.error("every value is missing", column=y)
-    rows = np.flatnonzero(measured)
-    for index, column in enumerate(names):
-        for row in rows[~np.isfinite(values[rows, index])][:1]:
-            raise table.error("expected a finite number", int(row), column)
-    if not np.isnan(codes).any():
-        _refuse_missing_value_code(table, y, np.where(measured, values[:, -1], np.nan))
-
-    time_axis, positions = None, values[rows, 0]
-    if dated:
-        texts = [(text or "").strip() for text in frame[x].cast(pl.String).gather(rows)]
-        with table.locating(rows):
-            forms = [date_format] if date_format else forms_of(first_value(frame[x]))
-            moments, forms = read_dates(texts, x, forms)
-        time_axis = TimeAxis(time_unit, min(moments), forms)
-        positions = np.array([time_axis.position(moment) for moment in moments])
-    skipped = frame.height - len(rows)
+    skipped = len(whole) - len(frame)
     notes = [f"Rows skipped because {y} is missing: {skipped:,}."] if skipped else []
-    return Observations(positions, values[rows, -1], time_axis, skipped, (*table.notes, *notes))
+    return Observations(positions, values, time_axis, skipped, (*table.notes, *notes))
+
+
+def _whole_columns(table: Table, x: str, y: str) -> pl.DataFrame:
+    frames, rows = [], 0
+    for frame in table.batches([x, y]):
+        rows += len(frame)
+        if rows > MOST_OBSERVATIONS:
+            reason = f"there are more rows than the limit of {MOST_OBSERVATIONS:,}"
+            raise InputError(f"{reason}; average or thin them")
+        frames.append(frame)
+    if not frames:
+        raise InputError("there are no rows")
+    if frames[0][x].dtype.is_nested():
+        raise InputError("expected one value in each row, not a list", column=x)
+    return pl.concat(frames, how="vertical_relaxed")
+
+
+def _positions(
+    cells: pl.Series, form: NumberFormat, date_format: str | None, time_unit: str
+) -> tuple[NDArray[np.float64], TimeAxis | None]:
+    date_format = date_format or _form_without_marks(cells)
+    forms = [date_format] if date_format else forms_of(first_value(cells))
+    if forms:
+        texts = cells.cast(pl.String).fill_null("").str.strip_chars().to_list()
+        moments, forms = read_dates(texts, cells.name, forms)
+        time_axis = TimeAxis(time_unit, min(moments), forms)
+        return np.array([time_axis.position(moment) for moment in moments]), time_axis
+    try:
+        positions = as_numbers([cells], form)[:, 0].astype(np.float64)
+    except InputError as error:
+        if error.row == 0 and error.option is None:
+            error.reason += "; if it is a date, give its `date_format=`"
+            error.option = "date_format"
+        raise
+    _refuse_infinity(positions, cells.name)
+    return positions, None
 
 
 def _form_without_marks(cells: pl.Series) -> str | None:
@@ -112,25 +131,17 @@ def _form_without_marks(cells: pl.Series) -> str | None:
     return None if dates.has_nulls() or texts.str.head(6).n_unique() < 2 else "%Y%m%d"
 
 
-def _whole_columns(table: Table, x: str, y: str) -> pl.DataFrame:
-    frames = []
-    for rows, frame in table.batches(numbers=[], texts=[x, y]):
-        if rows.stop > limits.OBSERVATION_ROWS:
-            raise table.error(
-                f"more rows than the limit of {limits.OBSERVATION_ROWS:,}; average or thin them"
-            )
-        frames.append(frame)
-    return pl.concat(frames)
+def _refuse_infinity(values: NDArray[np.float64], column: str) -> None:
+    if np.isinf(values).any():
+        raise InputError("expected a finite number", row=first_row(np.isinf(values)), column=column)
 
 
-def _refuse_missing_value_code(table: Table, column: str, y: NDArray[np.float64]) -> None:
+def _refuse_missing_value_code(y: NDArray[np.float64], column: str) -> None:
     coded = np.isin(y, _MISSING_VALUE_CODES)
     if coded.any() and not (y[~coded] < -50).any():
-        row = int(coded.argmax())
-        raise table.error(
+        row = first_row(coded)
+        reason = (
             f"{y[row]:g} looks like a code for a missing value. Add `missing={y[row]:g}` to skip "
-            "such rows, or `missing=nan` to keep them.",
-            row,
-            column,
-            "missing",
+            "such rows, or `missing=nan` to keep them"
         )
+        raise InputError(reason, row=row, column=column, option="missing")

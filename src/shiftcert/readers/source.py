@@ -6,108 +6,108 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
-
-from xopen import xopen
+from typing import Any
 
 from shiftcert.errors import InputError
+from shiftcert.evaluation.predictions import Origin
 
 STANDARD_INPUT = "-"
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Input that can be read more than once. ``name`` is what messages call it.
+    """Input that can be read more than once: one file, the parts of a folder, or a frame."""
 
-    It has either a function that opens its ``stored`` bytes, or ``parts``, or a ``frame``.
-    """
-
-    name: str
-    stored: Callable[[], IO[bytes]] | None = None
-    parts: tuple[Path, ...] = ()
+    origin: Origin
+    files: tuple[Path, ...] = ()
     frame: Any = None
-
-    @contextmanager
-    def open(self) -> Iterator[Any]:
-        """The content, decompressed. Each library has errors of its own for damaged bytes."""
-        assert self.stored is not None
-        try:
-            with self.stored() as stored, xopen(stored, "rb", threads=0) as content:
-                yield content
-        except (InputError, MemoryError):
-            raise
-        except Exception as error:
-            cause = str(error).partition("\n")[0]
-            raise InputError(f"{self.name}: the file is cut short or damaged ({cause})") from error
-
-    def start(self, size: int) -> bytes:
-        """The first ``size`` bytes of the content."""
-        with self.open() as content:
-            return content.read(size)
-
-    def sha256(self) -> str | None:
-        """What ``sha256sum`` prints for the file, or for the parts joined; None for a frame."""
-        digest = hashlib.sha256()
-        for stored in [self.stored()] if self.stored else (p.open("rb") for p in self.parts):
-            with stored:
-                while block := stored.read(2**20):
-                    digest.update(block)
-        return digest.hexdigest() if self.frame is None else None
 
 
 @contextmanager
 def open_source(data: Any) -> Iterator[Source]:
-    """A data frame, file, folder or glob pattern, or standard input for ``-``."""
-    if not isinstance(data, str | os.PathLike):
+    """A data frame, file, folder or glob pattern, or standard input for ``-``.
+
+    A report vouches for its input by the hash, so a file must not change while this is open.
+    """
+    if isinstance(data, Source):
+        yield data
+    elif not isinstance(data, str | os.PathLike):
         if not {"iloc", "lazy"} & set(dir(data)) or not hasattr(type(data), "columns"):
             raise InputError(f"expected a path or a data frame, not {type(data).__name__}")
-        yield Source("the data frame", frame=data)
-        return
-    name, path = os.fspath(data), Path(data)
-    with ExitStack() as stack:
+        yield Source(Origin("the data frame"), frame=data)
+    elif files := _files(os.fspath(data)):
+        with _unchanged(os.fspath(data)):
+            yield Source(Origin(os.fspath(data), _sha256(files), files), files)
+    else:
+        with tempfile.TemporaryDirectory(prefix="shiftcert-") as folder:
+            copy = Path(folder, "input")
+            name = _copy_pipe(os.fspath(data), copy)
+            yield Source(Origin(name, _sha256([copy])), (copy,))
+
+
+def _files(name: str) -> tuple[Path, ...]:
+    """A file, or those of a folder or a pattern, less Spark's _SUCCESS, .crc and the like."""
+    path = Path(name)
+    if name == STANDARD_INPUT:
+        return ()
+    if os.path.isfile(name):  # noqa: PTH113 (Path.is_file raises if it may not look.)
+        return (path,)
+    if os.path.isdir(name):  # noqa: PTH112
+        if (path / "_delta_log").exists():
+            raise InputError(f"{name}: a Delta table keeps deleted rows too; export it as Parquet")
+        found = [part.relative_to(path) for part in sorted(path.rglob("*")) if part.is_file()]
+        return tuple(path / part for part in found if all(n[0] not in "._" for n in part.parts))
+    matches = map(Path, sorted(glob.glob(name, recursive=True)))  # noqa: PTH207
+    return tuple(match for match in matches if match.is_file() and match.name[0] != "_")
+
+
+def _copy_pipe(name: str, copy: Path) -> str:
+    """A pipe can be read only once. Returns what messages call it."""
+    with copy.open("wb") as target:
         if name == STANDARD_INPUT:
             if sys.stdin is None or sys.stdin.isatty():
                 raise InputError("'-' reads standard input, but nothing is piped into it")
-            yield _copied("standard input", sys.stdin.buffer, stack)
-            return
-        try:
-            parts = _parts(path)
-            stream = None if parts else stack.enter_context(path.open("rb"))
-        except OSError as error:
-            raise InputError(f"{name}: {error.strerror}") from error
-        if stream is None:
-            yield Source(name, parts=parts)
-        elif path.is_file():
-            # Opened by number, so that its content tells the compression and its name does not.
-            flags = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-            yield Source(name, lambda: os.fdopen(os.open(path, flags), "rb"))
-        else:
-            yield _copied(name, stream, stack)
+            shutil.copyfileobj(sys.stdin.buffer, target)
+            return "standard input"
+        with _opened(Path(name)) as pipe:
+            shutil.copyfileobj(pipe, target)
+    return name
 
 
-def _copied(name: str, stream: IO[bytes], stack: ExitStack) -> Source:
-    """A pipe can be read only once. Its copy has no name, so even a killed process leaves none."""
-    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-    shutil.copyfileobj(stream, copy)
-    copy.flush()
-
-    def from_the_start() -> IO[bytes]:
-        os.lseek(copy.fileno(), 0, os.SEEK_SET)
-        return os.fdopen(os.dup(copy.fileno()), "rb")
-
-    return Source(name, from_the_start)
+def _opened(path: Path) -> Any:
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
 
 
-def _parts(path: Path) -> tuple[Path, ...]:
-    """The files of a folder or a pattern, less Spark's _SUCCESS, .crc and the like."""
-    if not path.is_dir():
-        found = [] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
-        return tuple(p for p in sorted(map(Path, found)) if p.is_file() and p.name[0] != "_")
-    if (path / "_delta_log").exists():
-        raise InputError(f"{path}: a Delta table keeps deleted rows too; export it as Parquet")
-    files = (file for file in sorted(path.rglob("*")) if file.is_file())
-    return tuple(f for f in files if not any(n[0] in "._" for n in f.relative_to(path).parts))
+def _sha256(files: Sequence[Path]) -> str:
+    """What ``sha256sum`` prints for the file, or for the parts joined."""
+    digest = hashlib.sha256()
+    for path in files:
+        with _opened(path) as file:
+            while block := file.read(2**20):
+                digest.update(block)
+    return digest.hexdigest()
+
+
+@contextmanager
+def _unchanged(name: str) -> Iterator[None]:
+    def state() -> list[tuple[int, ...]]:
+        found = (path.stat() for path in _files(name))
+        return [(s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in found]
+
+    changed = InputError(f"{name}: it changed while it was read; try again once it is complete")
+    before = state()
+    try:
+        yield
+    except InputError:
+        if state() != before:  # The change is then the likely cause.
+            raise changed from None
+        raise
+    if state() != before:
+        raise changed

@@ -1,188 +1,118 @@
-"""What every format is read as: named columns that arrive in batches of rows."""
+"""A table of any format, as named columns that are read in batches."""
 
 import re
 import unicodedata
-from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from shiftcert.errors import InputError
-from shiftcert.readers import limits
+from shiftcert.evaluation.classes import list_names
+from shiftcert.evaluation.predictions import BATCH_CELLS
 
-BATCH_CELLS = 2**20
-HEAD_ROWS = 1_000
-NEVER_DROPPED = "Fill it in or remove the row: no row is dropped for you."
-_UNUSABLE = re.compile(r"|\*|\^.*\$")  # Polars reads the last two as patterns.
-_WORD_SEPARATORS = re.compile(r"[\s_-]+")
+MOST_ROWS = 200_000_000
+MOST_COLUMNS = 101_000
+# Every batch has this column. No name of a table's own can be this.
+ROW = "@0"
+
+# Tells whether a cell of text names a column that could be used.
+HeaderTest = Callable[[str], bool]
 
 
 def column_key(name: str) -> str:
-    """A column's name without what varies between saves: case, spaces and word separators."""
-    return _WORD_SEPARATORS.sub("_", unicodedata.normalize("NFKC", name).strip().casefold())
+    """A name without what varies between saves."""
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
-def listed(names: Sequence[object], most: int = 12) -> str:
-    """The first few names, quoted, for a message."""
-    shown = ", ".join(repr(str(name)[:40]) for name in names[:most])
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-class Table(ABC):
-    """An opened table.
+@dataclass
+class Table:
+    """Cells of text files stay text.
 
     Attributes:
-        header: The columns' names as they are written.
-        columns: The same, but "@3" for a third column whose name is empty or not its own.
-        plain: The columns with one small value in each row.
-        rows: Their number, if the format records it.
-        classes: Names that the file gives to the entries of a column of lists.
-        decimal: The decimal mark, once it is known.
-        semicolons: Whether it was saved where 1.234 may mean 1234.
+        header: The columns' names as written.
+        read: Yields frames of the columns at these positions. A last, extra column may mark the
+            rows to keep, where some are blank or repeat the header.
+        classes: The names that an .npz file gives to its outputs.
+        semicolons: Whether cells are set off as they are where 1.234 is a whole number.
+        place: Tells the user where a row is.
+        columns: A unique name for each column: its own or, failing that, "@3" for the third.
     """
 
-    classes: tuple[str, ...] | None = None
-    decimal: str | None = None
-    semicolons = False
+    header: Sequence[str]
+    read: Callable[[Sequence[int]], Iterable[pl.DataFrame]]
+    classes: Sequence[str] = ()
+    semicolons: bool = False
+    notes: list[str] = field(default_factory=list)
+    place: Callable[[int], str] = lambda row: f"row {row + 1:,}"
+    columns: list[str] = field(init=False)
 
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.notes: list[str] = []
-        self._blank = 0
-        self._lines: list[Sequence[int]] = []  # per batch, in a text file: where each row stands
+    def __post_init__(self) -> None:
+        if len(self.header) > MOST_COLUMNS:
+            raise InputError(f"there are more columns than the limit of {MOST_COLUMNS:,}")
+        self.header = [name.strip() for name in self.header]
+        counts = Counter(self.header)
+        self.columns = [
+            name if counts[name] == 1 and not re.fullmatch(r"|@\d+", name) else f"@{at}"
+            for at, name in enumerate(self.header, 1)
+        ]
+        self._by_key: dict[str, list[str]] = {}
+        for name, column in zip(self.header, self.columns, strict=True):
+            self._by_key.setdefault(column_key(name), []).append(column)
+        self._positions = {column: at for at, column in enumerate(self.columns)}
 
-    def _describe(
-        self, header: Sequence[str], rows: int | None = None, bulky: Iterable[str] = ()
-    ) -> None:
-        self.check_limit("columns", len(header), limits.COLUMNS)
-        self.check_limit("rows", rows or 0, limits.ROWS)
-        uses, bulky = Counter(header), set(bulky)
-        self.header, self.rows = tuple(header), rows
-        self.columns = tuple(
-            name if uses[name] == 1 and not _UNUSABLE.fullmatch(name) else f"@{at}"
-            for at, name in enumerate(header, 1)
-        )
-        self.plain = tuple(c for c, n in zip(self.columns, header, strict=True) if n not in bulky)
-        self._position = {name: at for at, name in enumerate(self.columns)}
-        self._keys = list(map(column_key, header))
-
-    @abstractmethod
-    def head(self, names: Sequence[str]) -> pl.DataFrame:
-        """The first rows of these columns. Not to be asked for in the middle of `batches`."""
-
-    @abstractmethod
-    def _read(self, numbers: Sequence[str], texts: Sequence[str]) -> Iterator[pl.DataFrame]: ...
-
-    def batches(
-        self, numbers: Sequence[str], texts: Sequence[str]
-    ) -> Iterator[tuple[range, pl.DataFrame]]:
-        """These columns, batch by batch, each with the indices of its rows.
-
-        A column of ``numbers`` may still come as text, where some cell is not plainly a number.
-        """
-        self._lines.clear()
-        self._blank = 0
-        rows, as_text = 0, dict.fromkeys(texts)
-        numbers = [name for name in dict.fromkeys(numbers) if name not in as_text]
-        for frame in _read_ahead(self._read(numbers, list(as_text))):
-            self.check_limit("rows", rows + frame.height, limits.ROWS)
-            if frame.height:
-                yield range(rows, rows + frame.height), frame
-            rows += frame.height
-        if not rows:
-            raise self.error("there are no rows of data")
-
-    def aside(self, names: Sequence[str]) -> Iterator[pl.DataFrame]:
-        """These columns as text, for a look that is not the reading of the rows."""
-        return self._read((), list(dict.fromkeys(names)))
-
-    def _batch_rows(self, names: Sequence[str]) -> int:
-        """How many rows make a batch, where a column may hold a list in each."""
-        lists = list(set(names).difference(self.plain))
-        first = self.head(lists).head(1).rows() if lists else []
-        entries = sum(len(cell) for row in first for cell in row if isinstance(cell, list | dict))
-        return max(1, BATCH_CELLS // (len(names) + entries))
-
-    def _count_blank(self, lines: int) -> None:
-        """Count blank lines, or rows as negative: a small gzip can hold gigabytes of the first."""
-        self._blank += lines
-        self.check_limit("empty rows", self._blank, limits.BLANK_LINES)
-
-    def check_limit(self, what: str, count: int, limit: int) -> None:
-        if count > limit:
-            raise self.error(f"more {what} than the limit of {limit:,}")
-
-    def find(self, *names: str) -> str | None:
-        """The column with the first of these names that the table has."""
-        for name in names:
-            if name in self._position:
-                return name
-            if re.fullmatch(r"@[1-9]\d{0,9}", name) and int(name[1:]) <= len(self.columns):
-                return self.columns[int(name[1:]) - 1]
-            key = column_key(name)
-            found = [at for at, own in enumerate(self._keys) if own == key and key]
-            if len(found) > 1:
-                places = " or ".join(f"@{at + 1}" for at in found[:3])
-                raise self.error(f"{len(found)} columns are named {name!r}; name one as {places}")
-            if found:
-                return self.columns[found[0]]
-        return None
+    def matches(self, name: str) -> list[str]:
+        """The columns that a name may mean. Letter case counts only where it tells two apart."""
+        if name in self._positions:
+            return [name]
+        if re.fullmatch(r"@[1-9]\d*", name):
+            return self.columns[int(name[1:]) - 1 :][:1]
+        return self._by_key.get(column_key(name), [])
 
     def require(self, name: object, option: str) -> str:
-        """The column that an option names."""
-        column = self.find(str(name))
-        if column is None:
-            problem = f"no column is named {name!r} (`{option}=`). {self.describe_columns()}"
-            raise self.error(problem, option=option)
-        return column
+        """The one column that an option names."""
+        found = self.matches(str(name))
+        if len(found) == 1:
+            return found[0]
+        reason = f"`{option}={name}` names no column. The columns are {self.listed()}"
+        if found:
+            reason = f"several columns are named {name!r}; choose one, as in `{option}={found[0]}`"
+        raise InputError(reason, option=option)
 
-    def describe_columns(self) -> str:
-        """A sentence that lists the columns."""
-        return f"The columns are {listed(self.columns)}."
+    def listed(self) -> str:
+        return list_names(self.columns, 20)
 
-    def place(self, row: int) -> str:
-        """Where the user finds the row with this index."""
-        index = row
-        for lines in self._lines:
-            if index < len(lines):
-                return f"row {row + 1} (line {lines[index]})"
-            index -= len(lines)
-        return f"row {row + 1} (index {row})"
-
-    def error(
-        self,
-        problem: str,
-        row: int | None = None,
-        column: str | None = None,
-        option: str | None = None,
-    ) -> InputError:
-        """An error whose message starts with the table, the row and the column."""
-        where = [self.name]
-        if row is not None:
-            where.append(self.place(row))
-        if column is not None:
-            where.append(f"column {column!r}")
-        return InputError(f"{', '.join(where)}: {problem}", option=option)
-
-    @contextmanager
-    def locating(self, rows: Any, columns: Mapping[str, str] | None = None) -> Iterator[None]:
-        """Place errors about arrays, whose rows are these ``rows``, in the table."""
-        try:
-            yield
-        except InputError as error:
-            row = None if error.row is None else int(rows[error.row])
-            column = (columns or {}).get(error.column or "", error.column)
-            raise self.error(error.reason, row, column, error.option) from error
+    def batches(self, columns: Iterable[str]) -> Iterator[pl.DataFrame]:
+        """These columns, and each row's position as `ROW`. No batch is empty."""
+        names = list(dict.fromkeys(columns))
+        start = 0
+        for frame in self.read([self._positions[name] for name in names]):
+            keep = frame.to_series(-1) if frame.width > len(names) else None
+            cells = frame.get_columns()[: len(names)]
+            batch = pl.DataFrame(dict(zip(names, cells, strict=True))).with_row_index(ROW, start)
+            start += len(frame)
+            if start > MOST_ROWS:
+                raise InputError(f"there are more rows than the limit of {MOST_ROWS:,}")
+            batch = batch if keep is None else batch.filter(keep)
+            if len(batch):
+                yield batch
 
 
-def _read_ahead(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Parse the next batch on another core while the caller works on this one."""
-    with ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(next, frames, None)
-        while (frame := coming.result()) is not None:
-            coming = reader.submit(next, frames, None)
-            yield frame
+def batch_rows(width: int) -> int:
+    """How many rows of this many cells make a batch."""
+    return max(1, min(2**18, BATCH_CELLS // max(1, width)))
+
+
+def of_polars(frame: pl.DataFrame | pl.LazyFrame) -> Table:
+    schema = frame.collect_schema()
+
+    def read(positions: Sequence[int]) -> Iterable[pl.DataFrame]:
+        dtypes = [schema.dtypes()[at] for at in positions] if len(positions) < 100 else []
+        width = len(positions) + sum(dtype.size for dtype in dtypes if isinstance(dtype, pl.Array))
+        chosen = frame.select(pl.nth(positions))
+        if isinstance(chosen, pl.DataFrame):
+            return chosen.iter_slices(batch_rows(width))
+        return chosen.collect_batches(chunk_size=batch_rows(width))
+
+    return Table(schema.names(), read)

@@ -1,8 +1,9 @@
-"""Lists, NumPy arrays, pandas and Polars objects and torch tensors, as NumPy arrays."""
+"""Lists, NumPy arrays, pandas and Polars objects and torch tensors, as arrays or columns."""
 
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
@@ -16,16 +17,16 @@ def as_array(data: Any, name: str) -> NDArray:
             data = data.float()  # NumPy has no bfloat16.
     if isinstance(data, list | tuple) and data and hasattr(data[0], "detach"):
         data = [as_array(item, name) for item in data]
-    if hasattr(data, "_mask") and np.ma.is_masked(data):
+    if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
         row = first_row(np.atleast_1d(np.ma.getmaskarray(data)))
         raise InputError("a value is masked", row=row, column=name)
     try:
         array = np.asarray(data)
         if array.dtype == object and array.size and np.ndim(array.flat[0]):
             return np.asarray(array.tolist())  # A frame's column that holds a list in each cell.
-        return array
     except (TypeError, ValueError) as error:
         raise InputError(f"the {name} do not form an array with rows of one length") from error
+    return array
 
 
 def as_rows(data: Any, name: str) -> NDArray:
@@ -34,48 +35,50 @@ def as_rows(data: Any, name: str) -> NDArray:
     if array.ndim not in (1, 2):
         raise InputError(f"the {name} must be a list or a table of rows, not shape {array.shape}")
     if array.size == 0:
-        raise InputError(f"the {name} have no rows" if len(array) == 0 else f"the {name} are empty")
+        raise InputError(f"the {name} have no rows")
     return array[:, 0] if array.shape[1:] == (1,) else array
 
 
-def as_column(data: Any, name: str) -> NDArray:
+def as_column(data: Any, name: str) -> pl.Series:
+    """One value for each row. Mixed objects become the text that a file would hold."""
     array = as_rows(data, name)
     if array.ndim != 1:
         raise InputError(f"the {name} must have one value per row, not shape {array.shape}")
-    return array
-
-
-def as_numbers(array: NDArray, name: str) -> NDArray:
-    """Convert objects and text to floats; missing cells become NaN. Numbers are not copied."""
     if array.dtype.kind in "biuf":
-        return array
-    if array.dtype.kind not in "OUST":
+        return pl.Series(name, array.astype(array.dtype.newbyteorder("="), copy=False))
+    return pl.Series(name, [_as_text(cell) for cell in array.tolist()], dtype=pl.String)
+
+
+def _as_text(cell: object) -> str | None:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    return None if cell is None else str(cell)
+
+
+def as_numbers(data: Any, name: str) -> NDArray[np.floating]:
+    """A column or a table of floats, none of them missing. Floats are not copied."""
+    array = as_rows(data, name)
+    if array.dtype.kind in "OUS":
+        cells = as_column(array.ravel(), name).str.strip_chars()
+        cells = cells.replace({"True": "1", "False": "0"})
+        numbers = cells.cast(pl.Float64, strict=False).to_numpy().reshape(array.shape)
+    elif array.dtype in (np.float16, np.float32):
+        numbers = array.astype(np.float32, copy=False)
+    elif array.dtype.kind in "biuf":
+        numbers = array.astype(np.float64, copy=False)
+    else:
         raise InputError(f"the {name} must be real numbers, not {array.dtype}")
-    try:
-        return array.astype(np.float64)
-    except (TypeError, ValueError):
-        return _convert_cell_by_cell(array, name)
-
-
-def _convert_cell_by_cell(array: NDArray, name: str) -> NDArray[np.float64]:
-    numbers = np.full(array.shape, np.nan)
-    for place, cell in np.ndenumerate(array):
-        if is_missing(cell):
-            continue
-        try:
-            numbers[place] = float(cell)
-        except (TypeError, ValueError):
-            raise InputError(f"{str(cell)!r} is not a number", row=place[0], column=name) from None
+    if np.isnan(numbers.min()):
+        missing = np.isnan(numbers)
+        reason = f"{str(array[missing][0])!r} is not a number"
+        raise InputError(reason, row=first_row(missing), column=name)
     return numbers
 
 
-def is_missing(cell: object) -> bool:
-    """Whether a cell is None, NaN, pandas' NA or blank."""
-    return cell is None or str(cell).strip() in ("", "nan", "NaN", "<NA>")
-
-
-def first_row(flags: NDArray[np.bool_]) -> int:
+def first_row(flags: Any) -> int:
     """The first row in which a flag is set."""
+    if isinstance(flags, pl.Series):
+        return int(flags.arg_true()[0])
     return int(np.unravel_index(np.argmax(flags), flags.shape)[0])
 
 

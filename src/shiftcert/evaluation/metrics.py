@@ -1,30 +1,17 @@
-"""The metrics. An entry of `METRICS` says all there is to say about one; nothing else names it.
-
-The command's help lists them, so NumPy is imported only once one is computed.
-"""
-
-from __future__ import annotations
+"""The metrics. An entry of `METRICS` says all there is to say about one; nothing else names it."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import polars as pl
 
 from shiftcert.errors import InputError, check_choice
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import ArrayLike, NDArray
-
-    from shiftcert.sample.predictions import Predictions
-
-# Kinds of column, best first. A prediction is what the model decided, at its own threshold.
-DECISIONS = ("predictions", "probabilities", "logits", "scores")
-PROBABILITIES = ("probabilities", "logits", "scores", "predictions")
-RANKINGS = ("scores", "probabilities", "logits", "predictions")
-LOSSES, VALUES, ESTIMATES = ("losses",), ("values",), ("estimates",)
+ABSOLUTE_ERROR = (pl.col("estimate") - pl.col("truth")).abs()
 
 _SETTINGS = {
     "threshold": "",
@@ -35,6 +22,17 @@ _SETTINGS = {
 }
 
 
+class Reads(Enum):
+    """What a metric is computed from."""
+
+    DECISIONS = "predicted classes"
+    RANKING = "scores"
+    PROBABILITIES = "probabilities"
+    LOSSES = "losses"
+    VALUES = "passes or scores"
+    ESTIMATES = "predicted values"
+
+
 class Form(Enum):
     """How the rows' values make up the metric, which decides how it is bounded."""
 
@@ -42,6 +40,7 @@ class Form(Enum):
     POSITIVES = "the mean over the rows of the positive class"
     NEGATIVES = "the mean over the other rows"
     BALANCED = "the mean of the classes' means"
+    MACRO = "the mean of the classes' F1 scores"
     COUNTS = "a function of the true and false positives and negatives; 1 is a predicted positive"
     RANKING = "the share of positive-negative pairs whose values are in the right order"
 
@@ -52,9 +51,7 @@ class Metric:
 
     Attributes:
         noun: Its name in the middle of a sentence.
-        reads: The kinds of column that it can be computed from, best first.
-        per_row: Each row's value, from the metric and what it reads: `Predictions`, a column of
-            losses or values, or an estimate's absolute errors.
+        per_row: Each row's value in the frame of `Predictions`, given the positive class.
         binary: Whether a row's value can only be one of the two bounds.
         percent: Whether it is written as a percentage.
         power: The metric is this root of the mean of the values to this power.
@@ -66,8 +63,8 @@ class Metric:
 
     name: str
     noun: str
-    reads: tuple[str, ...]
-    per_row: Callable[[Metric, Any], NDArray]
+    reads: Reads
+    per_row: Callable[["Metric", str | None], pl.Expr]
     form: Form = Form.MEAN
     higher_is_better: bool = False
     binary: bool = False
@@ -98,8 +95,17 @@ class Metric:
 
     @property
     def of_classifier(self) -> bool:
-        """Whether `per_row` takes `Predictions`."""
-        return "scores" in self.reads
+        return self.reads in (Reads.DECISIONS, Reads.RANKING, Reads.PROBABILITIES)
+
+    @property
+    def counts_positive(self) -> bool:
+        """Whether it needs to know which class is the positive one."""
+        return self.of_counts is not None
+
+    @property
+    def depends_on_prevalence(self) -> bool:
+        """Whether it changes with the share of positives, though each class stays as it is."""
+        return self.form is Form.COUNTS
 
     @property
     def by_class(self) -> bool:
@@ -142,18 +148,11 @@ def as_metric(metric: str | Metric, **settings: Any) -> Metric:
     return metric if isinstance(metric, Metric) else configured([metric], **settings)[0]
 
 
-def restored(name: str, settings: Mapping[str, Any], bounds: tuple[float, float]) -> Metric:
-    """The metric that a result names. One that is not listed is a user's own loss."""
-    return replace(METRICS.get(name, OWN_LOSS), **{**settings, "bounds": bounds})
-
-
 def _with_settings(metric: Metric, given: dict[str, Any]) -> Metric:
     for key in metric.needs:
         if key not in given:
             raise InputError(f"the metric {metric.name!r} needs {_SETTINGS[key]}", option=key)
     metric = replace(metric, **{k: v for k, v in given.items() if k in metric.needs + metric.takes})
-    if metric.threshold is not None:
-        metric = replace(metric, reads=RANKINGS)
     return metric if metric.cap is None else replace(metric, bounds=(0.0, metric.cap))
 
 
@@ -177,69 +176,57 @@ def _checked(key: str, value: Any) -> Any:
     return float(value)
 
 
-def jensen_shannon(true_class_probability: ArrayLike) -> NDArray[np.float64]:
+def _wrong(metric: Metric, positive: str | None) -> pl.Expr:
+    return pl.col("predicted") != pl.col("label")
+
+
+def _right(metric: Metric, positive: str | None) -> pl.Expr:
+    return pl.col("predicted") == pl.col("label")
+
+
+def _flagged(metric: Metric, positive: str | None) -> pl.Expr:
+    return pl.col("predicted") == positive
+
+
+def _cleared(metric: Metric, positive: str | None) -> pl.Expr:
+    return pl.col("predicted") != positive
+
+
+def _jensen_shannon(metric: Metric, positive: str | None) -> pl.Expr:
     """The divergence in bits between a prediction and its one-hot label (Eq. 22).
 
     With p the probability of the true class:  1 + ½·(p·log₂ p - (1 + p)·log₂(1 + p)).
     """
-    import numpy as np
-
-    p = np.asarray(true_class_probability, dtype=np.float64)
-    entropy_terms = p * np.log2(np.where(p > 0, p, 1)) - (1 + p) * np.log2(1 + p)
-    return np.clip(1 + entropy_terms / 2, 0, 1)
+    p = pl.col("p_true")
+    entropy_terms = (p * p.log(2)).fill_nan(0) - (1 + p) * (1 + p).log(2)
+    return (1 + entropy_terms / 2).clip(0, 1)
 
 
-def _wrong(metric: Metric, rows: Predictions) -> NDArray[np.uint8]:
-    return (rows.predicted(metric.threshold) != rows.labels).view("uint8")
-
-
-def _right(metric: Metric, rows: Predictions) -> NDArray[np.uint8]:
-    return (rows.predicted(metric.threshold) == rows.labels).view("uint8")
-
-
-def _flagged(metric: Metric, rows: Predictions) -> NDArray[np.uint8]:
-    return (rows.predicted(metric.threshold) == rows.positive_position()).view("uint8")
-
-
-def _cleared(metric: Metric, rows: Predictions) -> NDArray[np.uint8]:
-    return 1 - _flagged(metric, rows)
-
-
-def _jsd(_: Metric, rows: Any) -> NDArray[np.float64]:
-    import numpy as np
-
-    def losses(block: slice, weights: NDArray, totals: NDArray) -> NDArray[np.float64]:
-        return jensen_shannon(weights[np.arange(len(totals)), rows.labels[block]] / totals)
-
-    return rows.map_weights(losses)
-
-
-def _brier(_: Metric, rows: Any) -> NDArray[np.float64]:
+def _brier(metric: Metric, positive: str | None) -> pl.Expr:
     """½·Σ(p_k - 1[k = y])², which lies in [0, 1]."""
-    import numpy as np
-
-    def losses(block: slice, weights: NDArray, totals: NDArray) -> NDArray[np.float64]:
-        weights[np.arange(len(totals)), rows.labels[block]] -= totals
-        return np.minimum(1, np.einsum("ij,ij->i", weights, weights) / (2 * totals**2))
-
-    return rows.map_weights(losses)
+    return ((pl.col("p_sq") - 2 * pl.col("p_true") + 1) / 2).clip(0, 1)
 
 
-def _ranking(_: Metric, rows: Predictions) -> NDArray:
-    return rows.ranking()
+def _ranking(metric: Metric, positive: str | None) -> pl.Expr:
+    """The log-odds where there are any: as probabilities, large ones would tie at 1."""
+    return pl.coalesce(pl.col("^log_odds$"), pl.col("score"))
 
 
-def _as_given(_: Metric, values: NDArray) -> NDArray:
-    return values
+def _own_loss(metric: Metric, positive: str | None) -> pl.Expr:
+    return pl.col("loss")
 
 
-def _within(metric: Any, errors: NDArray) -> NDArray[np.uint8]:
+def _own_value(metric: Metric, positive: str | None) -> pl.Expr:
+    return pl.col("value")
+
+
+def _within(metric: Metric, positive: str | None) -> pl.Expr:
     # 1.1 - 1.0 is a little over 0.1 in binary floating point.
-    return (errors <= metric.tolerance * (1 + 1e-9)).view("uint8")
+    return (metric.tolerance or 0) * (1 + 1e-9) >= ABSOLUTE_ERROR
 
 
-def _capped(metric: Any, errors: NDArray) -> NDArray[np.float64]:
-    return errors.clip(max=metric.cap)
+def _capped(metric: Metric, positive: str | None) -> pl.Expr:
+    return ABSOLUTE_ERROR.clip(upper_bound=metric.cap)
 
 
 def _ratio(part: Any, whole: Any) -> Any:
@@ -248,7 +235,7 @@ def _ratio(part: Any, whole: Any) -> Any:
 
 
 _SHARE: dict[str, Any] = {"binary": True, "percent": True, "higher_is_better": True}
-_RATE: dict[str, Any] = _SHARE | {"reads": DECISIONS, "takes": ("threshold",)}
+_RATE: dict[str, Any] = _SHARE | {"reads": Reads.DECISIONS, "takes": ("threshold",)}
 _COST: dict[str, Any] = _RATE | {"higher_is_better": False}
 _OF_COUNTS: dict[str, Any] = _RATE | {"form": Form.COUNTS, "takes": ("threshold", "prevalence")}
 
@@ -298,15 +285,23 @@ METRICS = {
             of_counts=lambda tp, fp, fn, tn: _ratio(2 * tp, 2 * tp + fp + fn),
             **_OF_COUNTS,
         ),
-        Metric("auc", "AUC", RANKINGS, _ranking, Form.RANKING, higher_is_better=True),
-        Metric("jsd", "Jensen–Shannon loss", PROBABILITIES, _jsd),
-        Metric("brier", "Brier loss", PROBABILITIES, _brier),
-        Metric("loss", "mean loss", LOSSES, _as_given, needs=("bounds",)),
-        Metric("pass-rate", "pass rate", VALUES, _as_given, **_SHARE),
-        Metric("score", "mean score", VALUES, _as_given, higher_is_better=True, needs=("bounds",)),
-        Metric("within", "share within", ESTIMATES, _within, needs=("tolerance",), **_SHARE),
-        Metric("mae", "MAE", ESTIMATES, _capped, needs=("cap",)),
-        Metric("rmse", "RMSE", ESTIMATES, _capped, power=2, needs=("cap",)),
+        Metric("macro-f1", "macro-averaged F1 score", per_row=_right, form=Form.MACRO, **_RATE),
+        Metric("auc", "AUC", Reads.RANKING, _ranking, Form.RANKING, higher_is_better=True),
+        Metric("jsd", "Jensen–Shannon loss", Reads.PROBABILITIES, _jensen_shannon),
+        Metric("brier", "Brier loss", Reads.PROBABILITIES, _brier),
+        Metric("loss", "mean loss", Reads.LOSSES, _own_loss, needs=("bounds",)),
+        Metric("pass-rate", "pass rate", Reads.VALUES, _own_value, **_SHARE),
+        Metric(
+            "score",
+            "mean score",
+            Reads.VALUES,
+            _own_value,
+            higher_is_better=True,
+            needs=("bounds",),
+        ),
+        Metric("within", "share within", Reads.ESTIMATES, _within, needs=("tolerance",), **_SHARE),
+        Metric("mae", "MAE", Reads.ESTIMATES, _capped, needs=("cap",)),
+        Metric("rmse", "RMSE", Reads.ESTIMATES, _capped, power=2, needs=("cap",)),
     )
 }
 DEFAULT = METRICS["error"]

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
-from shiftcert.sample.arrays import as_array, as_numbers
-from shiftcert.sample.classes import find_classes, list_names, stated_classes
+from shiftcert.evaluation.arrays import as_array
+from shiftcert.evaluation.classes import find_classes, list_names, stated_classes
 
 _SHARE_SUM_TOLERANCE = 0.02
 
 
-def miss_rate(confidence: float) -> float:
+def delta_for(confidence: float) -> float:
     """δ = 1 - confidence."""
     # Below ½ a "bound" may lie on the wrong side of the estimate; 0.05 is a slip for 0.95.
     if not isinstance(confidence, Real) or not 0.5 <= float(confidence) < 1:
@@ -36,8 +36,8 @@ def checked_fraction(value: Any, name: str) -> float:
 
 def checked_fractions(values: Any, name: str) -> NDArray[np.float64]:
     try:
-        array = as_numbers(as_array(values, name), name).astype(np.float64, copy=False)
-    except (InputError, IndexError):
+        array = as_array(values, name).astype(np.float64, copy=False)
+    except (TypeError, ValueError):
         raise InputError(f"a {name} must be a number between 0 and 1, not {values!r}") from None
     if (outside := ~((array >= 0) & (array <= 1))).any():
         raise InputError(f"a {name} must be between 0 and 1, not {array[outside][0]:g}")

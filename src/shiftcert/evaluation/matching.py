@@ -1,0 +1,239 @@
+"""Settle a table's classes, once all of its batches are in one frame."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from shiftcert.evaluation import checks
+from shiftcert.evaluation.arrays import first_row
+from shiftcert.evaluation.classes import (
+    MOST_CLASSES,
+    are_usual_pair,
+    as_option,
+    find_classes,
+    folded,
+    list_names,
+    match_classes,
+    names_in,
+    renamed,
+    sorted_classes,
+)
+from shiftcert.evaluation.outputs import Batch
+
+if TYPE_CHECKING:
+    from shiftcert.evaluation.predictions import Predictions
+
+
+def settle_classes(
+    table: "Predictions", outputs: Batch, like: "Predictions | None", *, soft: bool
+) -> None:
+    """Turn names into one Enum, find the positive class, and ask the questions of `checks`."""
+    of_classifier = bool({"predicted", "score", "top_score"} & set(table.rows.columns))
+    if not of_classifier and "label" not in table.rows:
+        checks.check_labels_are_not_outputs(table)
+        return
+    if "label" not in table.rows:
+        table.rows = table.rows.with_columns(label=pl.lit(None, pl.Categorical))
+    known = like.classes if like else ()
+    classes = outputs.classes or table.coding.classes
+    ask = of_classifier and not table.layout.listed
+    if ask:
+        _check_names(table, outputs.classes, known)
+    table.classes = classes or _classes_seen(table, known, complete=of_classifier)
+    for column in ("label", "predicted"):
+        if column in table.rows:
+            _match(table, column, unnamed=outputs.unnamed)
+    if not of_classifier:
+        return
+
+    table.positive = _positive(table, like)
+    named = None if outputs.own_score else outputs.score_of
+    has_own_score = outputs.own_score or ("score" in table.rows and not outputs.classes)
+    if "top_score" in table.rows:
+        _score_from_confidence(table)
+    elif has_own_score:
+        _settle_score(table, named, like)
+    else:
+        table.score_of = outputs.score_of
+    if "score" in table.rows and not outputs.classes:
+        _derive_from_score(table, soft=soft)
+
+    if ask and table.decides and not outputs.classes:
+        checks.check_same_coding(table)
+    if ask and outputs.unnamed and like is None:
+        checks.check_order_of_columns(table)
+    if has_own_score and not table.coding.score_of and not named:
+        checks.check_score_is_of_one_class(table, by_rank=like is None)
+    checks.check_labels_are_not_outputs(table)
+    if outputs.unnamed and not table.coding.classes and names_in(table.rows["label"])[:1] == ("1",):
+        table.notes += ("The outputs have no names, so the label 1 stands for the second column.",)
+
+
+def _check_names(table: "Predictions", of_columns: Sequence[str], known: Sequence[str]) -> None:
+    """The questions that explain a stray name better than a failure to match it would."""
+    labels = names_in(table.rows["label"])
+    possible = [*of_columns, *known]
+    if table.decides:
+        possible += names_in(table.rows["predicted"])
+    if not of_columns and not table.decides and len(labels) == 2:
+        possible += labels if "1" in labels and are_usual_pair(labels) else ()
+        possible += labels if table.coding.positive and "0" not in labels else ()
+    if not (labels == ("-1", "1") and sorted_classes(possible) == ("0", "1")):
+        checks.check_no_placeholder(table, sorted_classes(possible))
+    if not of_columns:
+        header = [name for names in table.roles.values() for name in names] + [*table.unused]
+        for column in ["label", "predicted"] if table.decides else ["label"]:
+            checks.check_no_stray_rows(table, column, header, known)
+
+
+def _classes_seen(table: "Predictions", known: Sequence[str], *, complete: bool) -> tuple[str, ...]:
+    """The ``known`` classes, then those of the rows. "Cat" is "cat" unless a column has both."""
+    ignore_case = table.coding.ignore_case
+    spellings: dict[str, str] = {}
+    for column in ("label", "predicted"):
+        in_column: dict[str, str] = {}
+        for name in names_in(table.rows[column]) if column in table.rows else ():
+            key = name if ignore_case is False else folded(name)
+            if in_column.setdefault(key, name) != name and not ignore_case:
+                reason = (
+                    f"{in_column[key]!r} and {name!r} may be one class or two. Give "
+                    "`ignore_case=True` or `ignore_case=False`"
+                )
+                raise table.error_at(column, name, reason, option="ignore_case")
+        spellings = in_column | spellings
+    names = sorted_classes(spellings.values())
+    if len(names) > MOST_CLASSES:
+        raise table.error(f"there are more classes than the limit of {MOST_CLASSES:,}")
+    if known:
+        positions = find_classes(names, known)
+        return (*known, *(name for name, at in zip(names, positions, strict=True) if at is None))
+    if not complete or len(names) > 1:
+        return names
+    # A single class, or none, leaves the other of two unnamed.
+    stated = table.coding.score_of or table.coding.positive
+    if are_usual_pair([*names, stated or "1"]):
+        return ("-1", "1") if "-1" in (*names, stated) else ("0", "1")
+    if stated and not table.decides and find_classes(names, [stated]) in ([], [0]):
+        return (f"not {stated}", stated)
+    return names
+
+
+def _match(table: "Predictions", column: str, *, unnamed: bool) -> None:
+    names, classes = names_in(table.rows[column]), table.classes
+    matched = match_classes(names, classes, table.layout.listed)
+    strays = [name for name in names if name not in matched]
+    if strays:
+        name = table.rows[column][first_row(table.rows[column].is_in(strays))]
+        reason = f"{name!r} is not one of the classes {list_names(classes)}"
+        if unnamed:
+            reason = f"the outputs have no names, so classes must run from 0 to {len(classes) - 1}"
+            reason += f", but one is {name!r}"
+        if table.coding.classes and column == "predicted":
+            reason += ". List the prediction for each class with `prediction_classes=`"
+        elif len(names) == len(classes) <= 20:
+            reason += (
+                f". List the label of each output in order, as in `classes={as_option(names)}`"
+            )
+        else:
+            reason += ". List the label of each output in order with `classes=`"
+        if column == "label":
+            reason += f", or leave such rows out with `skip_label={as_option([name])}`"
+        raise table.error_at(column, name, reason, option="classes")
+    if names and find_classes(names[:1], classes) == [None]:
+        what = "labels" if column == "label" else "predictions"
+        table.notes += (f"The {what} count the classes from 0, so 0 is {classes[0]!r}.",)
+    table.rows = table.rows.with_columns(renamed(table.rows[column], matched, pl.Enum(classes)))
+
+
+def _stated_class(table: "Predictions", name: str, option: str) -> str:
+    matched = match_classes([name], table.classes, table.layout.listed)
+    if not matched:
+        reason = f"`{option}={name}` is not one of the classes {list_names(table.classes)}"
+        if len(table.classes) < 2:
+            reason += "; if no row has it, list both classes with `classes=`"
+        raise table.error(reason, option=option)
+    return matched[name]
+
+
+def _positive(table: "Predictions", like: "Predictions | None") -> str | None:
+    if table.coding.positive is not None:
+        return _stated_class(table, table.coding.positive, "positive")
+    if like is not None and like.positive in table.classes:
+        return like.positive
+    return "1" if "1" in table.classes and are_usual_pair(table.classes) else None
+
+
+def _settle_score(table: "Predictions", named: str | None, like: "Predictions | None") -> None:
+    """Find the class that a single column speaks for. ``named`` is the one in its own name."""
+    role = next(role for role in ("score", "probabilities", "logits") if role in table.roles)
+    if len(table.classes) > 2:
+        reason = (
+            f"one score per row needs two classes, but there are {list_names(table.classes)}. If "
+            f"it is the confidence in a predicted class, give `top_score={table.roles[role][0]}` "
+            "with `prediction=`; to leave out rows with some label, give `skip_label=`"
+        )
+        raise table.error(reason, role=role, option="top_score")
+    stated = table.coding.score_of or named or (like and like.score_of)
+    if stated:
+        table.score_of = _stated_class(table, stated, "score_of")
+    elif table.positive is None:
+        reason = (
+            f"it is not clear which of {list_names(table.classes)} a high score stands for. "
+            "Name that class with `positive=`"
+        )
+        raise table.error(reason, role=role, option="positive")
+    elif table.positive != "1" and are_usual_pair(table.classes):
+        reason = (
+            f"the positive class is {table.positive}, but a score is usually for the class 1. Say "
+            f"which this one is for: `score_of=1` or `score_of={table.positive}`"
+        )
+        raise table.error(reason, role=role, option="score_of")
+    else:
+        table.score_of = table.positive
+    table.positive = table.positive or table.score_of
+
+
+def _score_from_confidence(table: "Predictions") -> None:
+    if not table.decides:
+        reason = "`top_score=` needs the predicted classes too; name them with `prediction=`"
+        raise table.error(reason, option="prediction")
+    confidence = table.rows["top_score"].cast(pl.Float64)
+    if confidence.is_between(50, 100).all():
+        confidence /= 100
+    outside = ~confidence.is_between(0, 1)
+    if outside.any():
+        row = table.rows["row"][first_row(outside)]
+        raise table.error("a confidence must lie between 0 and 1", row=row, role="top_score")
+    table.rows = table.rows.drop("top_score")
+    if len(table.classes) != 2:
+        table.rows = table.rows.with_columns(p_max=confidence)
+        return
+    table.score_of = table.positive or table.classes[1]
+    # Rounding keeps 1 - 0.8 from falling just below a threshold of 0.2.
+    of_other = (1 - confidence).round(15)
+    score = confidence.zip_with(table.rows["predicted"] == table.score_of, of_other)
+    table.rows = table.rows.with_columns(score=score)
+
+
+def _derive_from_score(table: "Predictions", *, soft: bool) -> None:
+    """A score between 0 and 1 is a probability, so it gives the likelier class and the rest."""
+    if not table.rows["score"].is_between(0, 1).all():
+        return
+    if not table.decides:
+        table.rows = table.rows.with_columns(predicted=cut(table, pl.col("score") > 0.5))
+    if soft:
+        p = pl.col("score").cast(pl.Float64)
+        is_own = pl.col("label") == table.score_of
+        table.rows = table.rows.with_columns(
+            p_max=pl.max_horizontal(p, 1 - p),
+            p_sq=p**2 + (1 - p) ** 2,
+            p_true=pl.when(is_own).then(p).when(~is_own).then(1 - p),
+        )
+
+
+def cut(table: "Predictions", is_high: pl.Expr) -> pl.Expr:
+    """The class of the score where it is high, and the other class elsewhere."""
+    dtype = pl.Enum(table.classes)
+    other = next((name for name in table.classes if name != table.score_of), table.score_of)
+    return pl.when(is_high).then(pl.lit(table.score_of, dtype)).otherwise(pl.lit(other, dtype))

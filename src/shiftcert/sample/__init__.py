@@ -1,1 +1,0 @@
-"""From what a user holds to one value per row."""
