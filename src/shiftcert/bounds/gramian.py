@@ -21,11 +21,11 @@ def population(mean: float, variance: float, radii: NDArray[np.float64]) -> NDAr
     return 1 - np.maximum(0, c * np.sqrt(1 - mean) - s * np.sqrt(variance / (1 - mean))) ** 2
 
 
-def from_sample(mean: float, variance: float, n: float, miss: float) -> Curve:
+def from_sample(mean: float, variance: float, n: float, delta: float) -> Curve:
     """Theorem 2.2 at the two confidence bounds of Eq. 50, each at level δ/2.
 
     The paper's Corollary 3.1 leaves out the mean's Hoeffding term, and does not hold.
     """
     # With one row the added term exceeds ½, the largest deviation there can be.
-    deviation = np.sqrt(variance) + np.sqrt(2 * np.log(2 / miss) / max(n - 1, 1))
-    return partial(population, float(hoeffding(mean, n, miss / 2)), deviation**2)
+    deviation = np.sqrt(variance) + np.sqrt(2 * np.log(2 / delta) / max(n - 1, 1))
+    return partial(population, float(hoeffding(mean, n, delta / 2)), deviation**2)

@@ -1,5 +1,7 @@
 """Certificates for a shift in the shares of classes, or of any other groups of rows."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,13 +20,13 @@ def class_means(losses: Tally, n_classes: int) -> NDArray[np.float64]:
 
 
 def class_bounds(
-    losses: Tally, n_classes: int, miss: float, *, sharp: bool, binary: bool
+    losses: Tally, n_classes: int, delta: float, *, sharp: bool, binary: bool
 ) -> NDArray[np.float64]:
-    """Upper bounds on all classes' mean losses at once; the classes with rows share ``miss``."""
+    """Upper bounds on all classes' mean losses at once; the classes with rows share ``delta``."""
     present, groups = np.unique(losses.groups, return_inverse=True)
     rows = np.bincount(groups, losses.counts)
     totals = np.bincount(groups, losses.counts * losses.high)
-    each = miss / len(present)
+    each = delta / len(present)
 
     bounds = np.ones(n_classes)
     if not sharp:
@@ -42,33 +44,28 @@ def worst_mixture(class_losses: NDArray[np.float64], shares: NDArray[np.float64]
 
 
 def worst_shares(
-    class_losses: NDArray[np.float64], rows: NDArray, miss: float, squares: float | None = None
+    class_losses: NDArray[np.float64], share_bound: Callable[[NDArray[np.intp]], NDArray[np.float64]]
 ) -> NDArray[np.float64]:
     """Shares that give the j worst classes, for each j, at least their share of the population.
 
-    ``rows`` counts independent rows or, with ``squares``, weighs units whose shares of the whole
-    weight have that sum of squares.
+    For the classes in some order, ``share_bound`` bounds the share of the first, of the first two,
+    and so on up to all but the last.
     """
     order = np.argsort(-class_losses, kind="stable")
-    worst, n, size = np.cumsum(rows[order])[:-1], rows.sum(), len(rows)
-    if squares is None:
-        most = clopper_pearson(worst, n, miss / max(size - 1, 1))
-    else:
-        most = np.minimum(1, worst / n + np.sqrt(squares * (size * np.log(2) - np.log(miss)) / 2))
-    shares = np.empty(size)
-    shares[order] = np.diff(most, prepend=0, append=1)
+    shares = np.empty(len(order))
+    shares[order] = np.diff(np.maximum.accumulate(share_bound(order)), prepend=0, append=1)
     return shares
 
 
 def pooled(
-    means: NDArray[np.float64], shares: NDArray[np.float64], miss: float, n: float | None = None
+    means: NDArray[np.float64], shares: NDArray[np.float64], delta: float, n: float | None = None
 ) -> Curve:
     """The certificate from many small classes, whose ``means`` count as independent units.
 
     With ``n``, the shares are those of that many rows, and the bound is around the population's.
     """
     t, levels = anchored.anchors(len(means))
-    levels = levels * (miss if n is None else miss / 2)
+    levels = levels * (delta if n is None else delta / 2)
     bounds = []
     for anchor, level in zip(t, levels, strict=True):
         bound = betting(anchored.bent(means, anchor), shares, level)

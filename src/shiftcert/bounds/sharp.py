@@ -16,14 +16,14 @@ from shiftcert.bounds.worst_case import Curve, cosine_and_sine
 _GRID_STEPS = 2048
 
 
-def from_sample(losses: NDArray[np.float64], counts: NDArray, miss: float) -> Curve:
+def from_sample(losses: NDArray[np.float64], counts: NDArray, delta: float) -> Curve:
     """The certificate from ``counts[i]`` rows with loss at most ``losses[i]``."""
     t, shares = anchors(int(counts.sum()))
     if len(losses) > _GRID_STEPS:
         losses, counts = _spread_on_grid(losses, counts)
     groups = np.repeat(np.arange(len(t)), len(losses))
     values = bent(losses, t[:, None]).ravel()
-    return from_anchors(t, best_bet(values, np.tile(counts, len(t)), groups, miss * shares))
+    return from_anchors(t, best_bet(values, np.tile(counts, len(t)), groups, delta * shares))
 
 
 def bent(losses: NDArray[np.float64], t: ArrayLike) -> NDArray[np.float64]:

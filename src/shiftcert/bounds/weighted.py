@@ -2,7 +2,7 @@
 
 Each unit has a value in [0, 1] and a weight that is known beforehand, in any scale. ``counts[i]``
 units share entry i. A bound is on the weighted mean of the units' expected values, and fails with
-chance at most ``miss``. Choose the form by the kind of unit, never by its result. The proofs are
+chance at most ``delta``. Choose the form by the kind of unit, never by its result. The proofs are
 under "A weighted mean" in docs/guarantees.md.
 """
 
@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 
 # More distinct weights (over the largest) or values than these are spread onto them.
-# That of the weights has 16 even steps to each of 24 doublings.
-_WEIGHT_GRID = np.outer(np.exp2(np.arange(-24, 1)), 1 + np.arange(16) / 16).ravel() - 2**-24
+_WEIGHT_GRID = np.append(0, np.exp2(np.linspace(-24, 0, 385)))
 _VALUE_STEPS = 256
 _SEARCH_STEPS = np.linspace(0, 1, 17)
 _ZOOMS = 5
@@ -23,7 +22,7 @@ _BISECTIONS = 24
 
 
 def chernoff(
-    values: ArrayLike, weights: ArrayLike, miss: float, counts: ArrayLike | None = None
+    values: ArrayLike, weights: ArrayLike, delta: float, counts: ArrayLike | None = None
 ) -> float:
     """The bound for units that are 0 or 1. It holds for others too, but ignores their low spread.
 
@@ -43,7 +42,7 @@ def chernoff(
     a, n = grid[used] / (grid[used] @ n[used]), n[used]
 
     # A smaller t gives 1, and past the larger every exp(-t·a) has vanished.
-    price = -np.log(miss)
+    price = -np.log(delta)
     low = np.log(price / (1 - mean))
     high = max(low + 3, np.log(40 / max(a[0], 1e-12)))
     for _ in range(_ZOOMS):
@@ -56,7 +55,7 @@ def chernoff(
 
 
 def betting(
-    values: ArrayLike, weights: ArrayLike, miss: float, counts: ArrayLike | None = None
+    values: ArrayLike, weights: ArrayLike, delta: float, counts: ArrayLike | None = None
 ) -> float:
     """The bound for soft units, such as the means of clusters. It adapts to their spread.
 
@@ -68,11 +67,11 @@ def betting(
     x, a, n = _units(values, weights, counts)
     if not len(x):
         return 1.0
-    bets = np.sqrt(-2 * np.log(miss) / (n @ a**2)) / _SPREADS_BET_ON
+    bets = np.sqrt(-2 * np.log(delta) / (n @ a**2)) / _SPREADS_BET_ON
     if len(x) > _VALUE_STEPS + 1:
         x, a, n = merged(x, a, n)
     wishes, gains = np.outer(bets, a), 1 - x
-    wished, goal = wishes @ n, np.log(len(bets) / miss)
+    wished, goal = wishes @ n, np.log(len(bets) / delta)
 
     low, high = 0.0, 1.0
     for _ in range(_BISECTIONS):
@@ -114,16 +113,10 @@ def _units(
 
 def _place(points: Array, grid: Array) -> tuple[Array, NDArray[np.intp], Array]:
     """A grid, the grid point below each point, and the share that the next one takes of it."""
-    # The first points usually show that there are many, which saves sorting them all.
-    if len(np.unique(points[:4096])) <= len(grid) and len(few := np.unique(points)) <= len(grid):
-        return few, np.searchsorted(few, points), np.zeros(len(points))
-    if grid is _WEIGHT_GRID:
-        fraction, doublings = np.frexp(points + 2**-24)
-        position = 32 * fraction + 16 * (doublings + 22)
-    else:
-        position = points * (len(grid) - 1)
-    below = position.astype(np.intp)
-    return grid, below, position - below
+    if len(distinct := np.unique(points)) <= len(grid):
+        return distinct, np.searchsorted(distinct, points), np.zeros(len(points))
+    below = np.minimum(np.searchsorted(grid, points, side="right") - 1, len(grid) - 2)
+    return grid, below, (points - grid[below]) / np.diff(grid)[below]
 
 
 def _at_best_level(t: Array, a: Array, n: Array, price: float, mean: float) -> Array:

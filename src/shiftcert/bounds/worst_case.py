@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 # Maps a one-dimensional array of radii to an upper bound at each.
 Curve = Callable[[NDArray[np.float64]], NDArray[np.float64]]
@@ -18,10 +18,10 @@ def cosine_and_sine(radii: NDArray[np.float64]) -> tuple[NDArray[np.float64], ND
     return 1 - radii**2, radii * np.sqrt(2 - radii**2)
 
 
-def zero_one(rate: float, radii: NDArray[np.float64]) -> NDArray[np.float64]:
+def zero_one(rate: ArrayLike, radii: NDArray[np.float64]) -> NDArray[np.float64]:
     """sin²(min(π/2, arcsin √p + arccos c)): exact for a 0-1 loss, a bound for any other."""
     c, s = cosine_and_sine(radii)
-    angle = np.arctan2(np.sqrt(rate), np.sqrt(1 - rate)) + np.arctan2(s, c)
+    angle = np.arctan2(np.sqrt(rate), np.sqrt(np.subtract(1, rate))) + np.arctan2(s, c)
     return np.sin(np.minimum(np.pi / 2, angle)) ** 2
 
 
