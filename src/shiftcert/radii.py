@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from shiftcert.bounds.worst_case import cosine_and_sine, zero_one
 from shiftcert.errors import InputError, check_choice
-from shiftcert.sample.classes import merge_classes, stated_classes
-from shiftcert.sample.settings import (
+from shiftcert.evaluation.classes import merge_classes, stated_classes
+from shiftcert.evaluation.settings import (
     checked_fraction,
     checked_fractions,
     checked_shares,

@@ -1,58 +1,188 @@
 """Sign off a model from a table of its outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Unpack
 
-from shiftcert.api.question import Question
+import polars as pl
+
+from shiftcert.api.question import Question, QuestionKeywords
 from shiftcert.certificates.assessment import Assessment
-from shiftcert.certificates.groups import certifier_of
+from shiftcert.certificates.constructions import notes_on
+from shiftcert.certificates.gate import relation
+from shiftcert.certificates.groups import Grouped, Grouping, certifier_of
+from shiftcert.certificates.threshold import ThresholdSearch, check_searchable, scored, search
+from shiftcert.evaluation.evaluation import Evaluation, evaluate
+from shiftcert.evaluation.metrics import METRICS
+from shiftcert.evaluation.naive import naive
+from shiftcert.evaluation.predictions import Origin
+from shiftcert.radii import checked
 from shiftcert.reports.document import Document
-from shiftcert.reports.shown import Origin, Shown
-from shiftcert.reports.sign_off import describe_sign_off
-from shiftcert.sample.loading import open_sample
-from shiftcert.sample.naive import naive
+from shiftcert.reports.shown import Shown
+from shiftcert.reports.sign_off import describe_sign_off, naive_warning
+from shiftcert.reports.thresholds import describe_thresholds
 
-# Quoted, and required, where the user names no radius. docs/choosing-a-radius.md says why.
+# Quoted where the user names no radius. docs/choosing-a-radius.md says why.
 USUAL_RADIUS = 0.1
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class SignOff(Shown, Assessment):
-    """What `certify_table` finds. Print it, show it in a notebook, or `save_report`."""
+    """What `certify_table` finds. Print it, show it in a notebook, or `save_report`.
+
+    It is true if it passed. After ``threshold="auto"`` it has `thresholds` and no certificates,
+    since a bound at a threshold that was chosen on the same rows would not hold.
+
+    Attributes:
+        naive_answer: A constant prediction that would meet the requirements too, if there is one.
+    """
 
     sources: Sequence[Origin]
+    naive_answer: str | None = None
+    search: ThresholdSearch | None = None
+
+    @property
+    def thresholds(self) -> tuple[float, float] | None:
+        """The lowest and the highest threshold that meet all requirements, if any were found."""
+        return None if self.search is None else self.search.range
+
+    @property
+    def passed(self) -> bool | None:
+        """None if nothing is required."""
+        return super().passed if self.search is None else self.thresholds is not None
+
+    @property
+    def main(self) -> Grouped:
+        if self.search is not None:
+            raise AttributeError("a search for thresholds has no certificate; see `thresholds`")
+        return super().main
+
+    @property
+    def notes(self) -> list[str]:
+        return super().notes if self.search is None else list(self.search.notes)
 
     def describe(self) -> Document:
-        return describe_sign_off(self, self.sources[0].name)
+        if self.search is not None:
+            return describe_thresholds(self.search, self.setting, self.sources[0].name)
+        return describe_sign_off(self, self.sources[0].name, self.naive_answer)
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each metric, group and radius or, after a search, for each requirement."""
+        if self.search is None:
+            return super().to_frame()
+        rows = self.to_dict()["requirements"]
+        return pl.DataFrame(rows, schema_overrides={"threshold": pl.Float64})
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``--json`` prints."""
+        if self.search is not None:
+            return self._search_as_dict(self.search)
+        result = super().to_dict()
+        if self.naive_answer is not None:
+            result["notes"].insert(0, naive_warning(self.naive_answer))
+            result["naive_passes"] = True
+        return result
+
+    def _search_as_dict(self, found: ThresholdSearch) -> dict[str, Any]:
+        setting = self.setting
+        result = {
+            "schema": 1,
+            "metric": self.metric.name,
+            "method": setting.plan.method,
+            "shift": setting.plan.shift,
+            "confidence": float(setting.plan.confidence),
+            "n": setting.n,
+            "radius_scope": self.metric.scope,
+            "positive": setting.positive,
+            "notes": self.notes,
+            "columns": setting.columns,
+            "require_radius": setting.radius,
+            "passed": self.passed,
+            "thresholds": None if found.range is None else list(found.range),
+            "requirements": [
+                {
+                    "metric": limit.metric.name,
+                    "relation": relation(limit.metric),
+                    "require": limit.value,
+                    "threshold": limit.threshold,
+                }
+                for limit in found.limits
+            ],
+        }
+        return result if setting.clusters is None else result | {"clusters": setting.clusters}
 
 
-def certify_table(data: Any, *, for_report: bool = True, **options: Any) -> SignOff:
+def certify_table(data: Any, **options: Unpack[QuestionKeywords]) -> SignOff:
     """Do what ``shiftcert certify`` does. The bounds are proved in docs/guarantees.md.
 
     Args:
         data: A path, or a pandas or Polars frame.
-        for_report: Whether to work out what only a report shows: the file's hash and, unless a
-            requirement needs it, the naive baseline.
         options: The command's, without their dashes; docs/reference.md lists them. One that may
-            be repeated takes a list, and ``shares`` a dict.
+            be repeated takes a list, ``shares`` takes a dict, and False stands for ``none``.
 
     >>> import polars as pl
     >>> rows = pl.DataFrame({"label": [0, 1] * 500, "score": [0.1, 0.9] * 490 + [0.6, 0.4] * 10})
-    >>> result = certify_table(rows, radius=0.05, require=["recall>=0.9", "fpr<=0.05"])
+    >>> gate = {"radius": 0.05, "require": ["recall>=0.9", "fpr<=0.05"]}
+    >>> result = certify_table(rows, threshold=0.5, **gate)
     >>> [(check.passed, round(check.bound, 3)) for check in result.requirements]
     [(True, 0.928), (False, 0.072)]
+    >>> certify_table(rows, threshold="auto", radius=0.05, require=["recall>=0.9", "fpr<=0.1"]).thresholds
+    (0.4, 0.9)
     """
-    question = Question.of(**options)
-    with_baseline = for_report or bool(question.requirements)
-    with open_sample(data, question.reading) as sample:
-        evaluations = question.evaluations(sample, labelled=with_baseline)
-        origin = Origin.of(sample)
+    question = Question.of(options)
+    if question.searches_threshold:
+        return _search_thresholds(data, question)
+    table = question.read(data)
+    question.check_stated([table], table.unused)
+    evaluations = {metric.name: evaluate(table, metric) for metric in question.metrics}
+    grouping = Grouping.of(evaluations[question.metrics[0].name], table.roles.get("group", ()))
     certifiers = {name: certifier_of(each) for name, each in evaluations.items()}
-    found = question.answer(list(evaluations.values()), certifiers, USUAL_RADIUS)
-    for name, evaluation in evaluations.items():
-        if with_baseline and (constant := naive(evaluation)):
-            answer, values = constant
-            certificates = found.grouping.certify(certifier_of(values))
-            found = replace(found, naive={**found.naive, name: certificates}, naive_answer=answer)
-    return SignOff(**vars(found), sources=[origin])
+    certificates, checks = question.answer(certifiers, grouping)
+    return SignOff(
+        metric=question.metrics[0],
+        setting=question.setting(table, table.roles, table.unused, USUAL_RADIUS),
+        certificates=certificates,
+        requirements=checks,
+        sources=[table.origin],
+        naive_answer=_naive_answer(question, evaluations, grouping),
+    )
+
+
+def _search_thresholds(data: Any, question: Question) -> SignOff:
+    required = question.required
+    check_searchable([*question.metrics], [metric for metric, _ in required], question.plan)
+    for requirement in question.requirements:
+        requirement.check_range((0, 1))
+    checked(question.radii, "per-class")
+    # With a threshold, the scores are read even where the table has the model's own decisions.
+    recall = replace(METRICS["recall"], threshold=0.5)
+    table = question.read(data, metrics=[recall])
+    question.check_stated([table], table.unused)
+    setting = question.setting(table, table.roles, table.unused, USUAL_RADIUS)
+    evaluation = scored(table)
+    grouping = Grouping.of(evaluation, table.roles.get("group", ()))
+    return SignOff(
+        metric=question.metrics[0],
+        setting=setting,
+        certificates={},
+        requirements=[],
+        sources=[table.origin],
+        search=search(evaluation, required, setting.radius, grouping, question.plan),
+    )
+
+
+def _naive_answer(
+    question: Question, evaluations: Mapping[str, Evaluation], grouping: Grouping
+) -> str | None:
+    """The prediction of a model that ignores its input, if even that would pass."""
+    # A constant model leaves the normal approximation without a spread.
+    plan = replace(question.plan, method="sharp") if question.plan.approximate else question.plan
+    answer = None
+    for metric, value in question.required:
+        if (constant := naive(evaluations[metric.name])) is None:
+            return None
+        answer, evaluation = constant
+        groups = grouping.certify(certifier_of(evaluation), plan).groups.values()
+        if not all(each.meets(value, max(question.radii)) for each in groups):
+            return None
+    return answer

@@ -2,128 +2,183 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from shiftcert.certificates.assessment import Assessment
+from shiftcert.api.assumptions import check_stated
+from shiftcert.certificates.assessment import Setting
 from shiftcert.certificates.certificate import DEFAULT_RADII
-from shiftcert.certificates.gate import Requirement, check
-from shiftcert.certificates.groups import Certifier, Grouping
+from shiftcert.certificates.gate import Check, Requirement, check
+from shiftcert.certificates.groups import Certifier, Grouped, Grouping
 from shiftcert.certificates.plan import Plan
 from shiftcert.errors import InputError
+from shiftcert.evaluation.metrics import DEFAULT, Metric, configured
+from shiftcert.evaluation.predictions import Predictions
 from shiftcert.radii import checked
-from shiftcert.sample.evaluation import Evaluation
-from shiftcert.sample.loading import ReadOptions, Sample
-from shiftcert.sample.metrics import DEFAULT, Metric, configured
+from shiftcert.readers import ReadKeywords, ReadOptions, read_predictions
+
+AUTO = "auto"
+_SETTINGS = ("threshold", "prevalence", "bounds", "tolerance", "cap")
+
+
+class QuestionKeywords(ReadKeywords, total=False):
+    """The options of ``shiftcert certify``, without their dashes. docs/reference.md lists them."""
+
+    metric: str | None
+    radius: float | Sequence[float] | None
+    require: float | str | Sequence[float | str] | None
+    confidence: float
+    method: str
+    shift: str
+    shares: Mapping[Any, float] | Sequence[float] | None
+    by: str | Sequence[str] | None
+    segment: str | Sequence[str] | None
+    cluster: str | Literal[False] | None
+    weight: str | Literal[False] | None
+    threshold: float | Literal["auto"] | None
+    prevalence: Sequence[float] | None
+    bounds: Sequence[float] | None
+    tolerance: float | None
+    cap: float | None
 
 
 @dataclass(frozen=True)
 class Question:
-    """``metrics`` holds the main one first. Without ``radii``, the usual ones are tabulated."""
+    """``metrics`` holds the main one first, and ``radii`` those that the user gave."""
 
     metrics: Sequence[Metric]
     requirements: Sequence[Requirement]
     radii: Sequence[float]
     plan: Plan
-    columns: Mapping[str, Any]
+    searches_threshold: bool
+    by: Sequence[str]
+    segment: Sequence[str]
+    cluster: str | Literal[False] | None
+    weight: str | Literal[False] | None
     reading: ReadOptions
 
     @classmethod
-    def of(
-        cls,
-        *,
-        metric: str | None = None,
-        radius: Any = None,
-        require: Any = None,
-        confidence: float = 0.99,
-        method: str = "sharp",
-        shift: str = "any",
-        shares: Any = None,
-        by: str | Sequence[str] | None = None,
-        segment: str | Sequence[str] | None = None,
-        cluster: str | None = None,
-        weight: str | None = None,
-        threshold: float | None = None,
-        prevalence: Sequence[float] | None = None,
-        bounds: Sequence[float] | None = None,
-        tolerance: float | None = None,
-        cap: float | None = None,
-        **reading: Any,
-    ) -> "Question":
-        requirements = [Requirement.parse(written) for written in listed(require)]
-        named = [name for name in (metric, *(r.metric for r in requirements)) if name is not None]
-        if metric is None and any(r.metric is None for r in requirements):
-            named.insert(0, DEFAULT.name)
-        metrics = configured(
-            list(dict.fromkeys(named or [DEFAULT.name])),
-            threshold=threshold,
-            prevalence=prevalence,
-            bounds=bounds,
-            tolerance=tolerance,
-            cap=cap,
+    def of(cls, keywords: QuestionKeywords) -> "Question":
+        if unknown := keywords.keys() - QuestionKeywords.__optional_keys__:
+            raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
+        given: dict[str, Any] = dict(keywords)
+        settings = {name: given.get(name) for name in _SETTINGS}
+        searches = isinstance(settings["threshold"], str) and settings["threshold"] == AUTO
+        if searches:
+            settings["threshold"] = None
+        metrics, requirements = metrics_and_requirements(
+            given.get("metric"), given.get("require"), **settings
         )
-        if (shift == "mix") != bool(segment):
+        radii, segment = listed(given.get("radius")), listed(given.get("segment"))
+        only_zero = not checked(radii).any() and (bool(radii) or given.get("shares") is not None)
+        chosen = {k: given[k] for k in ("confidence", "method", "shift", "shares") if k in given}
+        plan = Plan(**chosen, without_drift=only_zero)
+        if (plan.shift == "mix") != bool(segment):
             raise InputError("`shift=mix` and `segment=` go together", option="segment")
-        radii = listed(radius) or ([] if shares is None else [0.0])
-        at_shares = not checked(radii).any()
+        reading = {name: given[name] for name in given.keys() & ReadKeywords.__optional_keys__}
         return cls(
             metrics,
-            [Requirement(r.metric or metrics[0].name, r.value) for r in requirements],
+            requirements,
             radii,
-            Plan(confidence, method, shift, shares, at_shares),
-            {
-                "group": listed(by),
-                "segment": listed(segment),
-                "cluster": cluster,
-                "weight": weight,
-            },
+            plan,
+            searches,
+            listed(given.get("by")),
+            segment,
+            given.get("cluster"),
+            given.get("weight"),
             ReadOptions(**reading),
         )
 
-    def evaluations(self, sample: Sample, *, labelled: bool, **more: Any) -> dict[str, Evaluation]:
-        """Labels cost memory, so they are kept only where something needs them."""
-        return {
-            metric.name: sample.evaluation(
-                metric,
-                keep_labels=metric.by_class
-                or self.plan.shift == "label"
-                or (labelled and metric.of_classifier),
-                **self.columns,
-                **more,
-            )
-            for metric in self.metrics
+    @property
+    def required(self) -> list[tuple[Metric, float]]:
+        """Each requirement's metric and value."""
+        by_name = {metric.name: metric for metric in self.metrics}
+        return [(by_name[str(each.metric)], each.value) for each in self.requirements]
+
+    def read(self, data: Any, **changes: Any) -> Predictions:
+        """Read the table once, for all metrics. ``changes`` are keywords of `read_predictions`."""
+        # A gate asks about clusters itself, together with all else that it needs.
+        cluster = False if self.requirements and self.cluster is None else self.cluster
+        arguments: dict[str, Any] = {
+            "options": self.reading,
+            "metrics": self.metrics,
+            "needs_labels": True,
+            "all_outputs": self.plan.shift == "label" and not self.metrics[0].of_classifier,
+            "by": self.by,
+            "segment": self.segment,
+            "cluster": cluster,
+            "weight": self.weight,
         }
+        return read_predictions(data, **arguments | changes)
+
+    def check_stated(self, tables: Sequence[Predictions], unused: Sequence[str]) -> None:
+        """Refuse a gate that would take an assumption from a default."""
+        if not self.requirements:
+            return
+        cuts = [table.cuts_by_default(metric) for table in tables for metric, _ in self.required]
+        check_stated(
+            radius=bool(self.radii),
+            cluster=self.cluster is not None,
+            unused=unused,
+            cuts_scores=any(cuts) and not self.searches_threshold,
+        )
+
+    def setting(
+        self,
+        table: Predictions,
+        roles: Mapping[str, Sequence[str]],
+        unused: Sequence[str],
+        usual_radius: float,
+    ) -> Setting:
+        """``usual_radius`` is quoted where the user gave none, and so nothing is required."""
+        radii = [float(radius) for radius in self.radii]
+        if self.plan.without_drift:
+            radii = [0.0]
+        stated = {"radius": bool(self.radii), "cluster": self.cluster is not None}
+        counts_positive = any(metric.counts_positive for metric in self.metrics)
+        has_threshold = any(metric.threshold is not None for metric in self.metrics)
+        return Setting(
+            n=len(table),
+            clusters=table.rows["cluster"].n_unique() if "cluster" in table.rows else None,
+            positive=table.positive if counts_positive or has_threshold else None,
+            roles=roles,
+            unused=unused,
+            plan=self.plan,
+            radii=radii or DEFAULT_RADII,
+            radius=max(radii, default=usual_radius),
+            stated=frozenset(name for name in stated if stated[name]),
+        )
 
     def answer(
-        self,
-        evaluations: Sequence[Evaluation],
-        certifiers: Mapping[str, Certifier],
-        usual_radius: float,
-    ) -> Assessment:
+        self, certifiers: Mapping[str, Certifier], grouping: Grouping
+    ) -> tuple[dict[str, Grouped], list[Check]]:
         """Certify each metric in each group, and check each requirement."""
-        grouping = Grouping(evaluations[0].columns.get("group"), self.plan)
-        metrics = {name: grouping.certify(certifier) for name, certifier in certifiers.items()}
-        for each in metrics.values():
+        found = {name: grouping.certify(each, self.plan) for name, each in certifiers.items()}
+        for each in found.values():
             checked(self.radii, each.pooled.radius_scope)
-        radius = float(max(self.radii, default=usual_radius))
         checks = []
         for requirement in self.requirements:
-            name = str(requirement.metric)
-            requirement.check_range(metrics[name].pooled.bounds)
+            name, radius = str(requirement.metric), float(max(self.radii))
+            requirement.check_range(found[name].pooled.metric.bounds)
             checks.append(
-                check(metrics[name], requirement.value, radius, certifiers[name], grouping)
+                check(found[name], requirement.value, radius, certifiers[name], grouping, self.plan)
             )
-        roles: dict[str, dict[str, None]] = {}
-        for role, columns in (item for each in evaluations for item in each.roles.items()):
-            roles.setdefault(role, {}).update(dict.fromkeys(columns))
-        return Assessment(
-            metrics,
-            checks,
-            [float(each) for each in self.radii] or DEFAULT_RADII,
-            radius,
-            bool(self.radii),
-            {role: tuple(columns) for role, columns in roles.items()},
-            grouping,
-        )
+        return found, checks
+
+
+def metrics_and_requirements(
+    metric: str | None, require: Any, **settings: Any
+) -> tuple[list[Metric], list[Requirement]]:
+    """The metrics that are asked for, the main one first, and the requirements with their names."""
+    written = [Requirement.parse(each) for each in listed(require)]
+    named = [each.metric for each in written if each.metric is not None]
+    if metric is None:
+        metric = named[0] if named and len(named) == len(written) else DEFAULT.name
+    metrics = configured(list(dict.fromkeys([metric, *named])), **settings)
+    requirements = [Requirement(each.metric or metric, each.value) for each in written]
+    by_name = {each.name: each for each in metrics}
+    for requirement in requirements:
+        requirement.check_can_fail(by_name[str(requirement.metric)])
+    return metrics, requirements
 
 
 def listed(value: Any) -> list[Any]:

@@ -1,43 +1,66 @@
-"""A sign-off: each metric's certificates, and the gate over all requirements."""
+"""Each metric's certificates, and the gate over all requirements."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
+
+import polars as pl
 
 from shiftcert.certificates.certificate import Certificate
 from shiftcert.certificates.gate import Check
-from shiftcert.certificates.groups import Grouped, Grouping
+from shiftcert.certificates.groups import Grouped, least_radius
+from shiftcert.certificates.plan import Plan
+from shiftcert.evaluation.metrics import Metric
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
+class Setting:
+    """What an answer rests on: the table's columns, and what the user stated or left open.
+
+    Attributes:
+        roles: The columns that served as each thing, such as the "label".
+        unused: The other columns.
+        radii: Those that are tabulated.
+        radius: The one that is quoted and required. Bounds widen with the radius, so a
+            requirement that holds at the largest one asked for holds at all of them.
+        stated: Which of "radius" and "cluster" the user gave.
+    """
+
+    n: int
+    clusters: int | None
+    positive: str | None
+    roles: Mapping[str, Sequence[str]]
+    unused: Sequence[str]
+    plan: Plan
+    radii: Sequence[float]
+    radius: float
+    stated: frozenset[str]
+
+    @property
+    def columns(self) -> dict[str, list[str]]:
+        return {role: list(names) for role, names in self.roles.items()}
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Assessment:
     """The gate passes only if every requirement is certified in every group.
 
     A false pass needs a false requirement to be certified, so their number costs no confidence.
 
     Attributes:
-        metrics: The certificates of each metric, the main one first.
+        metric: The main one: that which was asked for, or else the first that is required.
+        certificates: Those of each metric, by its name.
         requirements: The check of each.
-        radii: Those that are tabulated.
-        radius: The one that is quoted and required. Bounds widen with the radius, so a
-            requirement that holds at the largest one asked for holds at all of them.
-        naive: The same metrics for the model that always predicts ``naive_answer``.
-        roles: The columns that served as each thing, such as the "label".
     """
 
-    metrics: Mapping[str, Grouped]
+    metric: Metric
+    setting: Setting
+    certificates: Mapping[str, Grouped]
     requirements: Sequence[Check]
-    radii: Sequence[float]
-    radius: float
-    radius_was_given: bool
-    roles: Mapping[str, Sequence[str]]
-    grouping: Grouping
-    naive: Mapping[str, Grouped] = field(default_factory=dict)
-    naive_answer: str | None = None
 
     @property
     def main(self) -> Grouped:
-        return next(iter(self.metrics.values()))
+        return self.certificates[self.metric.name]
 
     @property
     def certificate(self) -> Certificate:
@@ -57,55 +80,52 @@ class Assessment:
     @property
     def max_radius(self) -> float | None:
         """How far all requirements are certified; None if one is not, even without drift."""
-        return _least([check.max_radius for check in self.requirements])
-
-    @property
-    def naive_passes(self) -> bool:
-        """Whether the gate is so easy that a constant answer gets through."""
-        return bool(self.requirements) and all(
-            (naive := self.naive.get(check.metric)) is not None
-            and all(cert.meets(check.value, self.radius) for cert in naive.groups.values())
-            for check in self.requirements
-        )
+        return least_radius([check.max_radius for check in self.requirements])
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for each in self.metrics.values() for note in each.notes))
-
-    @property
-    def naive_warning(self) -> str:
-        return (
-            f"Always predicting {self.naive_answer}, would meet these requirements too. "
-            "Add one that a useful model alone can meet."
-        )
+        notes = (note for each in self.certificates.values() for note in each.notes)
+        return list(dict.fromkeys(notes))
 
     def checks_of(self, certificates: Grouped) -> list[Check]:
         return [check for check in self.requirements if check.certificates is certificates]
 
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each metric, group and radius. Without groups, ``group`` is null."""
+        rows = [
+            {
+                "metric": name,
+                "group": None if grouped.by is None else group,
+                "n": certificate.n,
+                "estimate": certificate.estimate,
+                "radius": radius,
+                "lower": certificate.lower(radius),
+                "upper": certificate.upper(radius),
+            }
+            for name, grouped in self.certificates.items()
+            for group, certificate in grouped.groups.items()
+            for radius in self.setting.radii
+        ]
+        return pl.DataFrame(rows, schema_overrides={"group": pl.String}).fill_nan(None)
+
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
-        result = self.main.to_dict(self.radii)
-        result |= {"notes": self.notes, "columns": {k: list(v) for k, v in self.roles.items()}}
+        result = self.main.to_dict(self.setting.radii)
+        result |= {"notes": self.notes, "columns": self.setting.columns}
         if not self.requirements:
             return result
-        own = [check.value for check in self.checks_of(self.main)]
         for group in result.get("groups", ()):
             name = group["group"]
             group["passed"] = not any(name in check.failed for check in self.requirements)
-            group["max_radius"] = _least(
+            group["max_radius"] = least_radius(
                 [c.certificates.groups[name].max_radius(c.value) for c in self.requirements]
             )
+        own = self.checks_of(self.main)
         return result | {
-            "notes": [self.naive_warning] * self.naive_passes + self.notes,
-            "require": own[0] if own else None,
-            "require_radius": self.radius,
+            "require": own[0].value if own else None,
+            "require_radius": self.setting.radius,
             "passed": self.passed,
             "max_radius": self.max_radius,
             "requirements": [check.to_dict() for check in self.requirements],
-            "naive_passes": self.naive_passes,
+            "naive_passes": False,
         }
-
-
-def _least(radii: Sequence[float | None]) -> float | None:
-    known = [radius for radius in radii if radius is not None]
-    return min(known) if known and len(known) == len(radii) else None

@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 from numpy.typing import NDArray
 
-from shiftcert.sample.metrics import Metric
+from shiftcert.evaluation.metrics import Metric
 
 _BLUE = "#0072B2"
 _RADIUS_LABELS = {
@@ -24,6 +24,7 @@ def draw_band(
     estimate: float,
     scope: str,
     title: str,
+    label: str,
 ) -> Axes:
     """Draw the lower bound, the upper bound and the limit. The title is never read as mathtext."""
     if ax is None:
@@ -33,10 +34,10 @@ def draw_band(
 
     lower, upper, limit = curves
     ax.fill_between(radii, lower, upper, color=_BLUE, alpha=0.15, linewidth=0)
-    ax.plot(radii, upper, color=_BLUE, label="Certified", clip_on=False)
+    ax.plot(radii, upper, color=_BLUE, label=label, clip_on=False)
     ax.plot(radii, lower, color=_BLUE, clip_on=False)
-    label = "Worst case without sampling error"
-    ax.plot(radii, limit, color=_BLUE, linestyle="--", linewidth=0.9, label=label)
+    exact = "Worst case without sampling error"
+    ax.plot(radii, limit, color=_BLUE, linestyle="--", linewidth=0.9, label=exact)
     ax.plot(radii[[0, -1]], [estimate] * 2, color="0.2", linestyle=":", label="Measured")
 
     ax.set_title(title, fontsize="medium", parse_math=False, usetex=False)

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shiftcert.bounds.worst_case import Curve
-from shiftcert.certificates.plan import Curves
+from shiftcert.certificates.plan import ROUNDING_MARGIN, Curves
 from shiftcert.errors import InputError
+from shiftcert.evaluation.metrics import Metric
 from shiftcert.radii import Radius, checked
-from shiftcert.sample.metrics import Metric, restored
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 Side = Literal["lower", "upper"]
 
 DEFAULT_RADII = (0.0, 0.02, 0.05, 0.1, 0.2, 0.3)
-# Added to every bound, as a share of the metric's range, to outweigh floating-point error.
-_ROUNDING_MARGIN = 1e-12
 
 
 @dataclass(frozen=True)
@@ -50,43 +48,48 @@ class Certificate:
     independently and played no part in training or choosing the model.
 
     Attributes:
+        metric: What is bounded, with its settings and its range.
+        method: With "normal", the bounds are an approximation and no certificate.
         estimate: The metric on the sample.
-        radius_scope: What the radius measures; see `Radius`.
-        bounds: The least and the greatest value that the metric can take.
         notes: What was assumed or mended, in sentences for the reader of the result.
-        settings: The metric's settings, such as its threshold or cap.
         clusters: How many clusters the rows came in, if they did.
         capped: How many rows reach the cap, if there is one.
+        uncapped: The metric on the sample without that cap.
         stated_shares: Whether the radius is measured from shares that the user gave.
         positive: The class that a rate counts as positive.
     """
 
-    metric: str
+    metric: Metric = field(repr=False)
     method: str
     shift: str
     confidence: float
     n: int
     estimate: float
-    radius_scope: str
-    higher_is_better: bool
-    bounds: tuple[float, float]
     notes: tuple[str, ...]
-    _curves: dict[Side, Curves] = field(repr=False)
-    settings: Mapping[str, Any] = field(default_factory=dict)
+    curves: Mapping[Side, Curves] = field(repr=False)
     clusters: int | None = None
     capped: int | None = None
+    uncapped: float | None = None
     stated_shares: bool = False
     positive: str | None = None
 
+    def __bool__(self) -> bool:
+        raise TypeError("a certificate is neither true nor false; use meets(value, radius)")
+
     @property
-    def definition(self) -> Metric:
-        """The metric, with its settings."""
-        return restored(self.metric, self.settings, self.bounds)
+    def radius_scope(self) -> str:
+        """What the radius measures; see `Radius`."""
+        in_each_class = self.shift == "mix" and self.metric.by_class
+        return self.metric.scope if self.shift == "any" or in_each_class else self.shift
+
+    @property
+    def approximate(self) -> bool:
+        return self.method == "normal"
 
     @property
     def worse_side(self) -> Side:
         """The side that says how bad the metric can get."""
-        return "lower" if self.higher_is_better else "upper"
+        return "lower" if self.metric.higher_is_better else "upper"
 
     @overload
     def upper(self, radius: float) -> float: ...
@@ -109,13 +112,22 @@ class Certificate:
         return self._bound(self.worse_side, radius)
 
     def meets(self, value: float, radius: float) -> bool:
-        """Whether the metric is certified no worse than ``value`` at this radius."""
-        return self.worst(radius) >= value if self.higher_is_better else self.worst(radius) <= value
+        """Whether the metric is certified no worse than ``value`` at this radius.
+
+        A capped error must meet the value on the sample without its cap, too.
+        """
+        if self.metric.higher_is_better:
+            return self.worst(radius) >= value
+        return self.worst(radius) <= value and not self.breaks_uncapped(value)
+
+    def breaks_uncapped(self, value: float) -> bool:
+        """Whether the sample's error without the cap is above ``value``, or is no number."""
+        return self.uncapped is not None and not self.uncapped <= value
 
     def limit(self, radius: ArrayLike, side: Side | None = None) -> Any:
         """The exact worst case if the sample were the population. It certifies nothing."""
         side = self._side(side)
-        return self._evaluate(self._curves[side].limit, side, radius, margin=0)
+        return self._evaluate(self.curves[side].limit, side, radius, margin=0)
 
     def breakdown(self, radius: float, side: Side | None = None) -> Breakdown:
         """Split a bound, by default the worse one, to show whether more data would help."""
@@ -133,7 +145,7 @@ class Certificate:
 
         None if that is not certified even without a shift.
         """
-        low, high = self.bounds
+        low, high = self.metric.bounds
         if not isinstance(value, Real) or not low <= value <= high:
             raise InputError(f"the requirement must be between {low:g} and {high:g}, not {value!r}")
 
@@ -146,12 +158,12 @@ class Certificate:
         return Radius(good, self.radius_scope)
 
     def plot(self, ax: "Axes | None" = None, *, up_to: float = 0.5, title: str = "") -> "Axes":
-        """Draw the certified range for radii from 0 to ``up_to``, and return the axes."""
+        """Draw the bounds for radii from 0 to ``up_to``, and return the axes."""
         from shiftcert.certificates.band import draw_band
 
         if checked(up_to, self.radius_scope) == 0:
             raise InputError("the plot needs a radius above 0", option="up_to")
-        radii, metric = np.linspace(0, up_to, 201), self.definition
+        radii, metric = np.linspace(0, up_to, 201), self.metric
         sample = f"n = {self.n:,}, {100 * self.confidence:.10g}% confidence"
         return draw_band(
             ax,
@@ -161,6 +173,7 @@ class Certificate:
             estimate=self.estimate,
             scope=self.radius_scope,
             title=title or f"{metric.title} under {self.shift} shift ({sample})",
+            label="Approximate bound" if self.approximate else "Certified",
         )
 
     def to_dict(self, radii: ArrayLike = DEFAULT_RADII) -> dict[str, Any]:
@@ -168,10 +181,10 @@ class Certificate:
         points = checked(radii, self.radius_scope).ravel()
         rows = np.column_stack([points, self.lower(points), self.upper(points)]).tolist()
         extras = {name: getattr(self, name) for name in ("positive", "clusters", "capped")}
-        extras |= {name: value for name, value in self.settings.items() if name != "bounds"}
-        return {
+        extras |= {name: value for name, value in self.metric.settings.items() if name != "bounds"}
+        result = {
             "schema": 1,
-            "metric": self.metric,
+            "metric": self.metric.name,
             "method": self.method,
             "shift": self.shift,
             "confidence": self.confidence,
@@ -182,6 +195,9 @@ class Certificate:
             "notes": list(self.notes),
             **{name: value for name, value in extras.items() if value is not None},
         }
+        if self.uncapped is not None:
+            result["uncapped"] = self.uncapped if np.isfinite(self.uncapped) else None
+        return result
 
     def _side(self, side: Side | None) -> Side:
         if side not in (None, "lower", "upper"):
@@ -189,11 +205,12 @@ class Certificate:
         return side or self.worse_side
 
     def _bound(self, side: Side, radius: Any) -> Any:
-        return self._evaluate(self._curves[side].bound, side, radius, _ROUNDING_MARGIN)
+        return self._evaluate(self.curves[side].bound, side, radius, ROUNDING_MARGIN)
 
     def _evaluate(self, curve: Curve, side: Side, radius: Any, margin: float) -> Any:
         radii = checked(radius, self.radius_scope)
         share = np.clip(curve(radii.ravel()) + margin, 0, 1).reshape(radii.shape)
-        best, worst = self.bounds if side == "upper" else self.bounds[::-1]
-        values = np.where(share == 1, worst, best + share * (worst - best))
+        best, worst = self.metric.bounds if side == "upper" else self.metric.bounds[::-1]
+        # A share that is no number also gives the worst value.
+        values = np.where(share < 1, best + share * (worst - best), worst)
         return values if radii.ndim else float(values)

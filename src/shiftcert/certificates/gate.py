@@ -9,8 +9,9 @@ from typing import Any
 
 from shiftcert.certificates.certificate import Certificate
 from shiftcert.certificates.groups import Certifier, Grouped, Grouping
+from shiftcert.certificates.plan import Plan
 from shiftcert.errors import InputError, check_choice
-from shiftcert.sample.metrics import METRICS, Metric
+from shiftcert.evaluation.metrics import METRICS, Metric
 
 _WRITTEN = re.compile(
     r"(?:(?P<metric>[a-z][\w -]*?)\s*(?P<relation>[<>]=?|[≤≥])\s*)?"
@@ -29,7 +30,7 @@ class Requirement:
     @classmethod
     def parse(cls, written: Any) -> "Requirement":
         """A number, or text such as "0.1", "recall>=0.6" or "fpr <= 10%"."""
-        if isinstance(written, Real) and math.isfinite(written):
+        if isinstance(written, Real) and not isinstance(written, bool) and math.isfinite(written):
             return cls(None, float(written))
         match = _WRITTEN.fullmatch(str(written).strip().lower())
         if match is None or not math.isfinite(float(match["value"])):
@@ -38,7 +39,7 @@ class Requirement:
                 f"{written!r}; a shell needs quotes around that",
                 option="require",
             )
-        value = float(Decimal(match["value"]).scaleb(-2 * bool(match["percent"])))
+        value = float(Decimal(match["value"]).scaleb(-2 if match["percent"] else 0))
         if match["metric"] is None:
             return cls(None, value)
         name = re.sub("[ _]", "-", match["metric"])
@@ -46,7 +47,8 @@ class Requirement:
         if (match["relation"][0] in ">≥") != METRICS[name].higher_is_better:
             better = "higher" if METRICS[name].higher_is_better else "lower"
             wanted = f"{name}{relation(METRICS[name])}{value:g}"
-            raise InputError(f"a {better} {name} is better, so a requirement reads {wanted!r}")
+            reason = f"a {better} {name} is better, so write `require={wanted}`"
+            raise InputError(reason, option="require")
         return cls(name, value)
 
     def check_range(self, bounds: tuple[float, float]) -> None:
@@ -55,6 +57,14 @@ class Requirement:
             hint = "; write 15% as 0.15" if high == 1 < self.value else ""
             reason = f"`require={self.value:g}` is not between {low:g} and {high:g}{hint}"
             raise InputError(reason, option="require")
+
+    def check_can_fail(self, metric: Metric) -> None:
+        if metric.cap is not None and self.value >= metric.cap:
+            raise InputError(
+                f"errors that are capped at {metric.cap:g} meet a requirement of {self.value:g} "
+                "whatever the model does; set `cap=` well above it",
+                option="cap",
+            )
 
 
 def relation(metric: Metric) -> str:
@@ -79,7 +89,7 @@ class Check:
     growth: float | None
 
     @property
-    def metric(self) -> str:
+    def metric(self) -> Metric:
         return self.certificates.pooled.metric
 
     @property
@@ -90,6 +100,24 @@ class Check:
     @property
     def passed(self) -> bool:
         return not self.failed
+
+    @property
+    def limit(self) -> float:
+        """How bad the metric could get without any sampling error, in the worst group."""
+        choose = min if self.metric.higher_is_better else max
+        return choose(each.limit(self.radius) for each in self.certificates.groups.values())
+
+    @property
+    def broken_uncapped(self) -> float | None:
+        """A group's error without its cap, if that breaks the requirement."""
+        groups = self.certificates.groups.values()
+        return next((each.uncapped for each in groups if each.breaks_uncapped(self.value)), None)
+
+    @property
+    def fails_for_sampling_alone(self) -> bool:
+        if self.passed or self.broken_uncapped is not None:
+            return False
+        return self.limit > self.value if self.metric.higher_is_better else self.limit < self.value
 
     @property
     def rows_needed(self) -> int | None:
@@ -105,8 +133,8 @@ class Check:
     def to_dict(self) -> dict[str, Any]:
         pooled = self.certificates.pooled
         return {
-            "metric": pooled.metric,
-            "relation": relation(pooled.definition),
+            "metric": self.metric.name,
+            "relation": relation(self.metric),
             "require": self.value,
             "radius": self.radius,
             "radius_scope": pooled.radius_scope,
@@ -120,34 +148,34 @@ class Check:
 
 
 def check(
-    certificates: Grouped, value: float, radius: float, certifier: Certifier, grouping: Grouping
+    certificates: Grouped,
+    value: float,
+    radius: float,
+    certifier: Certifier,
+    grouping: Grouping,
+    plan: Plan,
 ) -> Check:
+    """Hold the certificates against a value. The rest is how they were made."""
     failed = {n: cert for n, cert in certificates.groups.items() if not cert.meets(value, radius)}
-    growth = None
-    if failed:
-        rough = {name: _rough_growth(cert, value, radius) for name, cert in failed.items()}
-        neediest = max(rough, key=rough.__getitem__)
-        if math.isfinite(rough[neediest]):
-            growth = _growth(certifier, grouping, neediest, value, radius)
-    return Check(certificates, value, radius, tuple(failed), certificates.max_radius(value), growth)
+    result = Check(certificates, value, radius, tuple(failed), certificates.max_radius(value), None)
+    if not result.fails_for_sampling_alone:
+        return result
+    neediest = max(failed, key=lambda name: _rough_growth(failed[name], value, radius))
+    rows, each = grouping.rows[neediest], grouping.plan_for_each(plan)
+
+    low, high = 0.0, float(_MOST_DOUBLINGS)
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        larger = certifier(rows, replace(each, copies=2**middle))
+        low, high = (low, middle) if larger.meets(value, radius) else (middle, high)
+    return replace(result, growth=2**high if high < _MOST_DOUBLINGS else None)
 
 
 def _rough_growth(certificate: Certificate, value: float, radius: float) -> float:
     """The sampling cost falls about as 1/√n, and the limit not at all."""
     parts = certificate.breakdown(radius)
-    room = parts.limit - value if certificate.higher_is_better else value - parts.limit
+    room = parts.limit - value if certificate.metric.higher_is_better else value - parts.limit
     return (parts.sampling_cost / room) ** 2 if room > 0 else math.inf
-
-
-def _growth(
-    certifier: Certifier, grouping: Grouping, group: str, value: float, radius: float
-) -> float | None:
-    low, high = 0.0, float(_MOST_DOUBLINGS)
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / 2
-        larger = certifier(grouping.rows[group], replace(grouping.plan, copies=2**middle))
-        low, high = (low, middle) if larger.meets(value, radius) else (middle, high)
-    return 2**high if high < _MOST_DOUBLINGS else None
 
 
 def _two_digits(count: float) -> int:

@@ -1,16 +1,17 @@
 """A certificate for each group of rows, such that all hold at once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from shiftcert.certificates.certificate import Certificate
-from shiftcert.certificates.certification import certificate_of, measured
+from shiftcert.certificates.constructions import certificate_of, check_measured
 from shiftcert.certificates.plan import Plan
-from shiftcert.certificates.shifts import positions_by_group
+from shiftcert.certificates.sample import positions_by_group
 from shiftcert.errors import InputError
-from shiftcert.sample.classes import Coded, list_names
-from shiftcert.sample.evaluation import Evaluation
+from shiftcert.evaluation.classes import list_names
+from shiftcert.evaluation.evaluation import Evaluation
 
 # Certifies the rows at some positions, or all of them.
 Certifier = Callable[[Any, Plan], Certificate]
@@ -30,7 +31,7 @@ class Grouped:
     groups: Mapping[str, Certificate]
 
     def worst_group(self, radius: float) -> str:
-        choose = min if self.pooled.higher_is_better else max
+        choose = min if self.pooled.metric.higher_is_better else max
         return choose(self.groups, key=lambda name: self.groups[name].worst(radius))
 
     def worst(self, radius: float) -> float:
@@ -45,15 +46,14 @@ class Grouped:
 
     def max_radius(self, value: float) -> float | None:
         """How far every group is certified no worse than ``value``; None if one is not at all."""
-        radii = [certificate.max_radius(value) for certificate in self.groups.values()]
-        return None if None in radii else min(radius or 0.0 for radius in radii)
+        return least_radius([each.max_radius(value) for each in self.groups.values()])
 
     @property
     def notes(self) -> list[str]:
         """Each note once; one that is about some groups only names them."""
         groups_of: dict[str, list[str]] = {}
         for name, certificate in self.groups.items():
-            for note in certificate.notes:
+            for note in dict.fromkeys(certificate.notes):
                 groups_of.setdefault(note, []).append(name)
         return [
             note if len(names) == len(self.groups) else f"{list_names(names)}: {note}"
@@ -72,29 +72,49 @@ class Grouped:
         return result
 
 
+@dataclass(frozen=True)
 class Grouping:
-    """The rows of each group, and the confidence at which each is certified."""
+    """The positions of each group's rows. Without a column ``by``, one group has all rows."""
 
-    def __init__(self, column: Coded | None, plan: Plan) -> None:
-        self._whole = plan
-        self.by = None if column is None else column.column
-        self.rows: dict[str, Any] = {"": ALL_ROWS}
-        if column is not None:
-            members = positions_by_group(column.codes, len(column.names))
-            self.rows = {
-                name: at for name, at in zip(column.names, members, strict=True) if len(at)
-            }
-        self.plan = plan.split(len(self.rows))
+    by: str | None
+    rows: Mapping[str, Any]
 
-    def certify(self, certifier: Certifier) -> Grouped:
-        pooled = measured(certifier(ALL_ROWS, self._whole))
+    @classmethod
+    def of(cls, evaluation: Evaluation, columns: Sequence[str]) -> "Grouping":
+        if not columns:
+            return cls(None, {"": ALL_ROWS})
+        names = evaluation.names("group")
+        members = positions_by_group(evaluation.codes("group"), len(names))
+        rows = {name: at for name, at in zip(names, members, strict=True) if len(at)}
+        return cls(" × ".join(columns), rows)
+
+    def plan_for_each(self, plan: Plan) -> Plan:
+        return plan.split(len(self.rows))
+
+    def certify(self, certifier: Certifier, plan: Plan) -> Grouped:
+        pooled = certifier(ALL_ROWS, plan)
+        check_measured(pooled)
         if self.by is None:
             return Grouped(pooled, None, {"": pooled})
         groups = {}
         for name, rows in self.rows.items():
-            try:
-                groups[name] = certifier(rows, self.plan)
-            except InputError as error:
-                reason = f"in the group {name!r} of {self.by!r}, {error.reason}"
-                raise InputError(reason, option=error.option) from error
+            with self.naming(name):
+                groups[name] = certifier(rows, self.plan_for_each(plan))
         return Grouped(pooled, self.by, groups)
+
+    @contextmanager
+    def naming(self, group: str) -> Iterator[None]:
+        """Say which group an error is about."""
+        try:
+            yield
+        except InputError as error:
+            if self.by is None:
+                raise
+            reason = f"in the group {group!r} of {self.by!r}, {error.reason}"
+            raise InputError(reason, option=error.option) from error
+
+
+def least_radius(radii: Sequence[float | None]) -> float | None:
+    """None, which says that something fails even without drift, is less than any radius."""
+    known = [radius for radius in radii if radius is not None]
+    return min(known) if known and len(known) == len(radii) else None

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from shiftcert.bounds.worst_case import Curve
 from shiftcert.errors import InputError, check_choice
-from shiftcert.sample.settings import miss_rate
+from shiftcert.evaluation.settings import delta_for
 
-METHODS = ("sharp", "gramian")
+METHODS = ("sharp", "gramian", "normal")
 SHIFTS = ("any", "label", "mix")
+# Added to every bound, as a share of the metric's range, to outweigh floating-point error.
+ROUNDING_MARGIN = 1e-12
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,8 @@ class Plan:
 
     Attributes:
         shares: The mix that a shift is measured from, if not the population's.
-        at_shares: Whether the question is about that very mix, so that no confidence need be
-            spent on moving away from it.
+        without_drift: Whether the question is about radius 0 alone, so that no confidence need be
+            spent on making other radii tight.
         copies: Pretend that there are this many times the rows, to see whether more would help.
     """
 
@@ -30,25 +32,30 @@ class Plan:
     method: str = "sharp"
     shift: str = "any"
     shares: Any = None
-    at_shares: bool = False
+    without_drift: bool = False
     copies: float = 1.0
 
     def __post_init__(self) -> None:
-        miss_rate(self.confidence)
+        delta_for(self.confidence)
         check_choice("method", self.method, METHODS)
         check_choice("shift", self.shift, SHIFTS)
         if self.shares is not None and self.shift == "any":
             raise InputError("shares apply to a mix or label shift only", option="shift")
 
     @property
-    def miss(self) -> float:
+    def delta(self) -> float:
+        """The chance that a bound may fail."""
         return 1 - float(self.confidence)
+
+    @property
+    def approximate(self) -> bool:
+        return self.method == "normal"
 
     def split(self, parts: int) -> "Plan":
         """The plan for each of several bounds that must hold at once."""
         if parts == 1:
             return self
-        return replace(self, confidence=float(np.nextafter(1 - self.miss / parts, 1)))
+        return replace(self, confidence=float(np.nextafter(1 - self.delta / parts, 1)))
 
 
 class Curves(NamedTuple):

@@ -2,117 +2,192 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from shiftcert.bounds import auc
 from shiftcert.bounds.means import chernoff, hoeffding
-from shiftcert.bounds.worst_case import zero_one
+from shiftcert.bounds.worst_case import Curve, zero_one
 from shiftcert.certificates.plan import Construction, Curves, Plan, combined
-from shiftcert.certificates.rows import Rows
+from shiftcert.certificates.sample import Sample
 from shiftcert.certificates.shifts import UNMEASURED, at_shares, of_mean, under_any_shift
 from shiftcert.errors import InputError
-from shiftcert.sample.classes import find_classes
-from shiftcert.sample.evaluation import Evaluation
-from shiftcert.sample.settings import stated_shares
+from shiftcert.evaluation.classes import list_names
+from shiftcert.evaluation.evaluation import Evaluation
+from shiftcert.evaluation.metrics import METRICS, Metric
 
 
-def of_class(evaluation: Evaluation, rows: Rows, plan: Plan, *, positive: bool) -> Construction:
+def of_class(evaluation: Evaluation, sample: Sample, plan: Plan, *, positive: bool) -> Construction:
     """The mean over the positive class, or over the others."""
-    own = rows.take(_is_positive(evaluation) == positive)
+    own = sample.take(is_positive(evaluation) == positive)
     if not len(own):
-        note = f"{'No' if positive else 'Every'} row has the positive class {evaluation.focus!r}"
+        note = f"{'No' if positive else 'Every'} row has the positive class {evaluation.positive!r}"
         return replace(UNMEASURED, notes=(f"{note}, so nothing is known.",))
     lumped = len(evaluation.classes) > 2 and not positive
-    if plan.shift != "label":
-        result = of_mean(own, plan)
-        note = (
-            f"The classes other than {evaluation.focus!r} count as one, so a change in their "
-            "shares is drift too."
-        )
-        return replace(result, notes=(note,) * lumped + result.notes)
-    if lumped:
-        raise _no_proof(evaluation, "a label shift among more than two classes", "shift")
-    return under_any_shift(own, plan).at_radius_zero()
+    if plan.shift == "label":
+        if lumped:
+            raise _no_proof(evaluation, "a label shift among more than two classes", "shift")
+        return under_any_shift(own, plan).at_radius_zero()
+    result = of_mean(own, plan)
+    if not lumped:
+        return result
+    note = (
+        f"The classes other than {evaluation.positive!r} count as one, so a change in their "
+        "shares is drift too."
+    )
+    return replace(result, notes=(note, *result.notes))
 
 
-def of_counts(evaluation: Evaluation, rows: Rows, plan: Plan) -> Construction:
-    """Precision and its kind, at the worst ends of recall, false-positive rate and prevalence."""
-    if not len(rows):
+def of_counts(evaluation: Evaluation, sample: Sample, plan: Plan) -> Construction:
+    """Precision and F1, at the worst ends of recall, false-positive rate and prevalence."""
+    if not len(sample):
         return UNMEASURED
-    metric, is_positive = evaluation.definition, _is_positive(evaluation)
+    metric = evaluation.metric
     each = plan.split(2 if metric.prevalence else 3)
-    recall, false = (of_class(evaluation, rows, each, positive=side) for side in (True, False))
-    share = under_any_shift(replace(rows, values=is_positive.view(np.uint8)), each)
+    recall = of_class(evaluation, sample, each, positive=True)
+    fpr = of_class(evaluation, sample, each, positive=False)
+    positives = sample.of_events(is_positive(evaluation))
     if metric.prevalence:
         low, high = metric.prevalence
         most, fewest = partial(zero_one, high), partial(zero_one, 1 - low)
-        share = replace(share, upper=Curves(most, most), lower=Curves(fewest, fewest))
+        share = Construction(positives.mean, Curves(most, most), Curves(fewest, fewest))
+    else:
+        share = under_any_shift(positives, each)
     if plan.shift != "label":
         share = share.at_radius_zero()
 
-    def value(recall: NDArray, false: NDArray, share: NDArray) -> NDArray:
-        assert metric.of_counts is not None
-        rest = 1 - share
-        return metric.of_counts(
-            share * recall, rest * false, share * (1 - recall), rest * (1 - false)
-        )
-
-    estimates = np.nan_to_num([recall.estimate, false.estimate, share.estimate])
-    upper = combined(lambda r, f, s: value(r, 1 - f, s), recall.upper, false.lower, share.upper)
+    value = partial(from_rates, metric)
+    estimates = np.nan_to_num([recall.estimate, fpr.estimate, share.estimate])
+    upper = combined(lambda r, f, s: value(r, 1 - f, s), recall.upper, fpr.lower, share.upper)
     lower = combined(
-        lambda r, f, s: 1 - value(1 - r, f, 1 - s), recall.lower, false.upper, share.lower
+        lambda r, f, s: 1 - value(1 - r, f, 1 - s), recall.lower, fpr.upper, share.lower
     )
-    high, not_low = (float(side.bound(np.zeros(1))[0]) for side in (share.upper, share.lower))
-    origin = "like the sample's; `prevalence=` sets a range"
-    if metric.prevalence:
-        origin = f"as stated; the measured value is for the sample's {share.estimate:.2%}"
-    note = (
-        f"The {metric.noun} is for data with {_percent(1 - not_low, np.ceil)} to "
-        f"{_percent(high, np.floor)} positives, {origin}."
-    )
-    notes = (note, *recall.notes, *false.notes)
+    notes = (_prevalence_note(metric, share), *recall.notes, *fpr.notes)
     return Construction(float(value(*estimates)), upper, lower, notes)
 
 
-def balanced(evaluation: Evaluation, rows: Rows, plan: Plan) -> Construction:
+def from_rates(metric: Metric, recall: Any, fpr: Any, prevalence: Any) -> Any:
+    """The metric of a model with this recall and false-positive rate."""
+    assert metric.of_counts is not None
+    rest = 1 - prevalence
+    return metric.of_counts(
+        prevalence * recall, rest * fpr, prevalence * (1 - recall), rest * (1 - fpr)
+    )
+
+
+def macro_f1(evaluation: Evaluation, sample: Sample, plan: Plan) -> Construction:
+    """The mean of the classes' F1 scores, each against the rest, which share the confidence."""
+    if plan.shift != "any":
+        raise _no_proof(evaluation, f"a {plan.shift} shift", "shift")
+    if plan.method == "gramian":
+        raise _no_proof(evaluation, "this method", "method")
+    if not len(sample):
+        return UNMEASURED
+    labels, predicted = evaluation.labels, evaluation.codes("predicted")
+    classes = evaluation.classes
+    each = plan.split(3 * len(classes))
+
+    # For each class and each of its three rates: the estimate, a lower bound and an upper bound.
+    table = np.empty((len(classes), 3, 3))
+    for position in range(len(classes)):
+        own, flagged = labels == position, sample.of_events(predicted == position)
+        rates = flagged.take(own), flagged.take(~own), sample.of_events(own)
+        table[position] = [_estimate_and_bounds(rate, each) for rate in rates]
+    measured, lowest, highest = table.T
+    unknown = np.isnan(measured)
+
+    upper = Curves(
+        _mean_f1(highest[0], lowest[1], highest[2], flip=False),
+        _mean_f1(*np.where(unknown, [[1], [0], [1]], measured), flip=False),
+    )
+    lower = Curves(
+        _mean_f1(lowest[0], highest[1], lowest[2], flip=True),
+        _mean_f1(*np.where(unknown, [[0], [1], [0]], measured), flip=True),
+    )
+    # As in scikit-learn, the estimate leaves out a class that neither occurs nor is predicted.
+    recall, fpr, prevalence = np.nan_to_num(measured)
+    scores = from_rates(METRICS["f1"], recall, fpr, prevalence)[(prevalence > 0) | (fpr > 0)]
+    notes = [f"The {evaluation.metric.noun} is for data with class shares like the sample's."]
+    if unknown[0].any():
+        names = list_names([classes[at] for at in np.flatnonzero(unknown[0])])
+        notes.append(f"These have no rows and are unmeasured, so count as the worst: {names}.")
+    return Construction(float(scores.mean()), upper, lower, tuple(notes))
+
+
+def _estimate_and_bounds(rate: Sample, plan: Plan) -> tuple[float, float, float]:
+    if not len(rate):
+        return np.nan, 0.0, 1.0
+    return rate.mean, 1 - rate.mean_bound(plan, flip=True), rate.mean_bound(plan)
+
+
+def _mean_f1(recall: NDArray, fpr: NDArray, prevalence: NDArray, *, flip: bool) -> Curve:
+    """The highest mean F1 as each class's rates drift or, flipped, one minus the lowest."""
+
+    def curve(radii: NDArray[np.float64]) -> NDArray[np.float64]:
+        column = radii[:, None]
+        if flip:
+            moved = 1 - zero_one(1 - recall, column), zero_one(fpr, column)
+        else:
+            moved = zero_one(recall, column), 1 - zero_one(1 - fpr, column)
+        mean = from_rates(METRICS["f1"], *moved, prevalence).mean(axis=1)
+        return 1 - mean if flip else mean
+
+    return curve
+
+
+def balanced(evaluation: Evaluation, sample: Sample, plan: Plan) -> Construction:
     """The stated mix with equal shares. The worst case is concave, so it serves the mean."""
-    if plan.shift == "mix" or plan.method != "sharp":
-        raise _no_proof(evaluation, *_unusual(plan))
+    if plan.shift == "mix":
+        raise _no_proof(evaluation, "a shift in a mix", "shift")
+    if plan.method == "gramian":
+        raise _no_proof(evaluation, "this method", "method")
     size = len(evaluation.classes)
-    by_class = replace(rows, groups=evaluation.labels, names=evaluation.classes)
-    result = at_shares(by_class, np.full(size, 1 / size), plan)
+    by_class = replace(
+        sample, groups=evaluation.labels, names=evaluation.classes, shares=np.full(size, 1 / size)
+    )
+    result = at_shares(by_class, plan)
     return result.at_radius_zero() if plan.shift == "label" else result
 
 
-def of_ranking(evaluation: Evaluation, rows: Rows, plan: Plan) -> Construction:
-    if not rows.plain:
+def of_ranking(evaluation: Evaluation, sample: Sample, plan: Plan) -> Construction:
+    if plan.approximate:
+        raise _no_proof(evaluation, "this method", "method")
+    if not sample.plain:
         raise _no_proof(evaluation, "weights or clusters", "metric")
     if plan.shift == "mix":
-        raise _no_proof(evaluation, *_unusual(plan))
-    if plan.shares is not None:
-        stated_shares(plan.shares, rows.names)  # They must be sound, but cannot move a ranking.
-    is_positive = np.asarray(evaluation.labels == 1)
-    positives = int(np.count_nonzero(is_positive))
+        raise _no_proof(evaluation, "a shift in a mix", "shift")
+    ranked_first = is_positive(evaluation)
+    positives = int(np.count_nonzero(ranked_first))
     # Pairs share rows, so only this many of them are independent.
-    pairs = min(positives, len(rows) - positives) * plan.copies
+    pairs = min(positives, len(sample) - positives) * plan.copies
     if pairs == 0:
-        noun, only = evaluation.definition.noun, evaluation.classes[positives > 0]
+        noun, only = evaluation.metric.noun, evaluation.rows["label"][0]
         raise InputError(f"the {noun} is undefined: there is only one class, {only!r}")
-    estimate = auc.area(rows.values, is_positive)
+    estimate = auc.area(sample.values, ranked_first)
 
     def curves(rate: float) -> Curves:
-        bound = (chernoff if plan.method == "sharp" else hoeffding)(rate, pairs, plan.miss)
+        bound = (chernoff if plan.method == "sharp" else hoeffding)(rate, pairs, plan.delta)
         return Curves(*(partial(auc.under_class_drift, float(end)) for end in (bound, rate)))
 
     result = Construction(estimate, curves(estimate), curves(1 - estimate))
     return result.at_radius_zero() if plan.shift == "label" else result
 
 
-def _is_positive(evaluation: Evaluation) -> NDArray[np.bool_]:
-    [position] = find_classes([str(evaluation.focus)], evaluation.classes)
-    return np.asarray(evaluation.labels == position)
+def is_positive(evaluation: Evaluation) -> NDArray[np.bool_]:
+    return np.asarray(evaluation.labels == evaluation.classes.index(str(evaluation.positive)))
+
+
+def _prevalence_note(metric: Metric, share: Construction) -> str:
+    high, not_low = (float(side.bound(np.zeros(1))[0]) for side in (share.upper, share.lower))
+    origin = "like the sample's; `prevalence=` sets a range"
+    if metric.prevalence:
+        origin = f"as stated; the measured value is for the sample's {share.estimate:.2%}"
+    return (
+        f"The {metric.noun} is for data with {_percent(1 - not_low, np.ceil)} to "
+        f"{_percent(high, np.floor)} positives, {origin}."
+    )
 
 
 def _percent(share: float, inwards: np.ufunc) -> str:
@@ -120,10 +195,6 @@ def _percent(share: float, inwards: np.ufunc) -> str:
     return f"{100 * inwards(round(share * steps, 6)) / steps:g}%"
 
 
-def _unusual(plan: Plan) -> tuple[str, str]:
-    return ("a shift in a mix", "shift") if plan.shift == "mix" else ("this method", "method")
-
-
 def _no_proof(evaluation: Evaluation, case: str, option: str) -> InputError:
-    reason = f"there is no proven bound on the {evaluation.definition.noun} with {case}"
+    reason = f"there is no proven bound on the {evaluation.metric.noun} with {case}"
     return InputError(f"{reason}; choose another `{option}=`", option=option)

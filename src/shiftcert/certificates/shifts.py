@@ -9,135 +9,159 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from shiftcert.bounds import gramian, label_shift, sharp
-from shiftcert.bounds.tally import Tally, tally, variance
+from shiftcert.bounds import gramian, label_shift, sharp, weighted
+from shiftcert.bounds.means import clopper_pearson
+from shiftcert.bounds.tally import Tally, rescaled, tally, variance
 from shiftcert.bounds.worst_case import Curve, WorstCase, least, zero_one
 from shiftcert.certificates.plan import Construction, Curves, Plan, constant
-from shiftcert.certificates.rows import Rows
-from shiftcert.sample.classes import list_names
-from shiftcert.sample.settings import stated_shares
+from shiftcert.certificates.sample import Sample, positions_by_group
+from shiftcert.evaluation.classes import list_names
 
 # More groups than this are pooled. With few rows each and unknown shares, bounding each group as
 # well would cost more confidence than it could gain.
 _FEW_GROUPS, _FEW_ROWS_EACH = 20, 64
+# With weights or clusters, each group's share costs a pass over all rows.
+_MOST_RATIOS = 100
 _ANYTHING = Curves(constant(1.0), constant(1.0))
 UNMEASURED = Construction(np.nan, _ANYTHING, _ANYTHING)
 
 
-def of_mean(rows: Rows, plan: Plan) -> Construction:
-    if not len(rows):
+def of_mean(sample: Sample, plan: Plan) -> Construction:
+    if not len(sample):
         return UNMEASURED
     if plan.shift == "any":
-        return under_any_shift(rows, plan)
-    of = "segments" if plan.shift == "mix" else "classes"
-    shares = None if plan.shares is None else stated_shares(plan.shares, rows.names, of)
-    if shares is not None and plan.at_shares and plan.method == "sharp":
-        return at_shares(rows, shares, plan)
-    return under_mix_shift(rows, shares, plan)
+        return under_any_shift(sample, plan)
+    if sample.shares is not None and sample.plain and plan.without_drift and plan.method == "sharp":
+        return at_shares(sample, plan)
+    return under_mix_shift(sample, plan)
 
 
-def under_any_shift(rows: Rows, plan: Plan) -> Construction:
-    losses = None if rows.binary else tally(rows.values, rows.bounds, weights=rows.weights)
-    spread = variance(rows.values, rows.bounds, rows.mean) if plan.method == "gramian" else 0.0
+def under_any_shift(sample: Sample, plan: Plan) -> Construction:
+    losses = None if sample.binary else tally(sample.values, sample.bounds, weights=sample.weights)
 
     def curves(flip: bool) -> Curves:
-        mean = 1 - rows.mean if flip else rows.mean
-        side = losses and (losses.flipped() if flip else losses)
+        mean = 1 - sample.mean if flip else sample.mean
+        side = losses.flipped() if losses and flip else losses
         limit = WorstCase(side.high, side.counts, top=1.0) if side else partial(zero_one, mean)
         bound: Curve
         if plan.method == "gramian":
-            bound = gramian.from_sample(mean, spread, len(rows) * plan.copies, plan.miss)
-        elif side is None:
-            bound = partial(zero_one, rows.mean_bound(plan, flip=flip))
-        elif rows.plain:
-            bound = sharp.from_sample(side.high, side.counts * plan.copies, plan.miss)
+            spread = variance(sample.values, sample.bounds, sample.mean)
+            bound = gramian.from_sample(mean, spread, len(sample) * plan.copies, plan.delta)
+        elif side and sample.plain:
+            bound = sharp.from_sample(side.high, side.counts * plan.copies, plan.delta)
+        elif side and (plan.approximate or not plan.without_drift):
+            bound = sample.anchored_bound(plan, flip=flip)
         else:
-            bound = rows.anchored_bound(plan, flip=flip)
+            bound = partial(zero_one, sample.mean_bound(plan, flip=flip))
         return Curves(bound, limit)
 
-    return Construction(rows.mean, curves(False), curves(True))
+    return Construction(sample.mean, curves(False), curves(True))
 
 
-def at_shares(rows: Rows, shares: NDArray[np.float64], plan: Plan) -> Construction:
-    """The rows reweighted to stated shares, and then moved in any way."""
-    assert rows.groups is not None
-    sizes = np.bincount(rows.groups, rows.weights, len(shares))
+def at_shares(sample: Sample, plan: Plan) -> Construction:
+    """The rows reweighted to their stated shares, and then moved in any way."""
+    shares, sizes = sample.shares, sample.group_sizes
+    assert shares is not None
     measured = min(1.0, float(shares[sizes > 0].sum()))
-    notes = _unmeasured_note(rows, (sizes == 0) & (shares > 0))
+    notes = _unmeasured_notes(sample, (sizes == 0) & (shares > 0))
     if measured == 0:
         return replace(UNMEASURED, notes=notes)
-    mixed = rows.reweighted(shares)
+    mixed = sample.at_stated_shares()
+
+    def with_the_unmeasured(mean: float) -> float:
+        return 1 - measured * (1 - mean)
 
     def curves(flip: bool) -> Curves:
-        means = mixed.mean_bound(plan, flip=flip), 1 - mixed.mean if flip else mixed.mean
-        return Curves(*(partial(zero_one, 1 - measured * (1 - mean)) for mean in means))
+        if sample.plain:
+            bound = with_the_unmeasured(_with_fixed_weights(mixed, plan, flip))
+        else:
+            bound = min(1.0, float(shares @ _ratio_bounds(sample, plan, flip)))
+        limit = with_the_unmeasured(1 - mixed.mean if flip else mixed.mean)
+        return Curves(partial(zero_one, bound), partial(zero_one, limit))
 
     return Construction(mixed.mean, curves(False), curves(True), notes)
 
 
-def under_mix_shift(rows: Rows, stated: NDArray[np.float64] | None, plan: Plan) -> Construction:
+def under_mix_shift(sample: Sample, plan: Plan) -> Construction:
     """The least of up to three bounds. Only the numbers of rows and groups decide which."""
-    size = len(rows.names)
-    losses = tally(rows.values, rows.bounds, rows.groups, size, rows.weights).times(plan.copies)
-    sizes = np.bincount(losses.groups, losses.counts, size)
-    many = size > _FEW_GROUPS and plan.method == "sharp"
-    pools, widest = many and rows.plain, many or stated is None
-    apart = not pools or stated is not None or len(rows) * plan.copies > _FEW_ROWS_EACH * size
+    size, stated = len(sample.names), sample.shares is not None
+    losses = tally(sample.values, sample.bounds, sample.groups, size, sample.weights)
+    losses = losses.times(plan.copies)
+    n = len(sample) * plan.copies
+    pools = sample.plain and size > _FEW_GROUPS and plan.method == "sharp"
+    widest = pools or not stated
+    if pools:
+        apart = stated or n > _FEW_ROWS_EACH * size
+    else:
+        apart = stated or sample.plain or size <= _MOST_RATIOS
     each = plan.split(apart + pools + widest)
-    shares = sizes / sizes.sum() if stated is None else stated
+    sizes = sample.group_sizes
+    shares = sizes / sizes.sum() if sample.shares is None else sample.shares
     general = None
     if widest:
-        general = under_any_shift(rows, each) if stated is None else at_shares(rows, stated, each)
+        general = at_shares(sample, each) if stated else under_any_shift(sample, each)
 
     def curves(flip: bool) -> Curves:
         side = losses.flipped() if flip else losses
         means = label_shift.class_means(side, size)
-        bounds = [_group_by_group(rows, side, sizes, stated, each, flip)] if apart else []
+        bounds = []
+        if apart:
+            bounds.append(_group_by_group(sample, side, each, flip))
         if pools:
-            n = sizes.sum() if stated is None else None
-            bounds.append(label_shift.pooled(means, shares, each.miss, n))
+            bounds.append(label_shift.pooled(means, shares, each.delta, None if stated else n))
         if general is not None:
             bounds.append((general.lower if flip else general.upper).bound)
         return Curves(least(*bounds), label_shift.worst_mixture(means, shares))
 
-    estimate = rows.mean if stated is None or not stated @ sizes else rows.reweighted(stated).mean
-    return Construction(estimate, curves(False), curves(True), _unmeasured_note(rows, sizes == 0))
+    notes = _unmeasured_notes(sample, sizes == 0)
+    return Construction(sample.at_stated_shares().mean, curves(False), curves(True), notes)
 
 
-def _group_by_group(
-    rows: Rows,
-    losses: Tally,
-    sizes: NDArray,
-    stated: NDArray[np.float64] | None,
-    plan: Plan,
-    flip: bool,
-) -> Curve:
+def _with_fixed_weights(mixed: Sample, plan: Plan, flip: bool) -> float:
+    """Given each row's group, the weights of a stated mix say nothing about the values."""
+    assert mixed.weights is not None
+    losses = rescaled(mixed.values, mixed.bounds)
+    form = weighted.chernoff if mixed.binary else weighted.betting
+    counts = np.full(len(mixed), plan.copies)
+    return form(1 - losses if flip else losses, mixed.weights, plan.delta, counts)
+
+
+def _group_by_group(sample: Sample, losses: Tally, plan: Plan, flip: bool) -> Curve:
     """Bound each group's mean and, unless they are stated, the groups' shares."""
-    plan = plan.split(2 if stated is None else 1)
-    if rows.plain:
+    shares = sample.shares
+    plan = plan.split(2 if shares is None else 1)
+    if sample.plain:
         bounds = label_shift.class_bounds(
-            losses, len(sizes), plan.miss, sharp=plan.method == "sharp", binary=rows.binary
+            losses, len(sample.names), plan.delta, sharp=plan.method == "sharp", binary=sample.binary
         )
     else:
-        members = positions_by_group(rows.groups, len(sizes))
-        each = plan.split(int(np.count_nonzero(sizes)))
-        bounds = np.array(
-            [rows.take(at).mean_bound(each, flip=flip) if len(at) else 1.0 for at in members]
-        )
-    if stated is None:
-        squares = None if rows.plain else 1 / (rows.effective_size * plan.copies)
-        stated = label_shift.worst_shares(bounds, sizes, plan.miss, squares)
-    return label_shift.worst_mixture(bounds, stated)
+        bounds = _ratio_bounds(sample, plan, flip)
+    if shares is None:
+        shares = label_shift.worst_shares(bounds, partial(_leading_shares, sample, plan))
+    return label_shift.worst_mixture(bounds, shares)
 
 
-def positions_by_group(codes: NDArray[np.integer] | None, size: int) -> list[NDArray[np.intp]]:
-    assert codes is not None
-    ends = np.cumsum(np.bincount(codes, minlength=size))
-    return np.split(np.argsort(codes, kind="stable"), ends[:-1])
+def _ratio_bounds(sample: Sample, plan: Plan, flip: bool) -> NDArray[np.float64]:
+    """Bounds on all groups' means at once, for weights or clusters."""
+    each = plan.split(len(sample.names))
+    members = positions_by_group(sample.groups, len(sample.names))
+    return np.array([sample.take(rows).mean_bound(each, flip=flip) for rows in members])
 
 
-def _unmeasured_note(rows: Rows, absent: NDArray[np.bool_]) -> tuple[str, ...]:
-    names = list_names([rows.names[at] for at in np.flatnonzero(absent)])
-    return (f"These have no rows and are unmeasured, so count as the worst: {names}.",) * bool(
-        names
-    )
+def _leading_shares(sample: Sample, plan: Plan, order: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Bounds on the share of the first j groups in this order, for each j but the last, at once."""
+    each = plan.split(max(len(order) - 1, 1))
+    if sample.plain:
+        rows = np.cumsum(sample.group_sizes[order]) * plan.copies
+        return clopper_pearson(rows[:-1], rows[-1], each.delta)
+    # Equal shares in every cluster would leave the approximation without a spread.
+    each = replace(each, method="sharp")
+    ranks = np.argsort(order)[sample.groups]
+    return np.array([sample.of_events(ranks < j).mean_bound(each) for j in range(1, len(order))])
+
+
+def _unmeasured_notes(sample: Sample, absent: NDArray[np.bool_]) -> tuple[str, ...]:
+    if not absent.any():
+        return ()
+    names = list_names([sample.names[at] for at in np.flatnonzero(absent)])
+    return (f"These have no rows and are unmeasured, so count as the worst: {names}.",)

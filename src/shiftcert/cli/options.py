@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from shiftcert.errors import InputError
-from shiftcert.sample.metrics import DEFAULT, METRICS
+from shiftcert.evaluation.metrics import DEFAULT, METRICS
 
 
 def option(
@@ -115,7 +115,7 @@ QUESTION = [
         "--require",
         str,
         "VALUE",
-        "Exit with 1 unless the metric is certified to be no worse than VALUE, at every --radius "
+        "Exit with 1 unless the metric is shown to be no worse than VALUE, at every --radius "
         "and in every group. May be repeated, and may name a metric: 'recall>=0.6'.",
         multiple=True,
     ),
@@ -140,7 +140,7 @@ QUESTION = [
         "NAME=SHARE,...",
         "Certify at these shares of the segments or classes, or within --radius of them.",
     ),
-    option("--method", ["sharp", "gramian"], None, "gramian is the paper's bound."),
+    option("--method", ["sharp", "gramian", "normal"], None, "sharp is the default, and gramian the paper's bound. normal is an approximation, which is narrower on clusters."),
 ]
 SAMPLING = [
     option(
@@ -161,14 +161,14 @@ PREVALENCE = option(
     "LOW HIGH",
     _for("prevalence", "the range of the share of positives."),
 )
-SETTINGS = [
-    THRESHOLD,
+RANGES = [
     option(
         "--bounds", (float, float), "LO HI", _for("bounds", "the range that a value can ever take.")
     ),
     option("--tolerance", float, "T", _for("tolerance", "the largest error that counts as right.")),
     option("--cap", float, "C", _for("cap", "larger errors count as this.")),
 ]
+SETTINGS = [THRESHOLD, *RANGES]
 OWN_VALUES = [
     option("--loss", str, "COLUMN", "Use these losses."),
     option("--value", str, "COLUMN", "Use these passes or scores."),

@@ -5,24 +5,39 @@ from typing import Any
 import click
 
 import shiftcert
-from shiftcert.cli.certify import OPTIONS
-from shiftcert.cli.options import given, option
+from shiftcert.cli import options
+from shiftcert.cli.options import option
 from shiftcert.cli.output import Output
 from shiftcert.cli.terms import Rejected
-from shiftcert.errors import InputError
+
+_OWN = [
+    option(
+        "--id",
+        str,
+        "COLUMN",
+        "Pair the rows by this, and not by their order. May be repeated.",
+        multiple=True,
+    ),
+    option("--margin", float, "M", "How much worse the candidate may be.  [default: 0]"),
+    option(
+        "--candidate-column",
+        str,
+        "COLUMN",
+        "The candidate's outputs, if not named as the baseline's are.",
+    ),
+]
 
 
 @click.command(
     params=[
-        option("--id", str, "COLUMN", "Pair the rows by this, and not by their order."),
-        option("--margin", float, "M", "How much worse the candidate may be.  [default: 0]"),
-        option(
-            "--candidate-column",
-            str,
-            "COLUMN",
-            "The candidate's outputs, if not named as the baseline's are.",
-        ),
-        *OPTIONS,
+        *_OWN,
+        *options.QUESTION,
+        *options.OUTPUT,
+        *options.SAMPLING,
+        *options.SETTINGS,
+        options.PREVALENCE,
+        *options.OWN_VALUES,
+        *options.READING,
     ],
     short_help="Ask if a candidate model beats the baseline.",
 )
@@ -35,15 +50,12 @@ def versus(baseline: str, candidate: str | None, **keywords: Any) -> None:
     BASELINE holds the present model's predictions, and CANDIDATE the new one's; leave it out if
     BASELINE holds both.
 
-    Bounds and requirements are on the candidate's metric minus the baseline's. With --radius,
-    it exits with 1 unless the candidate is certified no worse, give or take --margin.
+    Bounds and requirements are on the candidate's metric minus the baseline's. It exits with 1
+    unless the candidate is shown to be no worse, give or take --margin. With --radius it is a
+    gate: that must hold at the radius, and no assumption is taken from a default.
     """
-    if baseline == "-" and candidate in ("-", None):
-        raise InputError("only one of BASELINE and CANDIDATE can be standard input")
     output = Output.taken_from(keywords, [baseline, candidate or baseline])
-    result = shiftcert.versus(
-        baseline, candidate, for_report=bool(output.report), **given(keywords)
-    )
+    result = shiftcert.versus(baseline, candidate, **options.given(keywords))
     output.show(result)
-    if result.passed is False:
+    if result.passed is False or result.max_radius is None:
         raise Rejected

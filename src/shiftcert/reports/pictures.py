@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
@@ -12,40 +13,74 @@ from matplotlib.ticker import FuncFormatter
 from shiftcert.certificates.assessment import Assessment
 from shiftcert.certificates.certificate import Certificate
 from shiftcert.certificates.groups import Grouped
+from shiftcert.certificates.threshold import ThresholdSearch
 from shiftcert.reports.document import printable
 from shiftcert.reports.wording import MetricWords
 
 # Blue and vermilion stay apart in print and for colour-blind readers.
 BLUE, VERMILION = "#0072B2", "#D55E00"
+GREEN = "#009E73"
 MOST_BARS = 15
+_THRESHOLDS_DRAWN = 80
 
 
 def draw_assessment(found: Assessment, words: Mapping[str, MetricWords]) -> Figure:
     """Each metric's worst certificate against the radius and, with groups, each one's range."""
-    grouped, count = found.main.by is not None, len(found.metrics)
+    grouped, count = found.main.by is not None, len(found.certificates)
     columns = 2 if grouped else min(count, 2)
     rows = count if grouped else -(-count // 2)
     figure = Figure(figsize=(8.5, 0.8 + 3 * rows), layout="constrained")
     axes = (figure.add_subplot(rows, columns, place) for place in itertools.count(1))
-    up_to = max(0.1, 1.1 * max(found.radii), 1.1 * found.radius)
-    for name, certificates in found.metrics.items():
-        ax, own, worst = next(axes), words[name], certificates.worst_group(found.radius)
+    radius = found.setting.radius
+    up_to = max(0.1, 1.1 * max(found.setting.radii), 1.1 * radius)
+    for name, certificates in found.certificates.items():
+        ax, own, worst = next(axes), words[name], certificates.worst_group(radius)
         title = f"Worst group: {short(worst)}" if grouped else own.title
         draw_curves(ax, certificates.groups[worst], own, up_to, title)
-        label = f"At radius {found.radius:g}"
-        bound = certificates.worst(found.radius)
-        ax.plot(found.radius, bound, "o", color=BLUE, label=label, clip_on=False)
+        label = f"At radius {radius:g}"
+        bound = certificates.worst(radius)
+        ax.plot(radius, bound, "o", color=BLUE, label=label, clip_on=False)
         required = [check.value for check in found.checks_of(certificates)]
         for value in required:
             draw_level(ax, value, "Required", color=VERMILION)
-        naive, (low, high) = found.naive.get(name), ax.get_ylim()
-        if naive and not grouped and low < naive.pooled.estimate < high:
-            draw_level(ax, naive.pooled.estimate, "Naive model", color="0.5", ls="-.")
         if own.difference:
             draw_level(ax, 0, "No change", color="0.5", zorder=1)
         if grouped:
-            _draw_groups(next(axes), certificates, found.radius, required, own)
+            _draw_groups(next(axes), certificates, radius, required, own)
     legend_below(figure)
+    return figure
+
+
+def draw_thresholds(search: ThresholdSearch) -> Figure:
+    """Each required metric against the threshold, with the range that meets them all."""
+    metrics = list(dict.fromkeys(limit.metric for limit in search.limits))
+    rows = -(-len(metrics) // 2)
+    figure = Figure(figsize=(8.5, 0.8 + 3 * rows), layout="constrained")
+    found = [limit.threshold for limit in search.limits if limit.threshold is not None]
+    ends = search.scores[0], search.scores[-1]
+    some = np.searchsorted(search.scores, np.linspace(*ends, _THRESHOLDS_DRAWN))
+    thresholds = np.union1d(search.scores[some], found)
+    label = "Approximate bound" if search.plan.approximate else "Bound"
+    for place, metric in enumerate(metrics, start=1):
+        ax = figure.add_subplot(rows, 2, place)
+        bounds = [search.bound(metric, threshold) for threshold in thresholds]
+        measured = [search.measured(metric, threshold) for threshold in thresholds]
+        ax.plot(thresholds, bounds, color=BLUE, label=f"{label} at radius {search.radius:g}")
+        ax.plot(thresholds, measured, color="0.2", linestyle=":", label="Measured")
+        for limit in search.limits:
+            if limit.metric == metric:
+                ax.axhline(limit.value, color=VERMILION, linewidth=1.2, label="Required")
+        if search.range is not None:
+            ax.axvspan(*search.range, color=GREEN, alpha=0.3, label="Meets all requirements")
+        title = metric.title if len(search.groups) == 1 else f"{metric.title} in the worst group"
+        ax.set_title(title, fontsize="medium")
+        ax.set(xlabel="Threshold", ylabel=metric.title, ylim=(-0.02, 1.02))
+        ax.yaxis.set_major_formatter(as_percent())
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.grid(color="0.92", linewidth=0.6)
+        ax.set_axisbelow(True)
+        ax.legend()
+    legend_below(figure, columns=4)
     return figure
 
 
@@ -67,7 +102,7 @@ def as_percent() -> FuncFormatter:
     return FuncFormatter(lambda share, _: f"{100 * share:.6g}%")
 
 
-def legend_below(figure: Figure) -> None:
+def legend_below(figure: Figure, columns: int = 3) -> None:
     """One legend for all panels."""
     handles: dict[str, Any] = {}
     for ax in figure.axes:
@@ -80,7 +115,7 @@ def legend_below(figure: Figure) -> None:
         [*handles.values()],
         [*handles],
         loc="outside lower center",
-        ncols=3,
+        ncols=columns,
         frameon=False,
         fontsize=9,
     )
@@ -93,7 +128,7 @@ def _draw_groups(
     names = sorted(
         everyone,
         key=lambda name: everyone[name].worst(radius),
-        reverse=not certificates.pooled.higher_is_better,
+        reverse=not certificates.pooled.metric.higher_is_better,
     )[:MOST_BARS]
     ax.use_sticky_edges = False
     for height, name in enumerate(names):
@@ -106,7 +141,7 @@ def _draw_groups(
     name_rows(ax, names)
     which = "Each group" if len(names) == len(everyone) else f"The worst {len(names)} groups"
     ax.set_title(f"{which} at radius {radius:g}", fontsize="medium")
-    ax.set_xlabel(f"{ax.figure.axes[-2].get_ylabel()}: measured, and certified")
+    ax.set_xlabel(f"{ax.figure.axes[-2].get_ylabel()}: measured value and bounds")
     if words.is_rate:
         ax.xaxis.set_major_formatter(as_percent())
     ax.spines[["top", "right"]].set_visible(False)

@@ -3,19 +3,12 @@
 from collections.abc import Sequence
 
 from shiftcert.certificates.certificate import Certificate
+from shiftcert.evaluation.metrics import Form, Metric
 from shiftcert.radii import class_share_range, new_data_share
 from shiftcert.reports.wording import exact_percent, rounded
-from shiftcert.sample.metrics import Form
 
 _EXAMPLE_SHARE = 0.1
 _GROUP = {"label": "class", "mix": "segment"}
-RADIUS_MEANS = {
-    "joint": "The last two columns are examples of what a radius covers: a share of rows of any "
-    "new kind, or a change in the share of a class that has 10% of the rows.",
-    "per-class": "A radius covers, for example, that share of each class being of any new kind.",
-    "label": "A radius covers, for example, that change in a class that has 10% of the rows.",
-    "mix": "A radius covers, for example, that change in a segment that has 10% of the rows.",
-}
 
 
 def examples(radius: float, scope: str) -> dict[str, str]:
@@ -28,60 +21,80 @@ def examples(radius: float, scope: str) -> dict[str, str]:
     return found
 
 
-def kind_of(certificate: Certificate) -> str:
-    """A rate's radius is per class, yet under a change of mix it covers no rows of a new kind."""
-    return "mix" if certificate.shift == "mix" else certificate.radius_scope
+def example(radius: float, certificate: Certificate) -> tuple[str, str]:
+    """A heading, and one change that the radius covers."""
+    if group := _moving_group(certificate):
+        return f"A 10% {group} may be", _share_range(radius)
+    return "New rows may be", _new_data(radius)
 
 
 def allowance(radius: float, certificates: Sequence[Certificate]) -> str:
     """One sentence for a reader who knows nothing of radii."""
-    if radius == 0:
-        return "Radius 0 allows no drift: it covers only the luck of which rows were drawn."
-    start = f"Radius {radius:.15g} allows, for example,"
     per_class = any(each.radius_scope == "per-class" for each in certificates)
-    if group := _GROUP.get(kind_of(certificates[0])):
+    group = _moving_group(certificates[0])
+    if radius and group:
         rows = "a class's rows" if per_class else "the rows"
-        return f"{start} a {group} with 10% of {rows} to move within {_share_range(radius)}."
-    where = ", in each class" if per_class else ""
-    return f"{start} up to {_new_data(radius)} of rows of any new kind{where}."
+        return _allows(radius, f"a {group} with 10% of {rows} to move within {_share_range(radius)}")
+    if per_class:
+        return per_class_allowance(radius)
+    return _allows(radius, f"up to {_new_data(radius)} of rows of any new kind")
+
+
+def per_class_allowance(radius: float) -> str:
+    return _allows(radius, f"up to {_new_data(radius)} of each class to be of any new kind")
 
 
 def reach(radius: float, certificate: Certificate) -> str:
     """The data for which a bound holds."""
-    metric, per_class = certificate.definition, certificate.radius_scope == "per-class"
-    positives = ""
+    metric, per_class = certificate.metric, certificate.radius_scope == "per-class"
+    group = _moving_group(certificate)
+    if group is None and per_class:
+        return per_class_reach(radius, metric)
+    if group is None:
+        return _near(radius, "that lies")
+    start = "the stated ones" if certificate.stated_shares else "those of this sample's source"
+    if metric.prevalence and not per_class:
+        start = _positives(metric.prevalence)
+    moved = f"within radius {radius:.15g} of {start}" if radius else start
+    shares = f"{group} shares in each class" if per_class else f"{group} shares"
+    data = f"if the {shares} are {moved}, and nothing else changes"
+    return data + _proviso(radius, metric) if per_class else data
+
+
+def per_class_reach(radius: float, metric: Metric) -> str:
+    """The data for which a rate's bound holds under any drift."""
+    return _near(radius, "whose classes each lie") + _proviso(radius, metric)
+
+
+def _near(radius: float, whose: str) -> str:
+    if radius == 0:
+        return "on the data that this sample came from"
+    return f"on any data {whose} within radius {radius:.15g} of this sample's source"
+
+
+def _proviso(radius: float, metric: Metric) -> str:
     if metric.prevalence:
-        positives = " to ".join(map(exact_percent, dict.fromkeys(metric.prevalence))) + " positives"
-    if group := _GROUP.get(kind_of(certificate)):
-        start = "the stated ones" if certificate.stated_shares else "those of this sample's source"
-        if positives and not per_class:
-            start, positives = positives, ""
-        moved = f"within radius {radius:.15g} of {start}" if radius else start
-        shares = f"{group} shares{' in each class' * per_class}"
-        data = f"if the {shares} are {moved}, and nothing else changes"
-    elif radius == 0:
-        data = "on the data that this sample came from"
-    else:
-        whose = "whose classes each lie" if per_class else "that lies"
-        data = f"on any data {whose} within radius {radius:.15g} of this sample's source"
-    if positives:
-        return f"{data}, but with {positives}"
-    if radius and per_class and metric.form is Form.COUNTS:
-        return f"{data}, provided that the share of positives stays the same"
-    return data
+        return f", but with {_positives(metric.prevalence)}"
+    if radius and metric.form is Form.COUNTS:
+        return ", provided that the share of positives stays the same"
+    if radius and metric.form is Form.MACRO:
+        return ", provided that the shares of the classes stay the same"
+    return ""
 
 
-def method_lines(method: str, confidence: float, groups: int) -> list[str]:
-    at_once = f" and all {groups:,} groups" if groups else ""
-    bound = {
-        "sharp": "The sharp method takes the exact worst case within it, and adds sampling error.",
-        "gramian": "The Gramian bound of Weber et al. 2022 covers all data within it.",
-    }[method]
-    return [
-        f"The radius is a Hellinger distance between distributions, from 0 to 1. {bound}",
-        f"Each side of each metric holds with {exact_percent(confidence)} confidence, for all "
-        f"radii{at_once} at once.",
-    ]
+def _positives(prevalence: tuple[float, float]) -> str:
+    return " to ".join(map(exact_percent, dict.fromkeys(prevalence))) + " positives"
+
+
+def _moving_group(certificate: Certificate) -> str | None:
+    """Under a change of mix a rate's radius is per class, yet covers no rows of a new kind."""
+    return _GROUP.get(certificate.shift)
+
+
+def _allows(radius: float, change: str) -> str:
+    if radius == 0:
+        return "Radius 0 allows no drift: it covers only the luck of which rows were drawn."
+    return f"Radius {radius:.15g} allows, for example, {change}."
 
 
 def _new_data(radius: float) -> str:

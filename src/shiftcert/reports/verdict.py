@@ -2,102 +2,104 @@
 
 from collections.abc import Mapping
 
-from shiftcert.certificates.assessment import Assessment
+from shiftcert.certificates.assessment import Assessment, Setting
 from shiftcert.certificates.gate import Check
+from shiftcert.certificates.sample import FEWEST_FOR_NORMAL
+from shiftcert.evaluation.classes import list_names
 from shiftcert.reports.document import Grid, Verdict
-from shiftcert.reports.wording import RELATION, MetricWords, rounded
+from shiftcert.reports.setting import shown
+from shiftcert.reports.wording import MetricWords, rounded
 
 
 def verdict(found: Assessment, words: Mapping[str, MetricWords]) -> Verdict | None:
-    checks = found.requirements
+    checks, setting = found.requirements, found.setting
     if not checks:
         return None
     failed = [check for check in checks if not check.passed]
-    at = f"at radius {found.radius:.15g}"
-    at += "" if found.radius_was_given else " (the default; set it with `radius=`)"
+    verb, at = shown(setting.plan), f"at radius {setting.radius:.15g}"
+    details = []
     if len(checks) == 1:
-        own = words[checks[0].metric]
-        reason = (
-            f"the {own.noun} is {'not ' * bool(failed)}certified to be {_claim(checks[0], own)}"
-        )
-        reason += f" {at}{_groups(checks[0])}. {reach(found.max_radius, 'It is')}"
-        details = [_prospect(check, own) for check in failed]
+        own = words[checks[0].metric.name]
+        verb = f"not {verb}" if failed else verb
+        reason = f"the {own.noun} is {verb} to be {own.claim(checks[0].value)} {at}"
+        reason += f"{_groups(checks[0])}."
+        details = [_prospect(check, own, setting) for check in failed]
     elif failed:
-        verb = "is" if len(failed) == 1 else "are"
-        reason = f"{len(failed)} of {len(checks)} requirements {verb} not certified {at}."
-        details = [
-            f"Not certified: {_requirement(check, words[check.metric])}{_groups(check)}. "
-            + _prospect(check, words[check.metric])
-            for check in failed
-        ]
+        are = "is" if len(failed) == 1 else "are"
+        reason = f"{len(failed)} of {len(checks)} requirements {are} not {verb} {at}."
+        for check in failed:
+            own = words[check.metric.name]
+            subject = f"{own.title} {own.claim(check.value)}{_groups(check)}"
+            details.append(f"{subject}: {_lower_first(_prospect(check, own, setting))}")
     else:
-        reason = f"all {len(checks)} requirements are certified {at}{_groups(checks[0])}. "
-        reason += reach(found.max_radius, "They are")
-        details = []
-    if found.naive_passes:
-        details.append(f"Warning: {found.naive_warning}")
+        reason = f"all {len(checks)} requirements are {verb} {at}{_groups(checks[0])}."
+    if failed and all(check.fails_for_sampling_alone for check in failed):
+        details += offer_of_normal(setting)
     return Verdict("FAIL" if failed else "PASS", reason, not failed, details)
 
 
-def reach(max_radius: float | None, subject: str) -> str:
-    if max_radius is None:
-        return f"{subject} not certified even without drift."
-    return f"{subject} certified up to radius {rounded(max_radius, 4, 'lower')}."
+def offer_of_normal(setting: Setting) -> list[str]:
+    """For a clustered result that only its sampling error holds back."""
+    if setting.plan.approximate or (setting.clusters or 0) < FEWEST_FOR_NORMAL:
+        return []
+    return ["If an approximation will do, `method=normal` gives narrower bounds on clusters."]
 
 
 def requirements_grid(found: Assessment, words: Mapping[str, MetricWords]) -> Grid:
     rows = []
     for check in found.requirements:
-        own, pooled = words[check.metric], check.certificates.pooled
-        furthest = "none" if check.max_radius is None else rounded(check.max_radius, 4, "lower")
-        certified = own.value(check.bound, pooled.worse_side)
-        result = "pass" if check.passed else "FAIL"
+        own, pooled = words[check.metric.name], check.certificates.pooled
         rows.append(
-            [_requirement(check, own), result, own.value(pooled.estimate), certified, furthest]
+            [
+                f"{own.noun} {own.claim(check.value)}",
+                "pass" if check.passed else "FAIL",
+                own.value(pooled.estimate),
+                own.value(check.bound, pooled.worse_side),
+                "none" if check.max_radius is None else rounded(check.max_radius, 4, "lower"),
+            ]
         )
-    grouped = found.main.by is not None
+    bound = "Bound" if found.setting.plan.approximate else "Certified"
+    caption = ""
+    if found.groups:
+        caption = f"'Measured' is for all rows, and {bound!r} for the worst group."
     return Grid(
-        title=f"Requirements, at radius {found.radius:.15g}",
-        headers=["Requirement", "Result", "Measured", "Certified", "Up to radius"],
+        title=f"Requirements, at radius {found.setting.radius:.15g}",
+        headers=["Requirement", "Result", "Measured", bound, "Up to radius"],
         rows=rows,
-        caption="'Measured' is for all rows, and 'Certified' for the worst group." * grouped,
+        caption=caption,
         text_columns=[0, 1],
         key_column=3,
         leads=True,
+        failed_rows=[index for index, check in enumerate(found.requirements) if not check.passed],
     )
-
-
-def _claim(check: Check, words: MetricWords) -> str:
-    return f"{RELATION[check.certificates.pooled.worse_side]} {words.given(check.value)}"
-
-
-def _requirement(check: Check, words: MetricWords) -> str:
-    return f"{words.noun} {_claim(check, words)}"
 
 
 def _groups(check: Check) -> str:
     if check.certificates.by is None:
         return ""
+    if check.passed:
+        return " in every group"
     total = len(check.certificates.groups)
-    return f" in {len(check.failed):,} of {total:,} groups" if check.failed else " in every group"
+    return f" in {len(check.failed):,} of {total:,} groups ({list_names(check.failed, 3)})"
 
 
-def _prospect(check: Check, words: MetricWords) -> str:
-    certificates = check.certificates
-    pooled = certificates.pooled
-    if check.rows_needed is not None:
-        needed, have, unit = check.rows_needed, pooled.n, "rows"
-        if check.clusters_needed and pooled.clusters:
-            needed, have, unit = check.clusters_needed, pooled.clusters, "clusters"
-        return f"More rows could help: about {needed:,} {unit} like these {have:,} would pass."
-    choose = min if pooled.higher_is_better else max
-    limit = choose(certificates.groups[name].limit(check.radius) for name in check.failed)
-    if limit > check.value if pooled.higher_is_better else limit < check.value:
+def _prospect(check: Check, words: MetricWords, setting: Setting) -> str:
+    if check.broken_uncapped is not None:
+        return f"Without the cap, these rows show {words.value(check.broken_uncapped)}."
+    if not check.fails_for_sampling_alone:
         return (
-            f"No practical number of rows will pass with `method={pooled.method}`, although the "
-            f"worst case without any sampling error is {words.value(limit)}."
+            "No number of rows like these will pass: without any sampling error, the worst case "
+            f"is {words.value(check.limit)}."
         )
-    return (
-        "No number of rows like these will pass: without any sampling error, the worst case is "
-        f"{words.value(limit)}."
-    )
+    if check.rows_needed is None:
+        return (
+            f"No practical number of rows will pass with `method={setting.plan.method}`, although "
+            f"the worst case without any sampling error is {words.value(check.limit)}."
+        )
+    if check.clusters_needed is None:
+        return f"About {check.rows_needed:,} rows like these {setting.n:,} would pass."
+    return f"About {check.clusters_needed:,} clusters like these {setting.clusters:,} would pass."
+
+
+def _lower_first(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]

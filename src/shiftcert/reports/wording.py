@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 
-from shiftcert.sample.classes import list_names
-from shiftcert.sample.metrics import Metric
+from shiftcert.evaluation.classes import list_names
+from shiftcert.evaluation.metrics import Metric
 
 _ROUNDING = {"upper": ROUND_CEILING, "lower": ROUND_FLOOR, None: ROUND_HALF_EVEN}
 RELATION = {"upper": "at most", "lower": "at least"}
@@ -14,9 +14,9 @@ RELATION = {"upper": "at most", "lower": "at least"}
 
 def rounded(value: float, places: int, side: str | None = None, *, percent: bool = False) -> str:
     """Rounded up for an "upper" bound, down for a "lower" one, and otherwise to the nearest."""
-    scaled = Decimal(repr(float(value))).scaleb(places + 2 * percent)
+    scaled = Decimal(repr(float(value))).scaleb(places + 2 if percent else places)
     result = scaled.to_integral_value(_ROUNDING[side]).scaleb(-places) + 0
-    return f"{result:.{max(places, 0)}f}" + "%" * percent
+    return f"{result:.{max(places, 0)}f}{'%' if percent else ''}"
 
 
 def exact_percent(share: float) -> str:
@@ -25,7 +25,12 @@ def exact_percent(share: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def joined(words: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def columns_used(roles: Mapping[str, Sequence[str]]) -> str:
@@ -49,7 +54,7 @@ class MetricWords:
     @property
     def noun(self) -> str:
         """For the middle of a sentence."""
-        return "change in " * self.difference + self.metric.phrase
+        return f"change in {self.metric.phrase}" if self.difference else self.metric.phrase
 
     @property
     def title(self) -> str:
@@ -65,6 +70,8 @@ class MetricWords:
         """To a ten-thousandth of the metric's range."""
         if math.isnan(value):
             return "unknown"
+        if math.isinf(value):
+            return "infinite" if value > 0 else "minus infinite"
         low, high = self.metric.bounds
         places = 2 if self.is_rate else 4 - math.floor(math.log10(high - low))
         return self._sign(value) + rounded(value, places, side, percent=self.is_rate)
@@ -72,11 +79,15 @@ class MetricWords:
     def step(self, start: str, end: str) -> str:
         """The signed difference of two written values, so that a table's parts add up."""
         difference = Decimal(end.removesuffix("%")) - Decimal(start.removesuffix("%"))
-        return f"{difference:+f}" + "%" * self.is_rate
+        return f"{difference:+f}%" if self.is_rate else f"{difference:+f}"
 
     def given(self, value: float) -> str:
         """A value that the user gave, with all of its digits."""
         return self._sign(value) + (exact_percent(value) if self.is_rate else f"{value:.15g}")
+
+    def claim(self, value: float) -> str:
+        """A requirement without its metric, such as "at least 60%"."""
+        return f"{RELATION['lower' if self.metric.higher_is_better else 'upper']} {self.given(value)}"
 
     def _sign(self, value: float) -> str:
         return "+" if self.difference and value > 0 else ""

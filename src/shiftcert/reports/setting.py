@@ -1,0 +1,76 @@
+"""What a sign-off rests on, in words: its rows, its columns and its assumptions."""
+
+from collections.abc import Iterable
+
+from shiftcert.certificates.assessment import Setting
+from shiftcert.certificates.plan import Plan
+from shiftcert.evaluation.classes import list_names
+from shiftcert.evaluation.metrics import Metric
+from shiftcert.reports.wording import columns_used, counted, exact_percent
+
+_METHODS = {
+    "sharp": "The sharp method takes the exact worst case within it, and adds sampling error.",
+    "gramian": "The Gramian bound of Weber et al. 2022 covers all data within it.",
+    "normal": "The worst case within it is exact. The sampling error comes from the usual "
+    "cluster-robust normal approximation, which has no proof for a sample of this size.",
+}
+
+
+def shown(plan: Plan) -> str:
+    """The verb for a bound. An approximation is never called certified."""
+    return "approximately shown" if plan.approximate else "certified"
+
+
+def confidence(plan: Plan) -> str:
+    return f"{'about ' if plan.approximate else ''}{exact_percent(plan.confidence)} confidence"
+
+
+def size(rows: int, clusters: int | None) -> str:
+    if clusters is None:
+        return counted(rows, "row")
+    return f"{counted(rows, 'row')} in {counted(clusters, 'cluster')}"
+
+
+def facts(setting: Setting, files: str, metrics: Iterable[Metric]) -> list[tuple[str, str]]:
+    """The rows, the role of each column, and what counts as positive."""
+    found = [
+        ("Data", f"{files} ({size(setting.n, setting.clusters)})"),
+        ("Columns", columns_used(setting.roles)),
+    ]
+    if setting.unused:
+        found.append(("Not used", list_names(setting.unused)))
+    if setting.positive is not None:
+        positive = f"the class {setting.positive!r}"
+        for threshold in {metric.threshold for metric in metrics} - {None}:
+            positive += f", predicted where its score is at least {threshold:.15g}"
+        found.append(("Positive", positive))
+    return found
+
+
+def independence(setting: Setting) -> str:
+    if setting.clusters is not None:
+        return "the clusters are independent"
+    if setting.unused and "cluster" not in setting.stated:
+        return "the rows are independent (if some are related, name a `cluster=`)"
+    return "the rows are independent"
+
+
+def assumptions(setting: Setting, metrics: Iterable[Metric], *, tuned: str) -> list[str]:
+    """``tuned`` is what must not have been chosen on these rows."""
+    units = "rows" if setting.clusters is None else "clusters"
+    found = [
+        f"The {units} were drawn independently, and played no part in training, tuning or "
+        f"choosing {tuned}.",
+        "The drift stays within the radius. That is your judgement: new data can show that a "
+        "radius is too small, but never that it is large enough.",
+    ]
+    for metric in metrics:
+        if "bounds" in metric.needs:
+            low, high = metric.bounds
+            found.append(f"No value, on any data, is below {low:.15g} or above {high:.15g}.")
+    return found
+
+
+def method(plan: Plan) -> str:
+    radius = "The radius is a Hellinger distance between distributions, from 0 to 1."
+    return f"{radius} {_METHODS[plan.method]}"
