@@ -26,6 +26,7 @@ def check_stated(
     unused: Sequence[str],
     cuts_scores: bool,
     instead_of_radius: str = "",
+    questions: Sequence[InputError] = (),
 ) -> None:
     """Ask, in one message, for all that a gate needs and the user has not stated.
 
@@ -35,6 +36,7 @@ def check_stated(
         unused: The columns that play no role. Any of them might say which rows are related.
         cuts_scores: Whether a required metric cuts scores at a threshold that was not stated.
         instead_of_radius: A clause that offers another way than a radius.
+        questions: The reader's, about a column that seems to hold weights or clusters.
     """
     requests = []
     missing: dict[str, object] = {}
@@ -49,6 +51,9 @@ def check_stated(
             "If the rows are independent, say `cluster=False`."
         )
         missing["cluster"] = False
+    for question in questions:
+        requests.append(f"{question.reason[0].upper()}{question.reason[1:]}.")
+        missing[str(question.option)] = question.column
     if cuts_scores:
         requests.append(
             "Say where the scores are cut with `threshold=`, or name the column of the model's "

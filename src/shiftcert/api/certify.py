@@ -8,13 +8,12 @@ import polars as pl
 
 from shiftcert.api.question import Question, QuestionKeywords
 from shiftcert.certificates.assessment import Assessment
-from shiftcert.certificates.constructions import notes_on
 from shiftcert.certificates.gate import relation
 from shiftcert.certificates.groups import Grouped, Grouping, certifier_of
-from shiftcert.certificates.threshold import ThresholdSearch, check_searchable, scored, search
+from shiftcert.certificates.naive import naive
+from shiftcert.certificates.threshold import ThresholdSearch, check_searchable, search
 from shiftcert.evaluation.evaluation import Evaluation, evaluate
 from shiftcert.evaluation.metrics import METRICS
-from shiftcert.evaluation.naive import naive
 from shiftcert.evaluation.predictions import Origin
 from shiftcert.radii import checked
 from shiftcert.reports.document import Document
@@ -122,12 +121,12 @@ def certify_table(data: Any, **options: Unpack[QuestionKeywords]) -> SignOff:
 
     >>> import polars as pl
     >>> rows = pl.DataFrame({"label": [0, 1] * 500, "score": [0.1, 0.9] * 490 + [0.6, 0.4] * 10})
-    >>> gate = {"radius": 0.05, "require": ["recall>=0.9", "fpr<=0.05"]}
-    >>> result = certify_table(rows, threshold=0.5, **gate)
+    >>> wanted = ["recall>=0.9", "fpr<=0.05"]
+    >>> result = certify_table(rows, threshold=0.5, radius=0.05, require=wanted)
     >>> [(check.passed, round(check.bound, 3)) for check in result.requirements]
     [(True, 0.928), (False, 0.072)]
-    >>> certify_table(rows, threshold="auto", radius=0.05, require=["recall>=0.9", "fpr<=0.1"]).thresholds
-    (0.4, 0.9)
+    >>> certify_table(rows, threshold="auto", radius=0.05, require=wanted).thresholds
+    (0.9, 0.9)
     """
     question = Question.of(options)
     if question.searches_threshold:
@@ -150,7 +149,7 @@ def certify_table(data: Any, **options: Unpack[QuestionKeywords]) -> SignOff:
 
 def _search_thresholds(data: Any, question: Question) -> SignOff:
     required = question.required
-    check_searchable([*question.metrics], [metric for metric, _ in required], question.plan)
+    check_searchable(question.metrics, [metric for metric, _ in required], question.plan)
     for requirement in question.requirements:
         requirement.check_range((0, 1))
     checked(question.radii, "per-class")
@@ -159,7 +158,10 @@ def _search_thresholds(data: Any, question: Question) -> SignOff:
     table = question.read(data, metrics=[recall])
     question.check_stated([table], table.unused)
     setting = question.setting(table, table.roles, table.unused, USUAL_RADIUS)
-    evaluation = scored(table)
+    evaluation = evaluate(table, recall)
+    if table.positive != table.score_of:
+        reason = f"`threshold=auto` needs the scores of the positive class, {table.positive!r}"
+        raise table.error(f"{reason}, but these are for {table.score_of!r}", option="score")
     grouping = Grouping.of(evaluation, table.roles.get("group", ()))
     return SignOff(
         metric=question.metrics[0],

@@ -96,8 +96,6 @@ class Question:
 
     def read(self, data: Any, **changes: Any) -> Predictions:
         """Read the table once, for all metrics. ``changes`` are keywords of `read_predictions`."""
-        # A gate asks about clusters itself, together with all else that it needs.
-        cluster = False if self.requirements and self.cluster is None else self.cluster
         arguments: dict[str, Any] = {
             "options": self.reading,
             "metrics": self.metrics,
@@ -105,8 +103,10 @@ class Question:
             "all_outputs": self.plan.shift == "label" and not self.metrics[0].of_classifier,
             "by": self.by,
             "segment": self.segment,
-            "cluster": cluster,
+            "cluster": self.cluster,
             "weight": self.weight,
+            # A gate asks these together with all else that it needs.
+            "defer_questions": bool(self.requirements),
         }
         return read_predictions(data, **arguments | changes)
 
@@ -120,6 +120,7 @@ class Question:
             cluster=self.cluster is not None,
             unused=unused,
             cuts_scores=any(cuts) and not self.searches_threshold,
+            questions=tables[0].questions,
         )
 
     def setting(
@@ -135,11 +136,11 @@ class Question:
             radii = [0.0]
         stated = {"radius": bool(self.radii), "cluster": self.cluster is not None}
         counts_positive = any(metric.counts_positive for metric in self.metrics)
-        has_threshold = any(metric.threshold is not None for metric in self.metrics)
         return Setting(
             n=len(table),
             clusters=table.rows["cluster"].n_unique() if "cluster" in table.rows else None,
-            positive=table.positive if counts_positive or has_threshold else None,
+            positive=table.positive if counts_positive else None,
+            score_of=table.score_of,
             roles=roles,
             unused=unused,
             plan=self.plan,

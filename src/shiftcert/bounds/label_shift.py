@@ -44,7 +44,8 @@ def worst_mixture(class_losses: NDArray[np.float64], shares: NDArray[np.float64]
 
 
 def worst_shares(
-    class_losses: NDArray[np.float64], share_bound: Callable[[NDArray[np.intp]], NDArray[np.float64]]
+    class_losses: NDArray[np.float64],
+    share_bound: Callable[[NDArray[np.intp]], NDArray[np.float64]],
 ) -> NDArray[np.float64]:
     """Shares that give the j worst classes, for each j, at least their share of the population.
 

@@ -18,6 +18,8 @@ class Setting:
     """What an answer rests on: the table's columns, and what the user stated or left open.
 
     Attributes:
+        positive: The class that a rate counts.
+        score_of: The class that the scores speak for.
         roles: The columns that served as each thing, such as the "label".
         unused: The other columns.
         radii: Those that are tabulated.
@@ -29,6 +31,7 @@ class Setting:
     n: int
     clusters: int | None
     positive: str | None
+    score_of: str | None
     roles: Mapping[str, Sequence[str]]
     unused: Sequence[str]
     plan: Plan

@@ -127,7 +127,9 @@ def notes_on(evaluation: Evaluation, plan: Plan) -> list[str]:
 
 def _note_on_shift(metric: Metric, plan: Plan) -> str:
     if plan.shift == "label" and metric.by_class and not metric.depends_on_prevalence:
-        return f"The {metric.noun} does not depend on the class shares, so the radius has no effect."
+        return (
+            f"The {metric.noun} does not depend on the class shares, so the radius has no effect."
+        )
     kind = "class" if plan.shift == "label" else "segment"
     origin = "the population's" if plan.shares is None else "the stated"
     return (

@@ -132,7 +132,11 @@ def _group_by_group(sample: Sample, losses: Tally, plan: Plan, flip: bool) -> Cu
     plan = plan.split(2 if shares is None else 1)
     if sample.plain:
         bounds = label_shift.class_bounds(
-            losses, len(sample.names), plan.delta, sharp=plan.method == "sharp", binary=sample.binary
+            losses,
+            len(sample.names),
+            plan.delta,
+            sharp=plan.method == "sharp",
+            binary=sample.binary,
         )
     else:
         bounds = _ratio_bounds(sample, plan, flip)

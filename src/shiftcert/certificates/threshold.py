@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from shiftcert.bounds.worst_case import zero_one
@@ -154,7 +155,9 @@ def search(
     grouping: Grouping,
     plan: Plan,
 ) -> ThresholdSearch:
-    """``evaluation`` has each row's score for the positive class as its value."""
+    """``evaluation`` is that of a rate, whose rows have the positive class's score."""
+    scores = pl.col("score").cast(pl.Float64)
+    evaluation = replace(evaluation, rows=evaluation.rows.with_columns(value=scores))
     if np.unique(is_positive(with_weight(evaluation))).size < 2:
         raise InputError("a threshold cannot be chosen from the rows of one class")
     stated = [metric.prevalence for metric, _ in requirements if metric.depends_on_prevalence]
@@ -172,5 +175,6 @@ def search(
         groups[name] = _Group(sample.take(positive), sample.take(~positive), prevalence, lowest)
 
     limits = [Limit(metric, value, None) for metric, value in requirements]
-    scores, notes = np.unique(evaluation.values), notes_on(evaluation, plan)
-    return ThresholdSearch(limits, radius, notes, scores, each, groups).solved()
+    distinct, notes = np.unique(evaluation.values), notes_on(evaluation, plan)
+    distinct = distinct[np.isfinite(distinct)]
+    return ThresholdSearch(limits, radius, notes, distinct, each, groups).solved()

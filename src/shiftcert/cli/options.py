@@ -140,7 +140,12 @@ QUESTION = [
         "NAME=SHARE,...",
         "Certify at these shares of the segments or classes, or within --radius of them.",
     ),
-    option("--method", ["sharp", "gramian", "normal"], None, "sharp is the default, and gramian the paper's bound. normal is an approximation, which is narrower on clusters."),
+    option(
+        "--method",
+        ["sharp", "gramian", "normal"],
+        None,
+        "sharp is the default, and gramian the paper's bound. normal is an approximation, which is narrower on clusters.",
+    ),
 ]
 SAMPLING = [
     option(

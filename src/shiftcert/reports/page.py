@@ -10,8 +10,8 @@ from typing import Any
 import jinja2
 import matplotlib as mpl
 
+from shiftcert.evaluation.predictions import Origin
 from shiftcert.reports.document import Document, printable
-from shiftcert.reports.shown import Origin
 from shiftcert.version import __version__
 
 

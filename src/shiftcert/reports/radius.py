@@ -34,7 +34,9 @@ def allowance(radius: float, certificates: Sequence[Certificate]) -> str:
     group = _moving_group(certificates[0])
     if radius and group:
         rows = "a class's rows" if per_class else "the rows"
-        return _allows(radius, f"a {group} with 10% of {rows} to move within {_share_range(radius)}")
+        return _allows(
+            radius, f"a {group} with 10% of {rows} to move within {_share_range(radius)}"
+        )
     if per_class:
         return per_class_allowance(radius)
     return _allows(radius, f"up to {_new_data(radius)} of rows of any new kind")

@@ -40,10 +40,10 @@ def facts(setting: Setting, files: str, metrics: Iterable[Metric]) -> list[tuple
     if setting.unused:
         found.append(("Not used", list_names(setting.unused)))
     if setting.positive is not None:
-        positive = f"the class {setting.positive!r}"
-        for threshold in {metric.threshold for metric in metrics} - {None}:
-            positive += f", predicted where its score is at least {threshold:.15g}"
-        found.append(("Positive", positive))
+        found.append(("Positive", f"the class {setting.positive!r}"))
+    for threshold in {metric.threshold for metric in metrics} - {None}:
+        rule = f"{setting.score_of!r} is predicted where its score is at least {threshold:.15g}"
+        found.append(("Threshold", rule))
     return found
 
 

@@ -2,26 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
+from shiftcert.evaluation.predictions import Origin
 from shiftcert.reports.document import Document
 from shiftcert.reports.saving import check_report_path, write_report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-class Origin(NamedTuple):
-    """Where data came from. A data frame has no hash, and only a file or folder has a path."""
-
-    name: str
-    digest: str | None
-    path: Path | None = None
-
-    @classmethod
-    def of(cls, opened: Any) -> "Origin":
-        """From an opened file or sample. Standard input can be hashed only while it is open."""
-        return cls(opened.name, opened.sha256(), Path(opened.name).absolute())
 
 
 class Shown:
@@ -40,7 +28,7 @@ class Shown:
         """Write one HTML file that needs no network."""
         from shiftcert.reports.page import render_html
 
-        check_report_path(Path(path), [source.path for source in self.sources if source.path])
+        check_report_path(Path(path), [each for source in self.sources for each in source.paths])
         write_report(Path(path), render_html(self.describe(), self.sources))
 
     def __bool__(self) -> bool:

@@ -50,7 +50,9 @@ def describe_sign_off(
 
     answer = verdict(found, words)
     if answer is not None and naive_answer is not None:
-        answer = replace(answer, details=[*answer.details, f"Warning: {naive_warning(naive_answer)}"])
+        answer = replace(
+            answer, details=[*answer.details, f"Warning: {naive_warning(naive_answer)}"]
+        )
 
     def draw() -> "Figure":
         from shiftcert.reports.pictures import draw_assessment
@@ -144,7 +146,14 @@ def _by_radius(found: Assessment, certificates: Grouped, words: MetricWords) -> 
     relation = RELATION[pooled.worse_side].capitalize()
     return Grid(
         title=f"{words.title} by radius" + ("" if certificates.by is None else ", in every group"),
-        headers=["Radius", "At least", "At most", "From drift", "From sample", example(0, pooled)[0]],
+        headers=[
+            "Radius",
+            "At least",
+            "At most",
+            "From drift",
+            "From sample",
+            example(0, pooled)[0],
+        ],
         rows=rows,
         caption=f"'{relation}' is the measured value plus two parts. More rows shrink the second.",
         key_column=1 if pooled.metric.higher_is_better else 2,

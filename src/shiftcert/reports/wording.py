@@ -87,7 +87,9 @@ class MetricWords:
 
     def claim(self, value: float) -> str:
         """A requirement without its metric, such as "at least 60%"."""
-        return f"{RELATION['lower' if self.metric.higher_is_better else 'upper']} {self.given(value)}"
+        return (
+            f"{RELATION['lower' if self.metric.higher_is_better else 'upper']} {self.given(value)}"
+        )
 
     def _sign(self, value: float) -> str:
         return "+" if self.difference and value > 0 else ""

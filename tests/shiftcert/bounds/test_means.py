@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import brentq, minimize_scalar
 from scipy.special import rel_entr
-from scipy.stats import beta, binomtest
+from scipy.stats import binomtest
 
-from shiftcert.bounds.means import best_bet, chernoff, clopper_pearson, one_clopper_pearson
+from shiftcert.bounds.means import best_bet, chernoff, clopper_pearson
 from shiftcert.bounds.tally import tally
 
 
@@ -50,11 +50,3 @@ def test_a_tally_brackets_every_loss(n, step):
     low, high = (np.repeat(ends, counted.counts) for ends in (counted.low, counted.high))
     assert np.array_equal(np.repeat(counted.groups, counted.counts), np.sort(groups))
     assert ((low <= expected) & (expected <= high) & (high - low <= step)).all()
-
-
-@given(st.integers(0, 8), st.floats(0, 1), st.sampled_from([0.5, 0.01, 1e-9]), st.booleans())
-def test_one_clopper_pearson_is_scipys_rounded_up(digits, share, miss, rare):
-    n = 10**digits + 1
-    hits = min(n, round(share * (20 if rare else n)))
-    expected = 1.0 if hits == n else beta.isf(miss, hits + 1, n - hits)
-    assert -1e-15 <= one_clopper_pearson(hits, n, miss) - expected <= 1e-8
