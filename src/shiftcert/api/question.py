@@ -115,12 +115,19 @@ class Question:
         if not self.requirements:
             return
         cuts = [table.cuts_by_default(metric) for table in tables for metric, _ in self.required]
+        questions = {question.option: question for table in tables for question in table.questions}
+        if self.cluster is None and len(ids := tables[0].roles.get("id", ())) > 1:
+            reason = (
+                "several columns make up a row's id, so rows that share one may be related. "
+                f"Give `cluster={ids[0]}`, or `cluster=False`"
+            )
+            questions["cluster"] = InputError(reason, column=ids[0], option="cluster")
         check_stated(
             radius=bool(self.radii),
             cluster=self.cluster is not None,
             unused=unused,
             cuts_scores=any(cuts) and not self.searches_threshold,
-            questions=tables[0].questions,
+            questions=list(questions.values()),
         )
 
     def setting(
