@@ -134,9 +134,7 @@ def test_label_shift(metric, n, stated, method, population, true_range, missed, 
     for rows in np.random.default_rng(2).integers(400, size=(60, n)):
         centre = shares or np.bincount(labels) / len(labels)
         truth = true_range(class_means, centre, radii, new_values=False)
-        cert = certify(
-            labels[rows], probabilities=probabilities[rows], class_shares=shares, **options
-        )
+        cert = certify(labels[rows], probabilities=probabilities[rows], shares=shares, **options)
         misses.append(missed(cert, radii, truth))
     assert not any(too_many(side, 0.8) for side in np.transpose(misses))
 

@@ -57,7 +57,7 @@ def test_label_shift_closes_the_gap(load):
     print(f"\nerror {errors.values.mean():.4f}; at 0.3: {paper:.4f}, {sharp:.4f}, {label:.4f}")
     assert paper == pytest.approx(0.446, abs=5e-4)
     assert 0.139 < label < 0.149
-    stated = certify_evaluation(errors, shift="label", class_shares=[0.1] * 10)
+    stated = certify_evaluation(errors, shift="label", shares=[0.1] * 10)
     assert stated.upper(0.3) == pytest.approx(0.139, abs=5e-4)
 
 

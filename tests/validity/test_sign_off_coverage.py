@@ -115,7 +115,7 @@ def test_label_shift_is_around_the_populations_shares(rejected):
         labels = rng.random(5000) < 0.1
         options = {"predictions": np.zeros(5000, bool), "shift": "label", "confidence": CONFIDENCE}
         own.append(certify(labels, **options))
-        sampled.append(certify(labels, **options, class_shares=np.bincount(labels) / 5000))
+        sampled.append(certify(labels, **options, shares=np.bincount(labels) / 5000))
     assert not rejected(own, moved(0.1))
     assert rejected(sampled, moved(0.1))
 

@@ -43,7 +43,7 @@ def test_a_radius_outside_the_unit_interval_is_an_error(radius):
 def test_max_radius_is_the_last_that_holds(options, value):
     cert = make(**options)
     radius = cert.max_radius(value)
-    bound, sign = (cert.lower, -1) if cert.higher_is_better else (cert.upper, 1)
+    bound, sign = (cert.lower, -1) if cert.metric.higher_is_better else (cert.upper, 1)
     assert sign * bound(radius) <= sign * value < sign * bound(radius + 1e-9)
     assert radius.scope == cert.radius_scope
     assert copy.deepcopy(radius).scope == cert.radius_scope

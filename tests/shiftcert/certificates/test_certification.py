@@ -108,7 +108,7 @@ class TestLabelShift:
 
     def test_two_classes_by_hand(self):
         dogs = np.sin(np.arcsin(np.sqrt(0.25)) + np.arccos(1 - np.square(RADII))) ** 2
-        cert = self.certify(class_shares=[0.75, 0.25])
+        cert = self.certify(shares=[0.75, 0.25])
         assert cert.upper(RADII) == pytest.approx(dogs * self.dog + (1 - dogs) * self.cat, abs=1e-7)
         assert cert.upper(1) == pytest.approx(self.dog)
 
@@ -127,7 +127,7 @@ class TestLabelShift:
 
     @pytest.mark.parametrize("shares", [[0.1, 0.9], {"dog": 0.9, "cat": 0.1}])
     def test_stated_shares(self, shares):
-        cert = self.certify(class_shares=shares)
+        cert = self.certify(shares=shares)
         assert cert.upper(0) == pytest.approx(0.1 * self.cat + 0.9 * self.dog)
         assert "the stated shares" in cert.notes[0]
 
@@ -160,7 +160,7 @@ class TestLabelShift:
     )
     def test_bad_shares(self, shares, cause):
         with pytest.raises(InputError, match=cause):
-            self.certify(class_shares=shares)
+            self.certify(shares=shares)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ class TestLabelShift:
         ({"metric": "f2"}, "error, accuracy"),
         ({"metric": "jsd"}, "needs probabilities"),
         ({"metric": "auc"}, "needs scores"),
-        ({"class_shares": [0.5, 0.5]}, "label shift only"),
+        ({"shares": [0.5, 0.5]}, "label shift only"),
         ({"scores": [0.1, 0.9]}, "exactly one"),
     ],
 )

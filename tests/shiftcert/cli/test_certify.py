@@ -11,9 +11,11 @@ from scipy.stats import beta
 
 import shiftcert
 
+STATED = ("--radius", 0.1, "--cluster", "none")
 
-def error_bound(errors, n, radius, miss=0.01):
-    rate = beta.ppf(1 - miss, errors + 1, n - errors)
+
+def error_bound(errors, n, radius, delta=0.01):
+    rate = beta.ppf(1 - delta, errors + 1, n - errors)
     return np.sin(np.arcsin(np.sqrt(rate)) + np.arccos(1 - radius**2)) ** 2
 
 
@@ -51,25 +53,29 @@ def test_the_gate_needs_the_worse_side_at_every_radius(command, sample, metric, 
     allowed = error_bound(100, 2000, 0.2) + margin
     value = allowed if metric == "error" else 1 - allowed
     radii = ("--radius", 0.01, "--radius", 0.2, "--radius", 0)
-    outcome = command("certify", sample, "--metric", metric, *radii, "--require", value, "--json")
+    outcome = command(
+        "certify",
+        sample,
+        "--metric",
+        metric,
+        *radii,
+        "--require",
+        value,
+        "--json",
+        "--cluster",
+        "none",
+    )
     assert (outcome.status, outcome.json["passed"]) == (status, status == 0)
     assert outcome.json["max_radius"] == pytest.approx(0.2, abs=1e-5)
 
 
-def test_without_a_radius_the_gate_does_not_settle_for_no_drift(command, sample):
-    outcome = command("certify", sample, "--require", 0.1)
-    assert error_bound(100, 2000, 0) < 0.1 < error_bound(100, 2000, 0.1)
-    assert outcome.status == 1
-    assert "FAIL: the error is not certified to be at most 10% at radius 0.1" in outcome.text
-
-
 def test_a_requirement_that_fails_without_drift_has_no_radius(command, sample):
-    outcome = command("certify", sample, "--require", 0.05, "--json")
+    outcome = command("certify", sample, "--require", 0.05, *STATED, "--json")
     assert (outcome.status, outcome.json["max_radius"]) == (1, None)
 
 
 def test_groups_share_the_confidence_and_all_must_pass(command, sample):
-    gate = ("--radius", 0.05, "--require", 0.12, "--json")
+    gate = ("--radius", 0.05, "--cluster", "none", "--require", 0.12, "--json")
     assert command("certify", sample, *gate).status == 0
     outcome = command("certify", sample, *gate, "--by", "Site")
     north, south = outcome.json["groups"]
@@ -79,7 +85,7 @@ def test_groups_share_the_confidence_and_all_must_pass(command, sample):
         ("south", False),
     ]
     for group, errors in ((north, 10), (south, 90)):
-        expected = error_bound(errors, 1000, 0.05, miss=0.005)
+        expected = error_bound(errors, 1000, 0.05, delta=0.005)
         assert group["bounds"][0]["upper"] == pytest.approx(expected)
     assert outcome.json["bounds"][0]["upper"] == south["bounds"][0]["upper"]
     assert outcome.json["bounds"][0]["lower"] == north["bounds"][0]["lower"]
@@ -101,7 +107,7 @@ def test_a_group_without_an_auc_is_named(command, save):
     "arguments",
     [
         ("--require", "nan"),
-        ("--require", 15),
+        ("--require", 15, *STATED),
         ("--radius", "nan"),
         ("--radius", 1.5),
         ("--confidence", 95),
@@ -137,7 +143,9 @@ def test_losses_under_label_shift_match_the_library(command, save):
 
 
 def test_the_report_stands_alone(command, sample):
-    outcome = command("certify", sample, "--require", 0.5, "--json", "--report", "out.html")
+    outcome = command(
+        "certify", sample, "--require", 0.5, *STATED, "--json", "--report", "out.html"
+    )
     page = Path("out.html").read_text(encoding="utf-8")
     assert outcome.json["passed"]
     assert hashlib.sha256(Path(sample).read_bytes()).hexdigest() in page

@@ -24,7 +24,7 @@ def spawn(*arguments, **keywords):
 
 
 def test_compressed_standard_input_and_a_failed_gate():
-    arguments = ("-m", "shiftcert", "certify", "-", "--require", "0.1", "--json")
+    arguments = ("-m", "shiftcert", "certify", "-", "--radius", "0", "--require", "0.1", "--json")
     finished = spawn(*arguments, input=gzip.compress(TABLE.encode()))
     assert (finished.returncode, finished.stderr) == (1, b"")
     assert json.loads(finished.stdout)["estimate"] == 0.5
@@ -39,13 +39,22 @@ def test_an_ascii_terminal():
     assert rb"ch\xe2t" in finished.stdout
 
 
-def test_a_closed_pipe_is_not_an_answer():
-    reader, writer = os.pipe()
-    os.close(reader)
-    finished = spawn("-m", "shiftcert", "certify", "-", input=TABLE.encode(), stdout=writer)
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("sink", ["closed pipe", "/dev/full"])
+def test_output_that_cannot_be_delivered_is_no_answer(sink, unbuffered):
+    if sink == "closed pipe":
+        reader, writer = os.pipe()
+        os.close(reader)
+    elif Path(sink).exists():
+        writer = os.open(sink, os.O_WRONLY)
+    else:
+        pytest.skip("this system has no device that is always full")
+    environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    arguments = ("-m", "shiftcert", "certify", "-")
+    finished = spawn(*arguments, input=TABLE.encode(), stdout=writer, env=environment)
     os.close(writer)
-    assert finished.returncode not in (0, 1)
-    assert b"Traceback" not in finished.stderr
+    assert finished.returncode == 3
+    assert finished.stderr.count(b"\n") == 1
 
 
 @pytest.mark.parametrize("crash", [ZeroDivisionError, MemoryError, EOFError, SystemExit(1)])
@@ -54,7 +63,7 @@ def test_a_crash_is_not_an_answer(command, save, monkeypatch, crash):
         raise crash
 
     monkeypatch.setattr("shiftcert.api.question.Question.answer", assess)
-    outcome = command("certify", save(TABLE), "--require", 0.5, "--json")
+    outcome = command("certify", save(TABLE), "--radius", 0, "--require", 0.5, "--json")
     assert (outcome.status, outcome.out) == (3, "")
     assert "Traceback" not in outcome.err
 

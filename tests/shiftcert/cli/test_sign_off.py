@@ -12,15 +12,18 @@ from scipy.stats import beta
 from sklearn import metrics
 
 import shiftcert
+from shiftcert.certificates.naive import naive
 from shiftcert.cli.terms import as_flags
 
-
-def most(hits, n, miss=0.01):
-    return beta.ppf(1 - miss, hits + 1, n - hits)
+STATED = ("--radius", 0.1, "--cluster", "none", "--threshold", 0.5)
 
 
-def least(hits, n, miss=0.01):
-    return beta.ppf(miss, hits, n - hits + 1)
+def most(hits, n, delta=0.01):
+    return beta.ppf(1 - delta, hits + 1, n - hits)
+
+
+def least(hits, n, delta=0.01):
+    return beta.ppf(delta, hits, n - hits + 1)
 
 
 @pytest.fixture
@@ -54,6 +57,7 @@ SCIKIT_LEARN = {
     "fpr": lambda *both, **k: 1 - metrics.recall_score(*both, pos_label=0, **k),
     "precision": metrics.precision_score,
     "f1": metrics.f1_score,
+    "macro-f1": lambda *both, **k: metrics.f1_score(*both, average="macro", **k),
 }
 
 
@@ -86,6 +90,32 @@ def test_recall_of_one_class_among_many():
     assert (result.estimate, result.lower(0)) == pytest.approx((0.5, least(5, 10)))
     with pytest.raises(shiftcert.InputError, match="positive"):
         shiftcert.certify(labels, predictions=said, metric="recall")
+
+
+def test_macro_f1_takes_the_worst_ends_of_each_class():
+    counts = np.array([[400, 30, 20], [25, 200, 15], [10, 5, 60]])
+    labels, predicted = np.divmod(np.repeat(np.arange(9), counts.ravel()), 3)
+    own, hits, n, ninth = counts.sum(axis=1), np.diag(counts), counts.sum(), 0.01 / 9
+    share, recall = least(own, n, ninth), least(hits, own, ninth)
+    fpr = most(counts.sum(axis=0) - hits, n - own, ninth)
+    expected = np.mean(2 * share * recall / (share * recall + share + (1 - share) * fpr))
+    found = shiftcert.certify(labels, predictions=predicted, metric="macro-f1")
+    assert found.estimate == pytest.approx(metrics.f1_score(labels, predicted, average="macro"))
+    assert found.lower(0) == pytest.approx(expected)
+    assert found.lower(0.1) < found.limit(0.1) < found.estimate < found.upper(0)
+
+
+def test_a_result_is_a_frame_too(rows):
+    result = shiftcert.certify_table(rows, by="age", radius=[0, 0.1])
+    frame = result.to_frame()
+    assert frame["group", "radius"].rows() == [(g, r) for g in "012" for r in (0, 0.1)]
+    assert frame["upper"][-1] == result.groups["2"].upper(0.1)
+    assert result.metric.name == frame["metric"][0] == "error"
+
+
+def test_a_misspelt_keyword_is_named(rows):
+    with pytest.raises(TypeError, match="'clusters'"):
+        shiftcert.certify_table(rows, clusters="user")
 
 
 def test_precision_takes_the_worst_ends(command, counts):
@@ -121,7 +151,7 @@ def test_a_gate_names_the_requirement_that_fails(command, counts):
     assert (outcome.status, outcome.json["passed"], outcome.json["metric"]) == (1, False, "recall")
     assert (recall["passed"], recall["bound"]) == (False, pytest.approx(least(80, 100)))
     assert (fpr["passed"], fpr["bound"]) == (True, pytest.approx(most(45, 900)))
-    assert "Not certified: recall at least 75%. More rows could help" in command(*gate).text
+    assert f"Recall at least 75%: about {recall['rows_needed']:,} rows" in command(*gate).text
 
 
 def test_the_rows_that_are_said_to_help_do_and_far_fewer_do_not(command, counts):
@@ -147,8 +177,10 @@ def test_a_gate_that_the_majority_would_pass_is_flagged(command, counts):
 @pytest.mark.parametrize("metric", [*SCIKIT_LEARN, "auc", "brier"])
 def test_the_naive_baseline_is_the_constant_model(rows, metric):
     constant = shiftcert.certify(rows["label"], scores=np.zeros(len(rows)), metric=metric)
-    naive = shiftcert.certify_table(rows, metric=metric).naive[metric].pooled
-    assert (naive.estimate, naive.upper(0.1)) == (constant.estimate, constant.upper(0.1))
+    predictions = shiftcert.Predictions(rows["label"], scores=rows["score"])
+    _, evaluation = naive(shiftcert.evaluate(predictions, metric))
+    found = shiftcert.certify_evaluation(evaluation)
+    assert (found.estimate, found.upper(0.1)) == (constant.estimate, constant.upper(0.1))
 
 
 @pytest.mark.parametrize(
@@ -157,7 +189,7 @@ def test_the_naive_baseline_is_the_constant_model(rows, metric):
         (("--require", "recall<=0.5"), "'recall>=0.5'"),
         (("--require", "recall"), "quotes"),
         (("--require", "recal>=0.5"), "recall"),
-        (("--require", "recall>=60"), "0.15"),
+        (("--require", "recall>=60", *STATED), "0.15"),
         (("--metric", "auc", "--weight", "w"), "no proven bound"),
         (("--metric", "auc", "--cluster", "user"), "no proven bound"),
         (("--method", "gramian", "--cluster", "user"), "--method sharp"),
@@ -180,6 +212,7 @@ def test_questions_without_a_proof_or_a_meaning_are_refused(command, file, argum
 def test_a_pass_rate_must_be_high(command, save):
     file = save("item,ok\n" + "".join(f"{i},{i < 680}\n" for i in range(1000)))
     gate = ("certify", file, "--metric", "pass-rate", "--value", "ok", "--radius", 0, "--json")
+    gate += ("--cluster", "none")
     outcome = command(*gate, "--require", 0.8)
     assert (outcome.status, outcome.json["estimate"]) == (1, 0.68)
     assert outcome.json["bounds"][0]["lower"] == pytest.approx(least(680, 1000))
@@ -251,8 +284,9 @@ def test_a_group_that_says_nothing_is_blamed_for_the_headline(command, save):
     file = save("site,label,prediction\n" + "big,1,1\nbig,0,0\n" * 500 + "tiny,0,1\n")
     text = command("certify", file, "--by", "site").text
     assert "The group 'tiny' sets that bound, as it is too small to show much: 1 row." in text
-    gate = ("certify", file, "--by", "site", "--require", "recall>=0.5")
+    gate = ("certify", file, "--by", "site", "--metric", "recall")
     assert "none of its rows bears on the recall" in command(*gate).text
+    gate += ("--radius", 0, "--require", 0.5)
     assert [g["estimate"] for g in command(*gate, "--json").json["groups"]] == [1, None]
     assert command(*gate).status == 1
 
@@ -260,9 +294,11 @@ def test_a_group_that_says_nothing_is_blamed_for_the_headline(command, save):
 @pytest.mark.parametrize("form", ["path", "polars", "pandas"])
 def test_python_gives_what_the_command_does(command, rows, file, form):
     flags = ("--by", "age", "--radius", 0.05, "--require", "error<=0.9", "--weight", "w")
+    flags += ("--cluster", "user", "--threshold", 0.5)
     expected = command("certify", file, *flags, "--json").json
     data = {"path": file, "polars": rows, "pandas": rows.to_pandas()}[form]
-    result = shiftcert.certify_table(data, by="age", radius=0.05, require="error<=0.9", weight="w")
+    options = {"by": "age", "weight": "w", "cluster": "user", "threshold": 0.5}
+    result = shiftcert.certify_table(data, radius=0.05, require="error<=0.9", **options)
     assert json.loads(as_flags(json.dumps(result.to_dict()))) == expected
     assert ("PASS" if result.passed else "FAIL") in repr(result)
     assert re.match("<article.*<img", result._repr_html_(), re.DOTALL)
@@ -281,7 +317,7 @@ def test_the_report_reads_in_order_and_keeps_jargon_for_the_method(command, coun
     gate = ("--radius", 0.05, "--require", "recall>=0.5", "--require", "fpr<=0.2")
     assert command("certify", *counts, *gate, "--report", "out.html").status == 0
     page = Path("out.html").read_text(encoding="utf-8").partition("</style>")[2]
-    parts = ("PASS", "up to 0.49% of rows of any new kind", "<h1>", "Date", "Naive model")
+    parts = ("PASS", "up to 0.49% of each class", "<h1>", "Date", "Assumed")
     parts += ("false-positive rate at most 20%", "<img", "<h2>Method", "Hellinger", "sharp")
     page = re.sub('base64,[^"]*', "", page)
     assert sorted(parts, key=page.index) == list(parts)
@@ -309,7 +345,7 @@ def test_a_report_keeps_the_mode_and_the_link_of_the_one_it_replaces(command, co
             ["class shares are within radius 0.1 of 50% positives"],
         ),
         (
-            ("--require", "recall>=0.1", "--shift", "mix", "--segment", "age"),
+            ("--require", "recall>=0.1", *STATED, "--shift", "mix", "--segment", "age"),
             ["segment shares in each class are within", "10% of a class's rows"],
         ),
     ],
@@ -344,13 +380,14 @@ def test_stated_class_shares_do_not_move_the_auc(rows):
         outputs = {"scores": rows["score"], "metric": "auc", "shift": "label"}
         return shiftcert.certify(rows["label"], **outputs, **shares).to_dict()
 
-    assert auc(class_shares=[0.3, 0.7]) == auc()
+    assert auc(shares=[0.3, 0.7]) == auc()
     with pytest.raises(shiftcert.InputError, match="sum to"):
-        auc(class_shares=[0.3, 0.3])
+        auc(shares=[0.3, 0.3])
 
 
 def test_a_limit_that_passes_is_not_given_as_the_reason_to_fail(command, rows, file):
     limit = shiftcert.certify(rows["label"], scores=rows["score"], metric="brier").limit(0.3)
     gate = ("certify", file, "--metric", "brier", "--method", "gramian", "--radius", 0.3)
+    gate += ("--cluster", "none")
     assert "with --method gramian, although" in command(*gate, "--require", limit + 1e-3).text
     assert "No number of rows like these" in command(*gate, "--require", limit - 1e-3).text

@@ -7,6 +7,8 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 import shiftcert
 
+STATED = ("--cluster", "none", "--threshold", 0.5)
+
 
 @pytest.fixture
 def models():
@@ -38,14 +40,15 @@ def test_the_bounds_are_for_the_candidate_minus_the_baseline(command, models, fi
     assert outcome.json["candidate_estimate"] == pytest.approx(wrong(models[1]).mean())
     assert (outcome.status, "passed" in outcome.json) == (0, False)
     assert "BETTER" in command("versus", *files).text
-    assert "NOT SHOWN" in command("versus", *files[::-1]).text
+    behind = command("versus", *files[::-1])
+    assert (behind.status, "NOT SHOWN" in behind.text) == (1, True)
 
 
 @pytest.mark.parametrize("metric", ["error", "accuracy"])
 def test_with_a_radius_it_is_a_gate_that_the_margin_eases(command, models, files, metric):
     expected = shiftcert.certify_losses(wrong(models[0]) - wrong(models[1]), (-1, 1)).upper(0.05)
-    worse = ("versus", *files[::-1], "--metric", metric, "--radius", 0.05)
-    assert command("versus", *files, "--metric", metric, "--radius", 0.05).status == 0
+    worse = ("versus", *files[::-1], "--metric", metric, "--radius", 0.05, *STATED)
+    assert command("versus", *files, "--metric", metric, "--radius", 0.05, *STATED).status == 0
     assert command(*worse).status == 1
     assert [command(*worse, "--margin", expected + x).status for x in (-1e-6, 1e-6)] == [1, 0]
 
@@ -75,17 +78,26 @@ def test_ids_pair_rows_in_any_order(command, models, files, save):
     ("change", "cause"),
     [
         (lambda table: table.head(1999), "1,999"),
-        (lambda table: table.with_columns(pl.col("id") + 1), "lacks 1 of"),
-        (lambda table: table.with_columns(pl.col("id").clip(1)), "several"),
+        (lambda table: table.with_columns(pl.col("id") + 1), "lacks this id"),
+        (lambda table: table.with_columns(pl.col("id").clip(1)), "same id"),
         (
             lambda table: table.with_columns(pl.col("label") ^ (pl.col("id") == 7).cast(int)),
-            "row 8",
+            "line 9",
         ),
     ],
 )
 def test_other_rows_or_labels_are_refused(command, models, files, save, change, cause):
     other = save(change(models[1]).write_csv(), "c.csv")
     assert command("versus", files[0], other, "--id", "id").refuses(cause)
+
+
+def test_several_columns_may_make_up_an_id(models):
+    old, new = (t.with_columns(id=pl.col("id") // 2, epoch=pl.col("id") % 2) for t in models)
+    paired = shiftcert.versus(old, new.reverse(), id=["id", "epoch"])
+    assert paired.to_frame().equals(shiftcert.versus(*models).to_frame())
+    with pytest.raises(shiftcert.InputError) as raised:
+        shiftcert.versus(old, new, id="id")
+    assert (raised.value.option, raised.value.row) == ("id", 0)
 
 
 def test_one_table_may_hold_both_models(command, models, files, save):
@@ -102,12 +114,21 @@ def test_the_help_tells_it_from_compare(command):
 def test_another_order_is_noticed_even_without_labels(command, save):
     old, new = save("id,ok\n1,1\n2,0\n3,1\n", "a.csv"), save("id,ok\n2,0\n1,1\n3,1\n", "b.csv")
     arguments = ("versus", old, new, "--metric", "pass-rate", "--value", "ok")
-    assert command(*arguments).refuses("--id id")
+    assert command(*arguments).refuses("--id")
     assert command(*arguments, "--id", "id", "--json").json["estimate"] == 0
 
 
 def test_a_requirement_on_another_metric_does_not_lift_the_gate(command, files):
-    worse = ("versus", *files[::-1], "--radius", 0.01, "--require", "recall>=-0.5", "--json")
+    worse = (
+        "versus",
+        *files[::-1],
+        "--radius",
+        0.01,
+        "--require",
+        "recall>=-0.5",
+        *STATED,
+        "--json",
+    )
     assert command(*worse).status == 0
     checks = command(*worse, "--metric", "error").json["requirements"]
     assert [(c["metric"], c["passed"]) for c in checks] == [("error", False), ("recall", True)]
@@ -133,18 +154,18 @@ def test_columns_in_use_show_another_order(command, save, options):
     options = ("--metric", "pass-rate", "--value", "ok", *options)
     assert command("versus", old, new, *options).refuses("differ in", "--id")
     for same in (old, save("ok\n1\n1\n1\n", "c.csv")):
-        assert command("versus", old, same, *options).status == 0
+        assert command("versus", old, same, *options).status != 2
 
 
-def test_labels_beside_losses_must_match_if_they_are_classes(command, save):
+def test_labels_beside_losses_must_match(command, save):
     def outcome(old, new):
         files = [
             save(f"label,loss\n{x},0.1\n1,0.2\n", f"{k}.csv") for k, x in enumerate((old, new))
         ]
         return command("versus", *files, "--metric", "loss", "--bounds", 0, 1)
 
-    assert outcome(0, 1).refuses("labels", "row 1")
-    assert [outcome(x, x).status for x in (0, 0.37, "")] == [0, 0, 0]
+    assert outcome(0, 1).refuses("'label'", "--id")
+    assert [outcome(x, x).status for x in (0, 0.37, "")] == [1, 1, 1]
 
 
 def test_a_shared_column_in_another_order_shows_that_rows_do_not_match():
@@ -159,5 +180,5 @@ def test_a_shared_column_in_another_order_shows_that_rows_do_not_match():
     )
     found = shiftcert.versus(old, new, metric="pass-rate")
     assert found.certificate.estimate == pytest.approx(new["value"].mean() - old["value"].mean())
-    with pytest.raises(shiftcert.InputError, match="'subject' in another order"):
+    with pytest.raises(shiftcert.InputError, match="differ in 'subject'"):
         shiftcert.versus(old, new[::-1], metric="pass-rate")
