@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from shiftcert.bounds.worst_case import cosine_and_sine, zero_one
 from shiftcert.errors import InputError, check_choice
-from shiftcert.evaluation.classes import merge_classes, stated_classes
+from shiftcert.evaluation.classes import find_classes, stated_classes
 from shiftcert.evaluation.settings import (
     checked_fraction,
     checked_fractions,
@@ -179,5 +179,7 @@ def per_class_from_joint(radius: float, smallest_share: float) -> Radius:
 
 def _aligned(source: Mapping, target: Mapping) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Keys name classes as labels do, so 0 and "0" are one class."""
-    classes = merge_classes(stated_classes(source), stated_classes(target))
+    old, new = stated_classes(source), stated_classes(target)
+    added = [name for name, at in zip(new, find_classes(new, old), strict=True) if at is None]
+    classes = [*old, *added]
     return stated_shares(source, classes), stated_shares(target, classes)

@@ -8,12 +8,13 @@ import numpy as np
 
 from shiftcert import gp
 from shiftcert.errors import InputError
+from shiftcert.evaluation.predictions import Origin
 from shiftcert.gp.statistic import as_threshold, define_statistic
 from shiftcert.readers.observations import read_observations
 from shiftcert.readers.source import open_source
 from shiftcert.reports.document import Document
 from shiftcert.reports.gp import Fit, describe_audit, describe_certificate
-from shiftcert.reports.shown import Origin, Shown
+from shiftcert.reports.shown import Shown
 
 _READING = ("missing", "decimal", "date_format", "time_unit", "sheet")
 
@@ -99,7 +100,7 @@ def _decide(
     reading = {name: options.pop(name) for name in _READING if name in options}
     with open_source(data) as source:
         observations = read_observations(source, x, y, **reading)
-        origin = Origin.of(source)
+        origin = source.origin
     points = [observations.position(text) for text in typed]
     fixed = {} if noise is None else {"noise": noise}
     try:

@@ -107,6 +107,8 @@ def sample_of(evaluation: Evaluation, plan: Plan) -> Sample:
 def notes_on(evaluation: Evaluation, plan: Plan) -> list[str]:
     """What the result assumes, and which population it speaks of."""
     notes = list(evaluation.notes)
+    if evaluation.default_cut:
+        notes.append("A class is predicted at a probability above 0.5; `threshold=` sets another.")
     if plan.shift != "any":
         notes.append(_note_on_shift(evaluation.metric, plan))
     weights = evaluation.weights

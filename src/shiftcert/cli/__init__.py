@@ -52,12 +52,12 @@ def run(arguments: Sequence[str]) -> Status:
     except Unstated as error:
         stated = [as_flags(f"`{name}={value}`") for name, value in error.missing.items()]
         _complain(
-            f"shiftcert: error: {_worded(error)} Put your own values into this command:",
+            f"shiftcert: error: {as_flags(str(error))} Put your own values into this command:",
             f"    shiftcert {shlex.join(arguments)} {' '.join(stated)}",
         )
         return Status.BAD_INPUT
     except InputError as error:
-        _complain(f"shiftcert: error: {_worded(error)}")
+        _complain(f"shiftcert: error: {as_flags(str(error))}")
         return Status.BAD_INPUT
     except SystemExit as stop:
         passed_on = (Status.DONE, Status.BAD_INPUT, Status.INTERRUPTED)
@@ -73,11 +73,6 @@ def run(arguments: Sequence[str]) -> Status:
         )
         return Status.CRASHED
     return Status.DONE
-
-
-def _worded(error: InputError) -> str:
-    advice = f"; use `{error.option}=`" if error.option and not error.advises else ""
-    return as_flags(error.reason + advice)
 
 
 def _complain(*lines: str) -> None:

@@ -8,7 +8,7 @@ import shiftcert
 from shiftcert.cli import options
 from shiftcert.cli.output import Output
 from shiftcert.cli.progress import progress_line
-from shiftcert.sample.metrics import METRICS
+from shiftcert.evaluation.metrics import METRICS
 
 
 @click.command(

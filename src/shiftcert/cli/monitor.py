@@ -10,7 +10,7 @@ from shiftcert.cli.options import option
 from shiftcert.cli.output import Output
 from shiftcert.cli.progress import progress_line
 from shiftcert.cli.terms import Rejected
-from shiftcert.sample.metrics import METRICS
+from shiftcert.evaluation.metrics import METRICS
 
 _OWN = [
     option("--window", str, "COLUMN", "TARGET has a window for each value or day in this column."),

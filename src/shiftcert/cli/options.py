@@ -144,7 +144,8 @@ QUESTION = [
         "--method",
         ["sharp", "gramian", "normal"],
         None,
-        "sharp is the default, and gramian the paper's bound. normal is an approximation, which is narrower on clusters.",
+        "sharp is the default, and gramian the paper's bound. normal is an approximation, which "
+        "is narrower on clusters.",
     ),
 ]
 SAMPLING = [

@@ -221,11 +221,13 @@ def _questions(table: Predictions, repeated: Sequence[str]) -> tuple[InputError,
             f"the column {weights[0]!r} is not used, but its name says that rows may count "
             f"unequally. Give `weight={weights[0]}` if they do, or else `weight=False`"
         )
-        questions.append(table.error(reason, option="weight"))
+        questions.append(InputError(reason, column=weights[0], option="weight"))
     if repeated:
         reason = (
             f"the values of {repeated[0]!r} repeat, so rows may depend on each other. Give "
             f"`cluster={repeated[0]}` if they do, or else `cluster=False`"
         )
-        questions.append(table.error(reason, option="cluster"))
+        questions.append(InputError(reason, column=repeated[0], option="cluster"))
+    for question in questions:
+        question.source = table.origin.name
     return tuple(questions)

@@ -39,11 +39,11 @@ def allowance(radius: float, certificates: Sequence[Certificate]) -> str:
         )
     if per_class:
         return per_class_allowance(radius)
-    return _allows(radius, f"up to {_new_data(radius)} of rows of any new kind")
+    return _allows(radius, f"{_new_data(radius)} of the rows to be of any new kind")
 
 
 def per_class_allowance(radius: float) -> str:
-    return _allows(radius, f"up to {_new_data(radius)} of each class to be of any new kind")
+    return _allows(radius, f"{_new_data(radius)} of each class to be of any new kind")
 
 
 def reach(radius: float, certificate: Certificate) -> str:

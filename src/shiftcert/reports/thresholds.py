@@ -50,20 +50,20 @@ def describe_thresholds(search: ThresholdSearch, setting: Setting, file: str) ->
         assumptions=say.assumptions(setting, metrics, tuned="the model or the requirements"),
         notes=search.notes,
         draw=draw,
-        picture_caption="A higher threshold gives fewer false alarms and a lower recall. The shaded "
-        "thresholds, if there are any, meet all requirements.",
+        picture_caption="A higher threshold gives fewer false alarms and a lower recall. The "
+        "shaded thresholds, if there are any, meet all requirements.",
         verdict=_verdict(search, setting, places),
         plain=per_class_allowance(setting.radius),
         method=[
             say.method(setting.plan),
             "The confidence is for all thresholds of the range together, so you may pick any. It "
-            "is for the required values, and not for the bound that the picture shows at one of them.",
+            "is for the required values, and not for the bound that the picture shows there.",
         ],
     )
 
 
 def _verdict(search: ThresholdSearch, setting: Setting, places: int) -> Verdict:
-    claim = f"{say.shown(setting.plan)} to meet all {len(search.limits)} requirements"
+    claim = f"{say.shown(setting.plan)} to meet the requirements"
     claim += f" at radius {setting.radius:.15g}."
     if search.range is None:
         details = offer_of_normal(setting) if search.fails_for_sampling_alone else []

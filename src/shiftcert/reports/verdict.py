@@ -32,7 +32,7 @@ def verdict(found: Assessment, words: Mapping[str, MetricWords]) -> Verdict | No
             subject = f"{own.title} {own.claim(check.value)}{_groups(check)}"
             details.append(f"{subject}: {_lower_first(_prospect(check, own, setting))}")
     else:
-        reason = f"all {len(checks)} requirements are {verb} {at}{_groups(checks[0])}."
+        reason = f"every requirement is {verb} {at}{_groups(checks[0])}."
     if failed and all(check.fails_for_sampling_alone for check in failed):
         details += offer_of_normal(setting)
     return Verdict("FAIL" if failed else "PASS", reason, not failed, details)

@@ -317,7 +317,7 @@ def test_the_report_reads_in_order_and_keeps_jargon_for_the_method(command, coun
     gate = ("--radius", 0.05, "--require", "recall>=0.5", "--require", "fpr<=0.2")
     assert command("certify", *counts, *gate, "--report", "out.html").status == 0
     page = Path("out.html").read_text(encoding="utf-8").partition("</style>")[2]
-    parts = ("PASS", "up to 0.49% of each class", "<h1>", "Date", "Assumed")
+    parts = ("PASS", "0.49% of each class", "<h1>", "Date", "Assumed")
     parts += ("false-positive rate at most 20%", "<img", "<h2>Method", "Hellinger", "sharp")
     page = re.sub('base64,[^"]*', "", page)
     assert sorted(parts, key=page.index) == list(parts)
