@@ -41,9 +41,10 @@ $defs:
           top_score: {type: string}
           probabilities: {type: [string, array]}
           logits: {type: [string, array]}
-          cluster: {type: string, description: 'By default, a column named so.'}
+          cluster: {type: [string, boolean], description: 'By default, a column named so; false for none.'}
           classes: {type: array, items: {type: [string, integer]}}
           positive: {type: string}
+          score_of: {type: [string, integer]}
           decimal: {enum: [".", ","]}
           ignore_case: {type: boolean}
           prediction_classes: {type: array}

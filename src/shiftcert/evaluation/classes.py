@@ -144,13 +144,19 @@ def as_names(cells: pl.Series) -> pl.Series:
     if cells.dtype in (pl.Categorical, pl.Enum, pl.Null, pl.Binary):
         cells = cells.cast(pl.String)
     distinct = cells.unique()
+    if len(distinct) > MOST_CLASSES:
+        reason = f"there are more classes than the limit of {MOST_CLASSES:,}"
+        raise InputError(reason, column=cells.name)
     names = [class_name(text or "") for text in distinct.cast(pl.String)]
     return cells.replace_strict(distinct, pl.Series(names, dtype=pl.Categorical))
 
 
 def names_in(column: pl.Series) -> tuple[str, ...]:
     """The names that occur in a categorical column."""
-    return sorted_classes(column.unique().drop_nulls().to_list())
+    distinct = column.unique().drop_nulls()
+    if len(distinct) > MOST_CLASSES:
+        raise InputError(f"there are more classes than the limit of {MOST_CLASSES:,}")
+    return sorted_classes(distinct.to_list())
 
 
 def renamed(column: pl.Series, new: Mapping[str, str | None], dtype: Any) -> pl.Series:

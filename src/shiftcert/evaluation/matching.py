@@ -8,7 +8,6 @@ import polars as pl
 from shiftcert.evaluation import checks
 from shiftcert.evaluation.arrays import first_row
 from shiftcert.evaluation.classes import (
-    MOST_CLASSES,
     are_usual_pair,
     as_option,
     find_classes,
@@ -103,8 +102,6 @@ def _classes_seen(table: "Predictions", known: Sequence[str], *, complete: bool)
                 raise table.error_at(column, name, reason, option="ignore_case")
         spellings = in_column | spellings
     names = sorted_classes(spellings.values())
-    if len(names) > MOST_CLASSES:
-        raise table.error(f"there are more classes than the limit of {MOST_CLASSES:,}")
     if known:
         positions = find_classes(names, known)
         return (*known, *(name for name, at in zip(names, positions, strict=True) if at is None))

@@ -25,6 +25,7 @@ class Source:
     origin: Origin
     files: tuple[Path, ...] = ()
     frame: Any = None
+    in_parts: bool = False
 
 
 @contextmanager
@@ -41,7 +42,8 @@ def open_source(data: Any) -> Iterator[Source]:
         yield Source(Origin("the data frame"), frame=data)
     elif files := _files(os.fspath(data)):
         with _unchanged(os.fspath(data)):
-            yield Source(Origin(os.fspath(data), _sha256(files), files), files)
+            origin = Origin(os.fspath(data), _sha256(files), files)
+            yield Source(origin, files, in_parts=files != (Path(data),))
     else:
         with tempfile.TemporaryDirectory(prefix="shiftcert-") as folder:
             copy = Path(folder, "input")

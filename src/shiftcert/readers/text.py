@@ -1,7 +1,9 @@
 """Decode text once, into a temporary file of UTF-8 with plain line ends."""
 
 import io
+import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,13 +14,13 @@ from shiftcert.errors import InputError
 
 MOST_LINE_CHARACTERS = 16 * 2**20
 MOST_EMPTY_CHARACTERS = 64 * 2**20
-MOST_DOCUMENT_BYTES = 256 * 2**20  # for a JSON array or a spreadsheet, which is parsed whole
-HEAD_LINES = 400
+MOST_DOCUMENT_BYTES = 256 * 2**20  # for a file that is parsed whole, such as a JSON array
 
 _CHUNK = 2**20
+_HEAD_LINES = 500
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Python writes these, but they are not JSON.
-_NOT_JSON = re.compile(r'((?:": ?|[\[,] ?))(?:NaN|-?Infinity)(?=[,\]}\n])')
+_NOT_JSON = re.compile(r'(": ?|[\[,] ?)(?:NaN|-?Infinity)(?=[,\]}\n])')
 
 
 @dataclass(frozen=True)
@@ -39,41 +41,27 @@ def decode(content: Any, path: Path) -> Text:
     content.seek(0)
     # A stray byte garbles how a name is shown, but keeps it distinct.
     stream = io.TextIOWrapper(content, encoding, errors="backslashreplace")
-    head, last_line, longest, empty, has_quotes, first = "", "", 0, 0, False, ""
+    start = stream.read(2**10).lstrip("\ufeff \t\n")
+    stream.seek(0)
+    if re.search("[\0-\x08]", start[:200]):
+        raise InputError("this is not CSV, JSON, Parquet, Feather, ARFF, a spreadsheet or .npz")
+    is_array = bool(re.match(r'\[\s*([\[\]{]|[\d"-][^\n]*,)', start))
+    is_json = is_array or bool(re.match(r'\{\s*["}]', start))
+
+    last_line, longest, has_quotes = "", 0, False
     with path.open("wb") as copy:
-        while chunk := stream.read(_CHUNK):
-            # Joined files have a byte order mark at each seam.
-            chunk = chunk.replace("\ufeff", "")
-            first = first or chunk.lstrip()[:64]
-            is_array = bool(re.match(r'\[\s*[\[\]{]|\[\s*[\d"-][^\n]*,', first))
-            is_json = is_array or bool(re.match(r'\{\s*["}]', first))
-            rest = stream.readline(MOST_LINE_CHARACTERS).replace("\ufeff", "")
-            line = len(chunk) - chunk.rfind("\n") + len(rest)
-            if line > MOST_LINE_CHARACTERS and not is_array:
-                limit = f"{MOST_LINE_CHARACTERS >> 20} MB"
-                raise InputError(f"a line is longer than the limit of {limit}; use Parquet or .npz")
-            chunk += rest
-            empty += _empty_characters(chunk)
-            if empty > MOST_EMPTY_CHARACTERS:
-                limit = f"{MOST_EMPTY_CHARACTERS >> 20} MB"
-                raise InputError(f"there are more empty rows than the limit of {limit}")
+        for chunk in _chunks(stream, whole_lines=not is_array):
             if is_json and ("NaN" in chunk or "Infinity" in chunk):
                 chunk = _NOT_JSON.sub(r"\1null", chunk)
             longest = max(longest, copy.write(chunk.encode()))
             if is_array and copy.tell() > MOST_DOCUMENT_BYTES:
                 limit = f"{MOST_DOCUMENT_BYTES >> 20} MB"
-                raise InputError(
-                    f"a JSON array is larger than the limit of {limit}; use JSON Lines"
-                )
-            if (len(head) < 4 * _CHUNK and head.count("\n") < HEAD_LINES) or head.count("\n") < 2:
-                head += "" if is_json and head else chunk
+                raise InputError(f"a JSON array is past the limit of {limit}; use JSON Lines")
             has_quotes = has_quotes or '"' in chunk
-            last_line = chunk.rstrip("\n ,;\t").rpartition("\n")[2] or last_line
-    if not first:
+            last_line = chunk[-(2**16) :].rstrip("\n ,;\t").rpartition("\n")[2] or last_line
+    head = start if is_array else _head(path)
+    if not head.strip():
         raise InputError("the file is empty")
-    if re.search("[\0-\x08]", head[:200]):
-        raise InputError("this is not CSV, JSON, Parquet, Feather, ARFF, a spreadsheet or .npz")
-    head = "\n".join(head.split("\n", HEAD_LINES)[:HEAD_LINES])
     return Text(path, head, last_line, longest, has_quotes, is_json)
 
 
@@ -81,15 +69,41 @@ def _encoding(start: bytes) -> str:
     if start.startswith(b"\x93NUMPY"):
         raise InputError("an .npy file has one array; save labels and outputs with numpy.savez")
     if b"\0" in start:
-        best = from_bytes(start, cp_isolation=_WIDE_ENCODINGS, threshold=9).best()
+        matches = from_bytes(start, cp_isolation=_WIDE_ENCODINGS, threshold=9)
     else:  # A sample that ends within a character is not valid UTF-8.
         lines = start[: start.rfind(b"\n") + 1] or start
-        best = from_bytes(lines, cp_isolation=["utf_8", "cp1252"], threshold=9).best()
-    return best.encoding if best else "utf_8"
+        matches = from_bytes(lines, cp_isolation=["utf_8", "cp1252"], threshold=9)
+    possible = [name for match in matches for name in match.could_be_from_charset]
+    return possible[0] if possible and "utf_8" not in possible else "utf_8"
 
 
-def _empty_characters(chunk: str) -> int:
-    """The length of a chunk that is almost nothing but line ends and separators; else 0."""
-    sample = chunk[::61]
-    filler = sum(map(sample.count, "\n ,;\t"))
-    return len(chunk) if filler > 0.98 * len(sample) else 0
+def _chunks(stream: io.TextIOWrapper, *, whole_lines: bool) -> Iterator[str]:
+    empty = 0
+    while chunk := stream.read(_CHUNK):
+        if whole_lines:
+            rest = stream.readline(MOST_LINE_CHARACTERS)
+            if len(chunk) - chunk.rfind("\n") + len(rest) > MOST_LINE_CHARACTERS:
+                limit = f"{MOST_LINE_CHARACTERS >> 20} MB"
+                raise InputError(f"a line is longer than the limit of {limit}; use Parquet or .npz")
+            chunk += rest
+        sample = chunk[::61]
+        if sum(map(sample.count, "\n ,;\t")) > 0.98 * len(sample):
+            empty += len(chunk)
+        if empty > MOST_EMPTY_CHARACTERS:
+            limit = f"{MOST_EMPTY_CHARACTERS >> 20} MB"
+            raise InputError(f"there are more empty rows than the limit of {limit}")
+        # Joined files have a byte order mark at each seam.
+        yield chunk.replace("\ufeff", "")
+
+
+def _head(path: Path) -> str:
+    """The first lines: fewer if they are long, but never fewer than four."""
+    lines: list[str] = []
+    size = 0
+    with path.open(encoding="utf-8") as file:
+        for line in itertools.islice(file, _HEAD_LINES):
+            lines.append(line)
+            size += len(line)
+            if size > _CHUNK and len(lines) >= 4:
+                break
+    return "".join(lines)
