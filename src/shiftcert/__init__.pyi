@@ -6,8 +6,8 @@ from .api.monitor import monitor
 from .api.versus import versus
 from .certificates.certificate import Certificate
 from .certificates.certification import certify, certify_evaluation, certify_losses
-from .drift.measurement import measure_shift
-from .drift.unlabelled import bound_under_label_shift
+from .drift.distance import measure_shift
+from .drift.label_shift import bound_under_label_shift
 from .errors import InputError
 from .evaluation.evaluation import Evaluation, evaluate
 from .evaluation.predictions import Predictions

@@ -1,33 +1,76 @@
 """Measure how far new data has drifted from a model's test set."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Unpack
 
-import numpy as np
+import polars as pl
 
-from shiftcert.api.pair import Progress, blaming, open_pair, stream
-from shiftcert.drift.comparison import Distance, Side, compare_sides
-from shiftcert.drift.digest import Digest
+from shiftcert.certificates.certificate import Certificate
+from shiftcert.certificates.certification import certify_evaluation
+from shiftcert.drift.distance import MeasuredShift, has_all_labels, measure_shift
+from shiftcert.drift.label_shift import TargetBound, bound_under_label_shift
+from shiftcert.drift.outputs import check_same_classifier, output_shares, shares_of
 from shiftcert.errors import InputError, check_choice
+from shiftcert.evaluation.evaluation import evaluate
+from shiftcert.evaluation.metrics import DEFAULT, METRICS, Metric, as_metric
+from shiftcert.evaluation.predictions import Origin, Predictions, align
+from shiftcert.evaluation.settings import check_seed, delta_for
+from shiftcert.readers import ReadKeywords, ReadOptions, read_predictions
 from shiftcert.reports.comparison import describe_comparison
 from shiftcert.reports.document import Document
-from shiftcert.reports.shown import Origin, Shown
-from shiftcert.sample.evaluation import Evaluation, evaluate
-from shiftcert.sample.loading import ReadOptions, Sample
-from shiftcert.sample.metrics import DECISIONS, DEFAULT, METRICS, as_metric
-from shiftcert.sample.predictions import Predictions
-from shiftcert.sample.settings import check_seed, miss_rate
+from shiftcert.reports.shown import Shown
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Comparison(Shown, Distance):
-    """What `compare` finds. Print it, show it in a notebook, or `save_report`."""
+class Comparison(Shown):
+    """What `compare` finds. Print it, show it in a notebook, or `save_report`.
 
+    Attributes:
+        source_certificate, target_certificate: For any shift, if every row has a label.
+        matching_certificate: The source's, with a radius of the kind that was measured.
+        target_bound: The target's metric under label shift, if that was assumed.
+        label_shares: Each "class" and its share of the labels, for each side that has them all.
+        output_shares: Each "class", or "low" and "high" of some scores, and its share of each side.
+        columns: For the "source" and the "target", the columns that served as each thing.
+    """
+
+    metric: Metric
+    measured: MeasuredShift
+    source_certificate: Certificate | None
+    target_certificate: Certificate | None
+    matching_certificate: Certificate | None
+    target_bound: TargetBound | None
+    label_shares: pl.DataFrame
+    output_shares: pl.DataFrame
+    columns: dict[str, Mapping[str, tuple[str, ...]]]
+    notes: tuple[str, ...]
     sources: Sequence[Origin]
 
+    @property
+    def radius_at_least(self) -> float:
+        return self.measured.radius_at_least
+
+    def to_frame(self) -> pl.DataFrame:
+        """The share of each side's rows in each predicted class, or in each band of scores."""
+        return self.output_shares
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON of ``shiftcert compare``."""
+        result = self.measured.to_dict() | {"metric": self.metric.name}
+        result |= {"notes": list(self.notes), "columns": self.columns}
+        for key, certificate in (
+            ("source_estimate", self.source_certificate),
+            ("target_estimate", self.target_certificate),
+        ):
+            result[key] = None if certificate is None else certificate.estimate
+        if self.target_bound is not None:
+            bound = self.target_bound.to_dict()
+            result["target"] = {key: bound[key] for key in ("lower", "upper", "refuted", "shares")}
+        return result
+
     def describe(self) -> Document:
-        return describe_comparison(self, *(origin.name for origin in self.sources))
+        return describe_comparison(self)
 
 
 def compare(
@@ -39,60 +82,76 @@ def compare(
     threshold: float | None = None,
     confidence: float = 0.99,
     seed: int = 0,
-    for_report: bool = True,
-    progress: Progress | None = None,
-    **reading: Any,
+    **reading: Unpack[ReadKeywords],
 ) -> Comparison:
     """Do what ``shiftcert compare`` does, on paths or on pandas or Polars frames.
 
     docs/monitoring.md has the options, and docs/guarantees.md the proofs ("Measuring a shift").
-    ``for_report`` and ``progress`` are as in `monitor`.
 
-    >>> import polars as pl
     >>> source = pl.DataFrame({"label": [0, 1] * 2000, "prediction": [0, 1] * 1900 + [1, 0] * 100})
     >>> target = pl.DataFrame({"prediction": [0] * 400 + [1] * 3600})
     >>> round(compare(source, target).radius_at_least, 1)
     0.3
     """
-    check_choice("metric", metric, [name for name, m in METRICS.items() if m.of_classifier])
+    check_choice("metric", metric, [name for name, each in METRICS.items() if each.of_classifier])
     check_choice("shift", shift, ("any", "label"))
     check_seed(seed)
-    miss_rate(confidence)
-    definition, options = as_metric(metric, threshold=threshold), ReadOptions(by=None, **reading)
+    delta_for(confidence)
+    chosen, options = as_metric(metric, threshold=threshold), ReadOptions(**reading)
 
-    def read(sample: Sample, like: Predictions | None, needs_labels: bool) -> Side:
-        digest, with_labels = Digest(pair.view), Digest("classes")
-        parts: list[Evaluation] = []
-        notes: list[str] = []
-        for batch in stream(sample, progress, pair.reads, like=like, needs_labels=needs_labels):
-            labelled = batch.labelled()
-            rows = labelled if labelled and len(labelled) == len(batch) else batch.outputs
-            # A 'prediction' column need not cut the scores at 0.5, so both must have one.
-            said = batch.predicted if pair.both_decide else None
-            with blaming(sample):
-                said = digest.add(rows, said if threshold is None else rows.predicted(threshold))
-            if labelled:
-                with_labels.add(labelled, said[np.asarray(batch.labels) >= 0])
-            if pair.both_decide and definition.reads == DECISIONS:
-                rows = rows.with_decisions(said)
-            try:
-                parts += [evaluate(rows, definition)] if digest.labelled and not notes else []
-            except InputError as error:  # the radius stands without the metric
-                if shift == "label":
-                    raise
-                notes = [f"The {definition.noun} of {sample.name} is not shown: {error.reason}."]
-        if 0 < with_labels.n < digest.n:
-            notes.append(
-                f"Only {with_labels.n:,} of the {digest.n:,} rows of {sample.name} have a label, "
-                f"so the distance does not use labels, and its {definition.noun} is not shown."
-            )
-        evaluation = Evaluation.concatenate(parts) if digest.labelled and not notes else None
-        return Side(digest, with_labels, evaluation, sample.roles, [*sample.notes, *notes])
+    independent: dict[str, Any] = {"cluster": False, "weight": False}
+    old = read_predictions(source, options, needs_labels=shift == "label", **independent)
+    new = read_predictions(target, options, like=old, **independent)
+    old, new = align(old, new)
+    sides = {"source": old, "target": new}
+    labelled = {name: side for name, side in sides.items() if has_all_labels(side)}
 
-    with open_pair(source, target, definition, options) as pair:
-        old = read(pair.source, None, shift == "label" or options.label is not None)
-        new = read(pair.target, old.digest.last, False)
-        new = replace(new, notes=[*new.notes, *pair.doubts(definition)])
-        origins = [Origin.of(sample) for sample in pair[:2]]
-    found = compare_sides(old, new, definition, shift=shift, confidence=confidence, seed=seed)
-    return Comparison(**vars(found), sources=origins)
+    scope, bound, notes = chosen.scope, None, []
+    if shift == "label":
+        scope = "label"
+        bound = bound_under_label_shift(old, new, metric=chosen, confidence=confidence)
+        notes += bound.notes
+    elif chosen.by_class and (len(labelled) < 2 or len(old.classes) > 2):
+        scope = "joint"
+        notes.append(
+            f"The {chosen.noun} is certified for a radius per class, which takes two classes, and "
+            "labels in both files, to measure. This one is for the data as a whole: do not hold "
+            "it against that."
+        )
+    measured = measure_shift(old, new, confidence=confidence, seed=seed, scope=scope)
+
+    certificates = {}
+    for name, side in labelled.items():
+        try:
+            check_same_classifier(old, side, chosen)
+            certificates[name] = certify_evaluation(evaluate(side, chosen), confidence=confidence)
+        except InputError as error:  # The radius stands without the metric.
+            notes.append(f"The {name}'s {chosen.noun} is not shown: {error.reason}.")
+    matching = certificates.get("source") if scope == chosen.scope else None
+    if shift == "label":
+        matching = certify_evaluation(evaluate(old, chosen), confidence=confidence, shift="label")
+
+    return Comparison(
+        metric=chosen,
+        measured=measured,
+        source_certificate=certificates.get("source"),
+        target_certificate=certificates.get("target"),
+        matching_certificate=matching,
+        target_bound=bound,
+        label_shares=shares_of(
+            old.classes, {name: side.rows["label"].to_physical() for name, side in labelled.items()}
+        ),
+        output_shares=output_shares(old, new),
+        columns={name: side.roles for name, side in sides.items()},
+        notes=tuple(dict.fromkeys([*measured.notes, *_partly_labelled(sides, chosen), *notes])),
+        sources=(old.origin, new.origin),
+    )
+
+
+def _partly_labelled(sides: dict[str, Predictions], metric: Metric) -> list[str]:
+    return [
+        f"Only {count:,} of the {name}'s {len(side):,} rows have a label, so the distance does not "
+        f"use labels, and its {metric.noun} is not shown."
+        for name, side in sides.items()
+        if 0 < (count := side.rows["label"].count()) < len(side)
+    ]

@@ -7,7 +7,6 @@ import click
 import shiftcert
 from shiftcert.cli import options
 from shiftcert.cli.output import Output
-from shiftcert.cli.progress import progress_line
 from shiftcert.evaluation.metrics import METRICS
 
 
@@ -35,9 +34,4 @@ def compare(source: str, target: str, **keywords: Any) -> None:
     is large enough. With --shift label, also bound the metric on TARGET from its predictions alone.
     """
     output = Output.taken_from(keywords, [source, target])
-    given = options.given(keywords)
-    with progress_line() as progress:
-        result = shiftcert.compare(
-            source, target, for_report=bool(output.report), progress=progress, **given
-        )
-    output.show(result)
+    output.show(shiftcert.compare(source, target, **options.given(keywords)))

@@ -1,25 +1,27 @@
 """How far, at least, the data has moved between two samples."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from shiftcert.bounds.means import clopper_pearson
 from shiftcert.drift import designs
-from shiftcert.drift.alignment import Alignment, align, notes_on_kinds
-from shiftcert.drift.digest import Digest, common_view
+from shiftcert.drift.outputs import notes_on_outputs, shared_decisions, shared_score
 from shiftcert.drift.witness import Counted, distance_at_least
 from shiftcert.errors import InputError, check_choice
+from shiftcert.evaluation.arrays import as_numbers, column_names
+from shiftcert.evaluation.predictions import Predictions, align
+from shiftcert.evaluation.settings import check_seed, delta_for
 from shiftcert.radii import Radius, hellinger_of_shares
-from shiftcert.sample.arrays import as_numbers, as_rows, column_names
-from shiftcert.sample.predictions import Predictions
-from shiftcert.sample.settings import check_seed, miss_rate
-from shiftcert.sample.surplus import ColumnUse
 
 _ONE_SIDED = "This is a lower bound: it can refute a smaller radius, but cannot confirm any radius."
+_LEAST_CHANCE = math.exp(-12)
+_LARGEST_SCORE = 1e300
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def measure_shift(
 
     Args:
         source: One model's `Predictions`, or a table of numeric features with a row per example.
-        target: The same for the new data. Labels are used if both have them.
+        target: The same for the new data. Labels are used if every row of both has one.
         seed: Chooses the rows that are learnt from. Fix it beforehand: the best of several seeds
             is not a valid bound.
         scope: The `Radius` to measure. "per-class", for the AUC, bounds the class that moved most
@@ -67,55 +69,75 @@ def measure_shift(
     >>> 0.25 < measure_shift(before, after).radius_at_least < 0.343  # the true distance
     True
     """
-    miss = miss_rate(confidence)
+    delta = delta_for(confidence)
     check_choice("scope", scope, ("joint", "per-class", "label"))
     check_seed(seed)
+    notes = [_ONE_SIDED]
     if isinstance(source, Predictions) or isinstance(target, Predictions):
-        alignment, view = align(source, target), common_view([source.kind, target.kind])
-        digests = Digest.of(source, view), Digest.of(target, view)
-        return measure_digests(*digests, alignment, confidence, seed, scope)
-    if scope == "per-class":
+        source, target = align(source, target)
+        radius = _between_predictions(source, target, scope, delta, seed)
+        notes += [*source.notes, *target.notes, *notes_on_outputs(source, target)]
+        if not (has_all_labels(source) and has_all_labels(target)):
+            notes.append("Without every label of both, only a change in the model's outputs shows.")
+    elif scope == "per-class":
         raise InputError("a per-class radius needs predictions with labels", option="scope")
-    tables = map(_in_order, _feature_tables(source, target))
-    radius = distance_at_least(next(tables), next(tables), designs.for_features, miss, seed)
-    return _measured(Radius(radius, scope), confidence, (len(source), len(target)), [])
+    else:
+        radius = distance_at_least(*_features(source, target), designs.for_features, delta, seed)
+    if scope == "label":
+        notes.append("The radius is that of the class shares only if nothing else has moved.")
+    sizes = len(source), len(target)
+    return MeasuredShift(Radius(radius, scope), float(confidence), *sizes, (*dict.fromkeys(notes),))
 
 
-def measure_digests(
-    source: Digest, target: Digest, alignment: Alignment, confidence: float, seed: int, scope: str
-) -> MeasuredShift:
-    """`measure_shift`, for outputs that were read in batches."""
-    miss, labelled = miss_rate(confidence), source.labelled and target.labelled
-    column_use = ColumnUse.joined([source.column_use, target.column_use])
-    notes = [*(source.notes | target.notes), *column_use.notes]
-    if scope == "per-class" and (not labelled or len(alignment.classes) > 2):
-        raise InputError("a per-class radius needs two classes, and labels on both sides")
-    if not labelled:
-        notes.append("Without labels on both sides, only a change in the model's outputs can show.")
-    notes += notes_on_kinds(source.last, target.last)
+def has_all_labels(sample: Predictions) -> bool:
+    return not sample.rows["label"].has_nulls()
 
-    p = source.table(alignment.source, labelled=labelled)
-    q = target.table(alignment.target, labelled=labelled)
-    designer = partial(designs.for_outputs, len(alignment.classes), labelled)
+
+def _between_predictions(
+    source: Predictions, target: Predictions, scope: str, delta: float, seed: int
+) -> float:
+    labelled = has_all_labels(source) and has_all_labels(target)
+    if scope == "per-class" and (not labelled or len(source.classes) > 2):
+        reason = "a per-class radius needs two classes, and labels on both sides"
+        raise InputError(reason, option="scope")
+
+    columns = [pl.col("label").to_physical()] if labelled else []
+    columns += _confidences(source, target, labelled)
+    p, q = (
+        _counted(side.rows.lazy().with_columns(predicted=decisions).select("predicted", *columns))
+        for side, decisions in zip((source, target), shared_decisions(source, target), strict=True)
+    )
+    designer = partial(designs.for_outputs, len(source.classes), labelled)
     if scope == "per-class":
-        radius = max(
-            distance_at_least(_of_class(p, k), _of_class(q, k), designer, miss / 2, seed)
+        return max(
+            distance_at_least(_of_class(p, k), _of_class(q, k), designer, delta / 2, seed)
             for k in (0, 1)
         )
-    elif labelled:
-        by_errors = _between_error_rates(p, q, miss / 2)
-        radius = max(by_errors, distance_at_least(p, q, designer, miss / 2, seed))
-    else:
-        radius = distance_at_least(p, q, designer, miss, seed)
-    return _measured(Radius(radius, scope), confidence, (source.n, target.n), notes)
+    if not labelled:
+        return distance_at_least(p, q, designer, delta, seed)
+    by_errors = _between_error_rates(p, q, delta / 2)
+    return max(by_errors, distance_at_least(p, q, designer, delta / 2, seed))
 
 
-def _measured(
-    radius: Radius, confidence: float, sizes: tuple[int, int], notes: list[str]
-) -> MeasuredShift:
-    if radius.scope == "label":
-        notes.append("The radius is that of the class shares only if nothing else has moved.")
-    return MeasuredShift(radius, float(confidence), *sizes, (_ONE_SIDED, *notes))
+def _confidences(source: Predictions, target: Predictions, labelled: bool) -> list[pl.Expr]:
+    """How sure the model is of a row. Rounding makes single and double precision look alike."""
+    names = ["p_max", "p_sq", "p_true"] if labelled else ["p_max", "p_sq"]
+    if shared_score(source, target) == "score":
+        if not all(side.rows["score"].is_between(0, 1).all() for side in (source, target)):
+            scores = pl.col("score").cast(pl.Float64).clip(-_LARGEST_SCORE, _LARGEST_SCORE)
+            return [scores.arcsinh().round_sig_figs(4)]
+        names = ["score"]
+    chances = [pl.col(name) for name in names if name in source.rows and name in target.rows]
+    return [((p + _LEAST_CHANCE) / (1 - p + _LEAST_CHANCE)).log().round(1) for p in chances]
+
+
+def _counted(rows: pl.LazyFrame) -> Counted:
+    """The distinct rows, in order, and how often each occurs."""
+    names = rows.collect_schema().names()
+    distinct = rows.cast(pl.Float32).group_by(names).len().sort(names).collect(engine="streaming")
+    # Adding 0 turns -0 into 0, so that the checksum does not depend on which came first.
+    values = distinct.select(names).to_numpy(order="c") + 0
+    return Counted(np.ascontiguousarray(values), distinct["len"].to_numpy().astype(np.int64))
 
 
 def _of_class(table: Counted, label: int) -> Counted:
@@ -123,37 +145,35 @@ def _of_class(table: Counted, label: int) -> Counted:
     return Counted(table.rows[chosen], table.counts[chosen])
 
 
+def _between_error_rates(source: Counted, target: Counted, delta: float) -> float:
+    """The distance between the nearest ends of two rates' Clopper–Pearson intervals."""
+    wrong = np.array([counts @ (rows[:, 0] != rows[:, 1]) for rows, counts in (source, target)])
+    n = np.array([source.counts.sum(), target.counts.sum()])
+    p = clopper_pearson(wrong, n, delta / 4).min()
+    q = (1 - clopper_pearson(n - wrong, n, delta / 4)).max()
+    return float(hellinger_of_shares([p, 1 - p], [q, 1 - q])) if p < q else 0.0
+
+
+def _features(source: Any, target: Any) -> tuple[Counted, Counted]:
+    headers = column_names(source), column_names(target)
+    if None not in headers and headers[0] != headers[1]:
+        raise InputError("the source and the target must have the same columns, in the same order")
+    p, q = _finite_rows(source, "source features"), _finite_rows(target, "target features")
+    if p.shape[1] != q.shape[1]:
+        raise InputError(f"the source has {p.shape[1]} features but the target has {q.shape[1]}")
+    return _in_order(p), _in_order(q)
+
+
+def _finite_rows(data: Any, name: str) -> NDArray:
+    table = as_numbers(data, name)
+    table = table.reshape(len(table), -1)
+    rows = np.flatnonzero(~np.isfinite(table).all(axis=1))
+    if len(rows):
+        raise InputError(f"one of the {name} is infinite", row=int(rows[0]), column=name)
+    return table
+
+
 def _in_order(rows: NDArray) -> Counted:
     """Sorted by their bytes, which is quicker than column by column."""
     cells = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}")
     return Counted(np.sort(cells, axis=0).view(rows.dtype), np.ones(len(rows), np.int64))
-
-
-def _between_error_rates(source: Counted, target: Counted, miss: float) -> float:
-    """The distance between the nearest ends of two rates' Clopper–Pearson intervals."""
-    hits = np.array([counts @ (rows[:, 0] != rows[:, 1]) for rows, counts in (source, target)])
-    n = np.array([source.counts.sum(), target.counts.sum()])
-    p = clopper_pearson(hits, n, miss / 4).min()
-    q = (1 - clopper_pearson(n - hits, n, miss / 4)).max()
-    return float(hellinger_of_shares([p, 1 - p], [q, 1 - q])) if p < q else 0.0
-
-
-def _feature_tables(source: Any, target: Any) -> tuple[NDArray, NDArray]:
-    headers = column_names(source), column_names(target)
-    if None not in headers and headers[0] != headers[1]:
-        raise InputError("the source and the target must have the same columns, in the same order")
-    tables = []
-    for data, name in ((source, "source features"), (target, "target features")):
-        table = as_numbers(as_rows(data, name), name)
-        table = table.reshape(len(table), -1)
-        if (bad := np.argwhere(~np.isfinite(table))).size:
-            row, column = map(int, bad[0])
-            reason = f"one of the {name} is missing or infinite"
-            raise InputError(
-                reason, row=row, column=str(headers[0][column] if headers[0] else column)
-            )
-        tables.append(table.view(np.uint8) if table.dtype == bool else table)
-    p, q = tables
-    if p.shape[1] != q.shape[1]:
-        raise InputError(f"the source has {p.shape[1]} features but the target has {q.shape[1]}")
-    return p, q

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import linprog
@@ -18,14 +19,14 @@ from shiftcert.bounds.label_shift import class_bounds
 from shiftcert.bounds.means import clopper_pearson
 from shiftcert.bounds.tally import tally
 from shiftcert.certificates.certification import certify_evaluation
-from shiftcert.drift.alignment import Alignment, align, notes_on_kinds
-from shiftcert.drift.digest import Digest
+from shiftcert.drift.distance import has_all_labels
+from shiftcert.drift.outputs import check_same_classifier, notes_on_outputs, shared_decisions
 from shiftcert.errors import InputError
-from shiftcert.sample.classes import find_classes, list_names, recode
-from shiftcert.sample.evaluation import Evaluation, evaluate
-from shiftcert.sample.metrics import DEFAULT, Form
-from shiftcert.sample.predictions import Predictions
-from shiftcert.sample.settings import miss_rate
+from shiftcert.evaluation.classes import list_names
+from shiftcert.evaluation.evaluation import Evaluation, evaluate
+from shiftcert.evaluation.metrics import DEFAULT, Form, Metric, as_metric
+from shiftcert.evaluation.predictions import Predictions, align
+from shiftcert.evaluation.settings import delta_for
 
 # With more classes, the intervals of C's many empty cells add up to more than they tell.
 _MOST_CLASSES_WITH_FULL_MATRIX = 100
@@ -44,7 +45,7 @@ class TargetBound:
     ``shares`` has the range of each class's share that the predictions leave open.
     """
 
-    metric: str
+    metric: Metric
     confidence: float
     lower: float
     upper: float
@@ -54,14 +55,18 @@ class TargetBound:
 
     def to_dict(self) -> dict[str, Any]:
         shares = {name: list(ends) for name, ends in self.shares.items()}
-        return {**vars(self), "notes": list(self.notes), "shares": shares}
+        return vars(self) | {
+            "metric": self.metric.name,
+            "notes": list(self.notes),
+            "shares": shares,
+        }
 
 
 def bound_under_label_shift(
     source: Predictions,
     target: Predictions,
     *,
-    metric: str = DEFAULT.name,
+    metric: str | Metric = DEFAULT.name,
     confidence: float = 0.99,
 ) -> TargetBound:
     """Bound a metric on the target from its predictions alone. The source needs labels.
@@ -75,42 +80,57 @@ def bound_under_label_shift(
     >>> round(bound.lower, 2), round(bound.upper, 2)
     (0.15, 0.2)
     """
-    alignment = align(source, target)
-    evaluations = (
-        evaluate(source, metric),
-        None if target.labels is None else evaluate(target, metric),
-    )
-    digests = Digest.of(source, "classes"), Digest.of(target, "classes")
-    labelled = Digest("classes") if target.labels is None else digests[1]
-    return bound_digests(*digests, labelled, alignment, *evaluations, confidence)
+    delta, metric = delta_for(confidence), as_metric(metric)
+    source, target = align(source, target)
+    classes = source.classes
+    _check_metric(metric, len(classes))
+    evaluation = evaluate(source, metric)
 
-
-def bound_digests(
-    source: Digest,
-    target: Digest,
-    with_labels: Digest,
-    alignment: Alignment,
-    evaluation: Evaluation,
-    on_target: Evaluation | None,
-    confidence: float,
-) -> TargetBound:
-    """`bound_under_label_shift`, for outputs that were read in batches.
-
-    ``with_labels`` has those rows of the target that have a label.
-    """
-    miss, classes, metric = miss_rate(confidence), alignment.classes, evaluation.definition
-    if metric.form is Form.COUNTS:
-        reason = f"a comparison under label shift cannot bound the {metric.noun}; `monitor` can"
-        raise InputError(reason)
     full = len(classes) <= _MOST_CLASSES_WITH_FULL_MATRIX
-    hits, rows = _confusion(source, alignment.source, len(classes), full)
-    said, times = target.decisions(alignment.target, labelled=False)
-    predicted = np.bincount(said, times, len(classes))
+    in_source, in_target = shared_decisions(source, target, metric.threshold)
+    hits, rows = _confusion(in_source, source, full)
+    predicted = np.bincount(in_target, minlength=len(classes))
+    notes = (*notes_on_outputs(source, target), *_notes(classes, rows, full))
 
+    constrain = _full_constraints if full else _diagonal_constraints
+    constraints = constrain(hits, rows, predicted, 2 * delta / 3)
+    ends = _range_of_mean(*_class_intervals(evaluation, delta / 3), constraints)
+    if ends is None:
+        refutation = "Label shift is refuted: no class shares explain the target's predictions."
+        return TargetBound(metric, float(confidence), 0.0, 1.0, True, (*notes, refutation))
+
+    shares = {}
+    if full:
+        for name, indicator in zip(classes, np.eye(len(classes)), strict=True):
+            shares[name] = _range_of_mean(indicator, indicator, constraints) or (0.0, 1.0)
+
+    before = _intervals(hits, rows, delta / 2)
+    refuted = _apart(before, _intervals(*_confusion(in_target, target, full), delta / 2))
+    if has_all_labels(target):
+        check_same_classifier(source, target, metric)
+        refuted |= _apart(ends, _own_interval(evaluate(target, metric), delta))
+    if refuted:
+        refutation = (
+            "Label shift is refuted: the target's labels show that the model treats some class "
+            "differently there."
+        )
+        return TargetBound(metric, float(confidence), 0.0, 1.0, True, (*notes, refutation), shares)
+    return TargetBound(metric, float(confidence), *ends, False, notes, shares)
+
+
+def _check_metric(metric: Metric, n_classes: int) -> None:
+    """A metric must be linear in the class shares, or not depend on them."""
+    mixes_negatives = metric.form is Form.NEGATIVES and n_classes > 2
+    if metric.form in (Form.COUNTS, Form.MACRO) or mixes_negatives:
+        reason = f"a comparison under label shift cannot bound the {metric.noun} of these classes"
+        advice = "; `shiftcert monitor` can" if metric.can_be_monitored else ""
+        raise InputError(reason + advice, option="metric")
+
+
+def _notes(classes: tuple[str, ...], rows: NDArray, full: bool) -> list[str]:
     notes = [
         "The bounds hold only if the class shares alone have moved, with no new class. "
-        "Unlabelled data can refute that, but cannot confirm it.",
-        *notes_on_kinds(source.last, target.last),
+        "Unlabelled data can refute that, but cannot confirm it."
     ]
     if absent := [classes[k] for k in np.flatnonzero(rows == 0)]:
         notes.append(f"Classes without source rows count as the worst case: {list_names(absent)}.")
@@ -119,91 +139,76 @@ def bound_digests(
             f"With more than {_MOST_CLASSES_WITH_FULL_MATRIX} classes, only each class's own "
             "accuracy limits its share, so the bounds are wide."
         )
-
-    constraints = (_full_constraints if full else _diagonal_constraints)(
-        hits, rows, predicted, 2 * miss / 3
-    )
-    lows, highs = _class_intervals(evaluation, classes, miss / 3)
-    upper, flipped = _largest_mean(highs, constraints), _largest_mean(1 - lows, constraints)
-    if upper is None or flipped is None:
-        notes.append("Label shift is refuted: no class shares explain the target's predictions.")
-        return TargetBound(metric.name, float(confidence), 0.0, 1.0, True, tuple(notes))
-
-    shares = {
-        name: (1 - (_largest_mean(1 - own, constraints) or 1), _largest_mean(own, constraints) or 1)
-        for name, own in zip(classes, np.eye(len(classes) if full else 0), strict=False)
-    }
-    ends, refuted = (1 - flipped, upper), False
-    if with_labels.n:
-        before = _intervals(hits, rows, miss / 2)
-        after = _intervals(*_confusion(with_labels, alignment.target, len(classes), full), miss / 2)
-        measured = ends if on_target is None else _own_interval(on_target, miss)
-        if refuted := _apart(before, after) or _apart(ends, measured):
-            ends = 0.0, 1.0
-            notes.append(
-                "Label shift is refuted: the target's labels show that the model treats some class "
-                "differently there."
-            )
-    return TargetBound(metric.name, float(confidence), *ends, refuted, tuple(notes), shares)
+    return notes
 
 
 def _apart(first: tuple[Any, Any], second: tuple[Any, Any]) -> bool:
     return bool(np.any((first[1] < second[0]) | (second[1] < first[0])))
 
 
-def _own_interval(evaluation: Evaluation, miss: float) -> tuple[float, float]:
-    certificate = certify_evaluation(evaluation, confidence=1 - miss)
+def _own_interval(evaluation: Evaluation, delta: float) -> tuple[float, float]:
+    certificate = certify_evaluation(evaluation, confidence=1 - delta)
     return certificate.lower(0.0), certificate.upper(0.0)
 
 
-def _class_intervals(
-    evaluation: Evaluation, classes: tuple[str, ...], miss: float
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _class_intervals(evaluation: Evaluation, delta: float) -> tuple[NDArray, NDArray]:
     """Lower and upper bounds on each class's part in the metric."""
-    if evaluation.definition.by_class:  # It is the same whatever the shares.
-        low, high = _own_interval(evaluation, miss)
-        return np.full(len(classes), low), np.full(len(classes), high)
-    assert evaluation.labels is not None
-    labels = evaluation.labels
-    if evaluation.positive is None:
-        labels = recode(labels, find_classes(evaluation.classes, classes))
-    values = tally(evaluation.values, evaluation.bounds, labels, len(classes))
+    metric, n_classes = evaluation.metric, len(evaluation.classes)
+    if metric.by_class:  # It is the same whatever the shares.
+        low, high = _own_interval(evaluation, delta)
+        return np.full(n_classes, low), np.full(n_classes, high)
+    values = tally(evaluation.values, metric.bounds, evaluation.labels, n_classes)
     highs, flipped = (
-        class_bounds(side, len(classes), miss, sharp=True, binary=evaluation.binary)
+        class_bounds(side, n_classes, delta, sharp=True, binary=metric.binary)
         for side in (values, values.flipped())
     )
     return 1 - flipped, highs
 
 
-def _confusion(
-    sample: Digest, positions: NDArray[np.int64], n_classes: int, full: bool
-) -> tuple[NDArray, NDArray]:
-    """The counts of the confusion matrix or of its diagonal, and each class's rows."""
-    said, labels, times = sample.decisions(positions, labelled=True)
+def _confusion(decisions: pl.Series, sample: Predictions, full: bool) -> tuple[NDArray, NDArray]:
+    """The counts of the confusion matrix or of its diagonal, and each class's labelled rows."""
+    n_classes = len(sample.classes)
+    pairs = pl.DataFrame({"predicted": decisions, "label": sample.rows["label"].to_physical()})
+    counted = pairs.lazy().drop_nulls().group_by(pairs.columns).len().collect(engine="streaming")
+    predicted, labels, times = counted.cast(pl.Int64).to_numpy().T
     rows = np.bincount(labels, times, n_classes)
     if not full:
-        return np.bincount(labels, times * (said == labels), n_classes), rows
-    return np.bincount(said * n_classes + labels, times, n_classes**2).reshape(n_classes, -1), rows
+        return np.bincount(labels, times * (predicted == labels), n_classes), rows
+    matrix = np.zeros((n_classes, n_classes))
+    matrix[predicted, labels] = times
+    return matrix, rows
 
 
-def _full_constraints(hits: NDArray, rows: NDArray, said: NDArray, miss: float) -> Constraints:
-    """C_low·q ≤ t_high and C_high·q ≥ t_low. C and t each get half of ``miss``."""
-    c_low, c_high = _intervals(hits, rows, miss / 2)
-    t_low, t_high = _intervals(said, said.sum(), miss / 2)
+def _full_constraints(
+    hits: NDArray, rows: NDArray, predicted: NDArray, delta: float
+) -> Constraints:
+    """C_low·q ≤ t_high and C_high·q ≥ t_low. C and t each get half of ``delta``."""
+    c_low, c_high = _intervals(hits, rows, delta / 2)
+    t_low, t_high = _intervals(predicted, predicted.sum(), delta / 2)
     return np.vstack([c_low, -c_high]), np.concatenate([t_high, -t_low])
 
 
-def _diagonal_constraints(hits: NDArray, rows: NDArray, said: NDArray, miss: float) -> Constraints:
+def _diagonal_constraints(
+    hits: NDArray, rows: NDArray, predicted: NDArray, delta: float
+) -> Constraints:
     """C_kk·q_k ≤ t_k: a class is predicted at least as often as it is predicted rightly."""
-    each = miss / (2 * len(rows))
+    each = delta / (2 * len(rows))
     recall_low = 1 - clopper_pearson(rows - hits, rows, each)
-    return sparse.diags_array(recall_low), clopper_pearson(said, said.sum(), each)
+    return sparse.diags_array(recall_low), clopper_pearson(predicted, predicted.sum(), each)
 
 
-def _intervals(hits: NDArray, n: NDArray | int, miss: float) -> tuple[NDArray, NDArray]:
+def _intervals(hits: NDArray, n: NDArray | int, delta: float) -> tuple[NDArray, NDArray]:
     """Two-sided intervals that all hold at once."""
-    each = miss / (2 * hits.size)
+    each = delta / (2 * hits.size)
     return 1 - clopper_pearson(n - hits, n, each), clopper_pearson(hits, n, each)
+
+
+def _range_of_mean(
+    lows: NDArray, highs: NDArray, constraints: Constraints
+) -> tuple[float, float] | None:
+    """The least lows·q and the largest highs·q over the class shares that are allowed, if any."""
+    upper, flipped = _largest_mean(highs, constraints), _largest_mean(1 - lows, constraints)
+    return None if upper is None or flipped is None else (1 - flipped, upper)
 
 
 def _largest_mean(values: NDArray[np.float64], constraints: Constraints) -> float | None:

@@ -68,7 +68,7 @@ class _Witness:
     low: float
     high: float
 
-    def mean_at_most(self, sample: Counted, sign: int, miss: float) -> float:
+    def mean_at_most(self, sample: Counted, sign: int, delta: float) -> float:
         """An upper confidence bound on the mean of g or, if the sign is -1, of 1/g."""
         least, most = sorted(np.exp([sign * self.low, sign * self.high]))
         counts, step = np.zeros(_LEVELS + 1), max(64, _BLOCK_CELLS // sample.rows.shape[1])
@@ -80,11 +80,11 @@ class _Witness:
                 levels.astype(int), sample.counts[start : start + step], len(counts)
             )
         used = np.flatnonzero(counts)
-        return least + (most - least) * best_bet(used / _LEVELS, counts[used], 0 * used, miss)[0]
+        return least + (most - least) * best_bet(used / _LEVELS, counts[used], 0 * used, delta)[0]
 
 
 def distance_at_least(
-    source: Counted, target: Counted, designer: Designer, miss: float, seed: int
+    source: Counted, target: Counted, designer: Designer, delta: float, seed: int
 ) -> float:
     """A bound on the distance between the distributions of the rows of two tables."""
     if min(source.counts.sum(), target.counts.sum()) < _FEWEST_ROWS:
@@ -93,9 +93,11 @@ def distance_at_least(
     rng = np.random.default_rng([seed, *(zlib.crc32(each.data) for each in (*source, *target))])
     (learn_p, test_p), (learn_q, test_q) = _split(source, rng), _split(target, rng)
     sizes = int(test_p.counts.sum()), int(test_q.counts.sum())
-    candidates = _candidates((learn_p, learn_q), designer, sizes, miss / 2)
+    candidates = _candidates((learn_p, learn_q), designer, sizes, delta / 2)
     _, witness = min(candidates, key=lambda candidate: candidate[0])
-    product = witness.mean_at_most(test_p, 1, miss / 2) * witness.mean_at_most(test_q, -1, miss / 2)
+    product = witness.mean_at_most(test_p, 1, delta / 2) * witness.mean_at_most(
+        test_q, -1, delta / 2
+    )
     return float(np.sqrt(max(0.0, 1 - np.sqrt(product) - 1e-12)))
 
 
@@ -110,7 +112,7 @@ def _split(sample: Counted, rng: np.random.Generator) -> tuple[NDArray, Counted]
 
 
 def _candidates(
-    learning: Sequence[NDArray], designer: Designer, test_sizes: tuple[int, int], miss: float
+    learning: Sequence[NDArray], designer: Designer, test_sizes: tuple[int, int], delta: float
 ) -> Iterator[tuple[float, _Witness]]:
     """Witnesses, each with the product of means that it is forecast to give."""
     for design in designer(np.concatenate(learning)):
@@ -124,7 +126,7 @@ def _candidates(
                 np.append(halves[0][side].log_odds(fits[1]), halves[1][side].log_odds(fits[0]))
                 for side in (0, 1)
             )
-            forecast, *shape = _best_shape(odds_p, odds_q, test_sizes, miss)
+            forecast, *shape = _best_shape(odds_p, odds_q, test_sizes, delta)
             if forecast > best:  # A weaker penalty would fit noise more, and take longest.
                 break
             best = forecast
@@ -132,12 +134,12 @@ def _candidates(
 
 
 def _best_shape(
-    odds_p: NDArray[np.float64], odds_q: NDArray[np.float64], sizes: tuple[int, int], miss: float
+    odds_p: NDArray[np.float64], odds_q: NDArray[np.float64], sizes: tuple[int, int], delta: float
 ) -> tuple[float, float, float, float]:
     """The best forecast, with the scale and the range of log g that give it."""
 
     def forecast(values: NDArray, shares: NDArray, top: Any, n: int) -> NDArray[np.float64]:
-        price, mean = -np.log(miss) / n, values @ shares
+        price, mean = -np.log(delta) / n, values @ shares
         variance = (values - mean[:, None]) ** 2 @ shares
         # Roughly what best_bet adds: a term for the spread, or one for an unseen extreme.
         return mean + np.hypot(np.sqrt(2 * price * variance), price * (top - mean))

@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from shiftcert.certificates.certificate import Certificate
-from shiftcert.drift.comparison import Distance
 from shiftcert.radii import new_data_share
 from shiftcert.reports.document import Document, Grid
 from shiftcert.reports.wording import (
@@ -19,12 +18,14 @@ from shiftcert.reports.wording import (
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from shiftcert.api.compare import Comparison
+
 _MOST_CLASSES_LISTED = 20
 
 
-def describe_comparison(comparison: Distance, source_file: str, target_file: str) -> Document:
+def describe_comparison(comparison: "Comparison") -> Document:
     """How far the target has moved, and what does and does not follow."""
-    words = MetricWords(comparison.definition)
+    words = MetricWords(comparison.metric)
 
     def draw() -> "Figure":
         from shiftcert.reports.drift_pictures import draw_comparison
@@ -32,13 +33,11 @@ def describe_comparison(comparison: Distance, source_file: str, target_file: str
         return draw_comparison(comparison, words)
 
     facts = []
-    for name, file, side in (
-        ("Source", source_file, comparison.source),
-        ("Target", target_file, comparison.target),
-    ):
-        labels = "with" if side.digest.labelled else "without"
-        facts.append((name, f"{file} ({counted(side.digest.n, 'row')}, {labels} labels)"))
-        facts.append(("Columns", columns_used(side.roles)))
+    sizes = comparison.measured.n_source, comparison.measured.n_target
+    for side, origin, n in zip(comparison.columns, comparison.sources, sizes, strict=True):
+        labels = "with" if side in comparison.label_shares else "without"
+        facts.append((side.title(), f"{origin.name} ({counted(n, 'row')}, {labels} labels)"))
+        facts.append(("Columns", columns_used(comparison.columns[side])))
     assumptions = [
         "Both files hold one model's outputs, on rows that were drawn independently and played "
         "no part in training it.",
@@ -50,7 +49,7 @@ def describe_comparison(comparison: Distance, source_file: str, target_file: str
         )
     return Document(
         title="Drift from source to target",
-        facts=facts + threshold_facts([comparison.definition]),
+        facts=facts + threshold_facts([comparison.metric]),
         statement=_statement(comparison, words),
         conclusions=_conclusions(comparison, words),
         grids=[*_grids(comparison, words), *_shares(comparison)],
@@ -63,17 +62,17 @@ def describe_comparison(comparison: Distance, source_file: str, target_file: str
     )
 
 
-def _is_refuted(comparison: Distance) -> bool:
+def _is_refuted(comparison: "Comparison") -> bool:
     return comparison.target_bound is not None and comparison.target_bound.refuted
 
 
-def _radius(comparison: Distance) -> str | None:
+def _radius(comparison: "Comparison") -> str | None:
     """As it is printed; None if that would be zero."""
     text = rounded(comparison.measured.radius_at_least, 3, "lower")
     return text if float(text) else None
 
 
-def _statement(comparison: Distance, words: MetricWords) -> str:
+def _statement(comparison: "Comparison", words: MetricWords) -> str:
     confidence = exact_percent(comparison.measured.confidence)
     radius, bound = _radius(comparison), comparison.target_bound
     per_class = comparison.measured.radius_scope == "per-class"
@@ -95,14 +94,14 @@ def _statement(comparison: Distance, words: MetricWords) -> str:
     )
 
 
-def _conclusions(comparison: Distance, words: MetricWords) -> list[str]:
+def _conclusions(comparison: "Comparison", words: MetricWords) -> list[str]:
     radius, scope = _radius(comparison), comparison.measured.radius_scope
     conclusions = []
     if _is_refuted(comparison):
         conclusions.append("No certificate for label shift covers the target, at any radius.")
     elif radius is None:
         conclusions.append("No radius is refuted. Small files show only large drifts.")
-    elif scope in ("label", comparison.definition.scope):
+    elif scope in ("label", comparison.metric.scope):
         conclusions.append(f"A certificate at a radius below {radius} does not cover the target.")
     if radius is not None and scope != "label":
         share = rounded(float(new_data_share(float(radius))), 1, "lower", percent=True)
@@ -112,7 +111,7 @@ def _conclusions(comparison: Distance, words: MetricWords) -> list[str]:
         "The true distance may be far larger, since drift that leaves the model's outputs alike "
         f"cannot show. Nor need drift make the {words.noun} worse."
     )
-    if comparison.target_bound is None and not comparison.target.digest.labelled:
+    if comparison.target_bound is None and "target" not in comparison.label_shares:
         conclusions.append(
             f"`shiftcert monitor` bounds the target's {words.noun} without its labels. So does "
             "`shift=label`, if only the class shares can move."
@@ -120,7 +119,7 @@ def _conclusions(comparison: Distance, words: MetricWords) -> list[str]:
     return conclusions
 
 
-def _grids(comparison: Distance, words: MetricWords) -> list[Grid]:
+def _grids(comparison: "Comparison", words: MetricWords) -> list[Grid]:
     def ends(lower: float, upper: float) -> list[str]:
         return [words.value(lower, "lower"), words.value(upper, "upper")]
 
@@ -128,31 +127,28 @@ def _grids(comparison: Distance, words: MetricWords) -> list[Grid]:
         return [name, words.value(cert.estimate), *ends(cert.lower(0.0), cert.upper(0.0))]
 
     rows = []
-    if source := comparison.source_certificate:
-        rows.append(row("Source", source))
-    if target := comparison.target_certificate:
-        rows.append(row("Target, from its labels", target))
+    if comparison.source_certificate is not None:
+        rows.append(row("Source", comparison.source_certificate))
+    if comparison.target_certificate is not None:
+        rows.append(row("Target, from its labels", comparison.target_certificate))
     if (bound := comparison.target_bound) and not bound.refuted:
         rows.append(["Target, if only class shares moved", "", *ends(bound.lower, bound.upper)])
     headers = ["Data", "Measured", "At least", "At most"]
     return [Grid(words.title, headers, rows, text_columns=[0])] if rows else []
 
 
-def _shares(comparison: Distance) -> list[Grid]:
+def _shares(comparison: "Comparison") -> list[Grid]:
     """The class shares behind the bound, so that a reader can judge whether they are credible."""
     if comparison.target_bound is None or not (implied := comparison.target_bound.shares):
         return []
-    measured = comparison.class_shares(of_labels=True)
     percent = partial(rounded, places=1, percent=True)
-    rows = [
-        [
-            name,
-            *(percent(shares[at]) for shares in measured if shares is not None),
-            f"{percent(low, side='lower')} to {percent(high, side='upper')}",
-        ]
-        for at, (name, (low, high)) in enumerate(implied.items())
-    ]
-    headers = ["Class", "Source", *["Target's labels"] * (measured[1] is not None), "Implied"]
+    rows = []
+    for name, *measured in comparison.label_shares.iter_rows():
+        low, high = implied[name]
+        ends = f"{percent(low, side='lower')} to {percent(high, side='upper')}"
+        rows.append([name, *map(percent, measured), ends])
+    titles = {"class": "Class", "source": "Source", "target": "Target's labels"}
+    headers = [*(titles[column] for column in comparison.label_shares.columns), "Implied"]
     caption = "Implied: the target's shares, from its predictions, if nothing else has moved."
     if len(rows) > _MOST_CLASSES_LISTED:
         caption += f" The JSON has all {len(rows)} classes."
