@@ -134,6 +134,68 @@ def test_clusters_of_unequal_size(in_source, in_target, too_many):
     assert too_many(np.any(ignored, axis=1), 2 * CONFIDENCE - 1)
 
 
+def test_a_segment_does_not_hide_drift_that_shows_in_rare_scores(too_many):
+    rng = np.random.default_rng(6)
+
+    def sample(n, tilt):
+        scores = rng.beta(1, 9, 4 * n)
+        chances = np.exp(tilt * np.minimum(scores, 0.5))
+        scores = rng.choice(scores, n, p=chances / chances.sum())
+        columns = {"label": rng.binomial(1, scores), "score": scores}
+        return pl.DataFrame(columns | {"site": rng.integers(2, size=n)})
+
+    misses = []
+    for _ in range(RUNS // 2):
+        source, target = sample(10_000, 0), sample(3000, 10)
+        misses.append(sides_missed(source, target, TRUTH["error"](target), segment="site"))
+    assert holds(misses, too_many)
+
+
+def with_sample(rng, rows, size, drawn):
+    """With labels only for the rows that are drawn from each window."""
+    chosen = np.concatenate([rng.permutation(size) < drawn for _ in range(len(rows) // size)])
+    return rows.with_columns(sampled=chosen).with_columns(label=pl.when("sampled").then("label"))
+
+
+@pytest.mark.parametrize("metric", TRUTH)
+def test_sampled_labels_under_hidden_drift_with_related_rows(metric, too_many):
+    rng, windows, size = np.random.default_rng(7), 150, 600
+    turns = np.repeat(rng.choice([-0.3, 0.2, 0.7], 3 * windows), size // 3)  # three days to each
+    source, target = draw(rng, 3000), draw(rng, windows * size, turn=turns)
+    truth = np.array([TRUTH[metric](rows) for rows in target.iter_slices(size)])
+    sampled = with_sample(rng, target, size, 100)
+
+    def misses(**options):
+        found = shiftcert.monitor(
+            source, sampled, rows=size, metric=metric, confidence=CONFIDENCE, **options
+        ).to_frame()
+        return np.transpose([truth < found["lower"] - 1e-12, truth > found["upper"] + 1e-12])
+
+    assert holds(misses(sampled="sampled"), too_many)
+    assert not holds(misses(radius=0), too_many)
+
+
+@pytest.mark.parametrize("options", [{"sampled": "sampled"}, {"radius": 0, "cluster": False}])
+def test_a_pager_with_every_requirement_at_its_limit(options, too_many):
+    rng, windows = np.random.default_rng(8), 12
+    counts = [40, 40, 40, 280]  # true and false positives, false and true negatives
+    week = {"label": np.repeat([1, 0, 1, 0], counts), "prediction": np.repeat([1, 1, 0, 0], counts)}
+    week = pl.DataFrame(week)
+    rang = []
+    for run in range(RUNS // 2):
+        found = shiftcert.monitor(
+            week.sample(1000, with_replacement=True, seed=run),
+            with_sample(rng, pl.concat([week] * windows), 400, 100),
+            rows=400,
+            require=["error<=0.2", "recall>=0.5", "precision>=0.5"],
+            fail_on="failing",
+            confidence=CONFIDENCE,
+            **options,
+        )
+        rang.append(not found.passed)
+    assert not too_many(rang, CONFIDENCE)
+
+
 def windows_of(mirror, name, radius):
     files = (mirror / "tables" / f"{name}_time_{side}.parquet" for side in ("source", "target"))
     found = shiftcert.monitor(*files, rows=5000, radius=radius)
@@ -157,3 +219,26 @@ def test_flights(mirror):
     assert windows_of(mirror, "flights", 0)[0].refuted
     inside, width, _ = figures(windows := windows_of(mirror, "flights", "history")[1])
     assert (len(windows), inside >= 39, width <= 0.16) == (44, True, True)
+
+
+@pytest.fixture
+def flights(mirror):
+    files = (mirror / "tables" / f"flights_time_{side}.parquet" for side in ("source", "target"))
+    return [pl.read_parquet(file, columns=["label", "score", "prediction"]) for file in files]
+
+
+def test_flights_with_sampled_labels(flights):
+    source, target = flights[0], flights[1].head(44 * 5000)
+    truth = (target["label"] != target["prediction"]).to_numpy().reshape(44, -1).mean(axis=1)
+    sampled = with_sample(np.random.default_rng(0), target, 5000, 300)
+    found = shiftcert.monitor(source, sampled, rows=5000, sampled="sampled").to_frame()
+    assert ((found["lower"] <= truth) & (found["upper"] >= truth)).sum() >= 43
+    assert (found["upper"] - found["lower"]).mean() <= 0.09
+
+
+def test_every_twentieth_flight(flights):
+    """The values are from a separate implementation of the method."""
+    target = flights[1].head(5000).with_columns(sampled=pl.int_range(5000) % 20 == 0)
+    for metric, ends in {"error": (0.0998, 0.1836), "fpr": (0.0774, 0.1108)}.items():
+        found = shiftcert.monitor(flights[0], target, rows=5000, sampled="sampled", metric=metric)
+        assert (found.latest.lower, found.latest.upper) == pytest.approx(ends, abs=5e-5)

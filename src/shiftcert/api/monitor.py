@@ -1,39 +1,139 @@
-"""Follow a deployed model's metric without waiting for its labels."""
+"""Follow a deployed model's metric without waiting for all its labels."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from statistics import median
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, Unpack
 
 import polars as pl
 
-from shiftcert.api.pair import Pair, Progress, blaming, open_pair, stream
-from shiftcert.api.question import listed
-from shiftcert.certificates.gate import Requirement
-from shiftcert.drift.frames import Framing
-from shiftcert.drift.intervals import count_cells
-from shiftcert.drift.monitoring import HISTORY, Timeline, follow
-from shiftcert.drift.strata import Strata
-from shiftcert.drift.windows import Cut
+from shiftcert.api.assumptions import check_stated
+from shiftcert.api.question import listed, metrics_and_requirements
+from shiftcert.drift.monitoring import Assumptions, Monitor
+from shiftcert.drift.outputs import check_same_classifier, notes_on_outputs, shared_score
+from shiftcert.drift.strata import Move
+from shiftcert.drift.timeline import HISTORY, Status, Timeline, Window
+from shiftcert.drift.windows import by_column, by_rows, check_windowing
 from shiftcert.errors import InputError, check_choice
+from shiftcert.evaluation.evaluation import evaluate
+from shiftcert.evaluation.metrics import METRICS, Metric, Reads
+from shiftcert.evaluation.predictions import Origin, Predictions, align
+from shiftcert.evaluation.settings import check_seed, delta_for
 from shiftcert.radii import Radius
+from shiftcert.readers import ReadKeywords, ReadOptions, read_predictions
 from shiftcert.reports.document import Document
-from shiftcert.reports.monitoring import describe_timeline
-from shiftcert.reports.shown import Origin, Shown
-from shiftcert.reports.wording import counted
-from shiftcert.sample.loading import ReadOptions
-from shiftcert.sample.metrics import DECISIONS, DEFAULT, METRICS, Metric, as_metric
-from shiftcert.sample.settings import check_seed, miss_rate
+from shiftcert.reports.monitoring import describe_monitoring
+from shiftcert.reports.shown import Shown
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Monitoring(Shown, Timeline):
-    """What `monitor` finds. Print it, show it in a notebook, or `save_report`."""
+class Monitoring(Shown):
+    """What `monitor` finds. Print it, show it in a notebook, or `save_report`.
 
+    Attributes:
+        timelines: One for each requirement, and for a `metric=` that has none. The first is the
+            main one, which `metric`, `windows` and `latest` speak of.
+        radius: The hidden radius, or "history". It is None if only labels count.
+        window_name: What makes a window, such as "week".
+        ordered: Whether the windows' order is certainly their order in time.
+        moved: What differs most between the source and the latest window.
+        columns: For the "source" and the "target", the columns that served as each thing.
+    """
+
+    timelines: tuple[Timeline, ...]
+    confidence: float
+    radius: float | str | None
+    last: int | None
+    fail_on: str
+    window_name: str
+    ordered: bool
+    moved: tuple[Move, ...]
+    n_source: int
+    columns: dict[str, Mapping[str, tuple[str, ...]]]
+    notes: tuple[str, ...]
     sources: Sequence[Origin]
 
+    @property
+    def metric(self) -> Metric:
+        return self.timelines[0].metric
+
+    @property
+    def windows(self) -> tuple[Window, ...]:
+        return self.timelines[0].windows
+
+    @property
+    def latest(self) -> Window:
+        return self.windows[-1]
+
+    @property
+    def refuted(self) -> bool:
+        """Whether the labels contradict a stated radius."""
+        return any(timeline.refuted for timeline in self.timelines)
+
+    @property
+    def requirements(self) -> list[Timeline]:
+        return [timeline for timeline in self.timelines if timeline.required is not None]
+
+    @property
+    def status(self) -> Status | None:
+        """The worst of any judged window, for any requirement."""
+        statuses = [timeline.status for timeline in self.timelines if timeline.status]
+        return max(statuses, key=lambda status: status.severity, default=None)
+
+    @property
+    def passed(self) -> bool | None:
+        """Whether the gate passes or, for a pager, no alarm rings. None without a requirement."""
+        return all(map(self._passes, self.requirements)) if self.requirements else None
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each window of each timeline."""
+        rows = [
+            asdict(window) | {"metric": timeline.metric.name, "required": timeline.required}
+            for timeline in self.timelines
+            for window in timeline.windows
+        ]
+        return pl.DataFrame(rows, infer_schema_length=None)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON of ``shiftcert monitor``."""
+        main = self.timelines[0]
+        return {
+            "schema": 1,
+            "metric": main.metric.name,
+            "confidence": self.confidence,
+            "radius": self.radius,
+            "refuted": self.refuted,
+            "required": main.required,
+            "passed": self.passed,
+            "status": self.status,
+            "tipping_radius": main.tipping_radius,
+            "fail_on": self.fail_on,
+            "last": self.last,
+            "n_source": self.n_source,
+            "windows": [asdict(window) for window in main.windows],
+            "requirements": [self._requirement_to_dict(each) for each in self.requirements],
+            "moved": [asdict(move) for move in self.moved],
+            "columns": self.columns,
+            "notes": list(self.notes),
+        }
+
     def describe(self) -> Document:
-        return describe_timeline(self, *(origin.name for origin in self.sources))
+        return describe_monitoring(self)
+
+    def _passes(self, timeline: Timeline) -> bool:
+        if self.fail_on == "failing":
+            return timeline.alarm is None
+        return timeline.status is not None and timeline.status.passes
+
+    def _requirement_to_dict(self, timeline: Timeline) -> dict[str, Any]:
+        return {
+            "metric": timeline.metric.name,
+            "require": timeline.required,
+            "passed": self._passes(timeline),
+            "status": timeline.status,
+            "alarm": None if timeline.alarm is None else timeline.alarm.window,
+            "tipping_radius": timeline.tipping_radius,
+            "windows": [asdict(window) for window in timeline.windows],
+        }
 
 
 def monitor(
@@ -44,148 +144,158 @@ def monitor(
     period: str | None = None,
     rows: int | None = None,
     metric: str | None = None,
+    sampled: str | None = None,
+    radius: float | str | None = None,
     segment: str | Sequence[str] | None = None,
-    radius: float | str = 0.0,
-    require: Any = None,
-    cluster: str | None = None,
-    weight: str | None = None,
+    require: float | str | Sequence[float | str] | None = None,
+    last: int | None = None,
+    fail_on: str = "uncertain",
+    cluster: str | Literal[False] | None = None,
+    weight: str | Literal[False] | None = None,
+    threshold: float | None = None,
+    bounds: Sequence[float] | None = None,
+    tolerance: float | None = None,
+    cap: float | None = None,
     confidence: float = 0.99,
     seed: int = 0,
-    for_report: bool = True,
-    progress: Progress | None = None,
-    **options: Any,
+    **reading: Unpack[ReadKeywords],
 ) -> Monitoring:
     """Do what ``shiftcert monitor`` does, on paths or on pandas or Polars frames.
 
-    docs/monitoring.md has the options, and docs/guarantees.md the proof ("Monitoring").
+    docs/monitoring.md has the options, and docs/guarantees.md the proofs.
 
-    Args:
-        for_report: Whether to hash the files, which only a report shows.
-        progress: Is called now and then with a few words on how far the run has come.
-        options: The metric's settings, such as ``threshold``, and how to read the tables.
-
-    >>> import polars as pl
-    >>> source = pl.DataFrame({"label": [0] * 4500 + [1] * 5500, "score": [0.4, 0.9] * 5000})
-    >>> source = source.with_columns(pl.col("score").sort())  # 10% of the 0.4s are wrong
-    >>> target = pl.DataFrame({"score": [0.9] * 1000 + [0.4] * 1000})
-    >>> result = monitor(source, target, rows=1000, require=0.05)
-    >>> [(round(each.estimate, 2), str(each.status)) for each in result.windows]
-    [(0.0, 'certified'), (0.1, 'certainly failing')]
+    >>> source = pl.DataFrame({"label": [0, 1, 1, 1] * 500, "prediction": [0, 1, 1, 0] * 500})
+    >>> target = pl.DataFrame({"label": [1] * 190 + [0] * 10 + [None] * 1800, "prediction": 1})
+    >>> target = target.with_columns(drawn=pl.col("label").is_not_null())
+    >>> result = monitor(source, target, rows=2000, sampled="drawn", require=0.1)
+    >>> result.passed, result.latest.lower, result.latest.upper
+    (True, 0.022, 0.0955)
     """
-    cut, assumed, miss = Cut(window, period, rows), _radius(radius), miss_rate(confidence)
+    check_windowing(window, period, rows, last)
     check_seed(seed)
-    settings = {key: options.pop(key, None) for key in ("threshold", "bounds", "tolerance", "cap")}
-    definition, required = _metric_and_requirement(metric, require, settings)
-    beside = {"cluster": cluster, "weight": weight}
+    delta, options = delta_for(confidence), ReadOptions(**reading)
+    metrics, requirements = metrics_and_requirements(
+        metric, require, threshold=threshold, bounds=bounds, tolerance=tolerance, cap=cap
+    )
+    for each in metrics:
+        check_choice("metric", each.name, [m.name for m in METRICS.values() if m.can_be_monitored])
+    limits = {m.name: [r.value for r in requirements if r.metric == m.name] for m in metrics}
+    stated = _stated_radius(radius)
+    _check_options(bool(requirements), stated, sampled, weight, last, fail_on)
+    assumed = HISTORY if stated is None and not requirements else stated
 
-    with open_pair(source, target, definition, ReadOptions(by=None, **options)) as pair:
-        framing = Framing(definition, pair.view, pair.both_decide)
-        known = pair.source.whole(pair.reads, needs_labels=True, segment=segment, **beside)
-        with blaming(pair.source):
-            strata = Strata(framing.frame(known), binary=definition.binary, seed=seed)
-        like = known.outputs and known.outputs.with_labels(None, slice(0, 1))
-        beside = {role: name for role, name in beside.items() if name and pair.target.has(name)}
-        batches = stream(
-            pair.target, progress, pair.reads, like=like, segment=segment, window=window, **beside
+    if sampled is not None and stated is None and cluster is None:
+        cluster = False  # Sampled labels hold for related rows too.
+    shared: dict[str, Any] = {"metrics": metrics, "all_outputs": True, "segment": listed(segment)}
+    shared |= {"cluster": cluster, "weight": weight, "defer_questions": bool(requirements)}
+    old = read_predictions(source, options, needs_labels=True, **shared)
+    new = read_predictions(
+        target, options, like=old, window=window, dated=bool(period), sampled=sampled, **shared
+    )
+    if any(each.of_classifier for each in metrics):
+        old, new = align(old, new)
+    if requirements:
+        required = [each for each in metrics if limits[each.name]]
+        check_stated(
+            radius=stated is not None or sampled is not None,
+            cluster=cluster is not None,
+            unused=_unused(old, new),
+            cuts_scores=any(side.cuts_by_default(m) for side in (old, new) for m in required),
+            questions=list({q.option: q for q in (*old.questions, *new.questions)}.values()),
+            instead_of_radius="or mark the rows drawn at random for labelling with `sampled=`",
         )
 
-        def frames() -> Iterator[pl.DataFrame]:
-            seen = set()
-            for batch in batches:
-                with blaming(pair.target):
-                    keys = cut.keys(batch.window, batch.first, len(batch))
-                    seen.update(keys.unique().to_list())
-                    cut.check_count(len(seen))
-                    frame = framing.frame(batch)
-                yield frame.with_columns(window=keys)
+    windows = by_rows(len(new), rows) if rows else by_column(new.rows["window"], period)
+    judged = windows.judged(last)
+    assumptions = Assumptions(delta, assumed, sampled, seed)
+    pager_delta = delta / len(requirements) if fail_on == "failing" else None
+    timelines, moves = [], []
+    for each in metrics:
+        check_same_classifier(old, new, each)
+        evaluations = evaluate(old, each), evaluate(new, each, keep_unlabelled=True)
+        followed = Monitor(*evaluations, _score_to_band(old, new, each), windows, assumptions)
+        for limit in limits[each.name] or [None]:
+            timelines.append(followed.timeline(limit, judged, pager_delta))
+        moves.append(followed.moves())
 
-        cells = count_cells(frames(), strata)
-        doubts = pair.doubts(definition)
-        origins = [Origin.of(sample) for sample in pair[:2]]
-
-    blocks = cells.group_by("window").agg(pl.min("first"), pl.sum("rows")).sort("first")
-    names, notes = cut.ordered(blocks["window"].to_list())
-    doubts += cut.doubts(*(column.to_list() for column in blocks))
-    if doubts and (required is not None or assumed == HISTORY):  # A job reads no notes.
-        raise InputError(doubts[0])
-    cells = cells.with_columns(pl.col("window").replace_strict(list(names), range(len(names))))
-    found = follow(
-        strata,
-        cells,
-        list(names.values()),
-        definition,
-        miss=miss,
-        radius=assumed,
-        required=required,
-        progress=progress,
-    )
-    notes += _notes(
-        pair, definition, found["windows"], cluster is not None and "cluster" not in beside
-    )
     return Monitoring(
-        definition=definition,
+        timelines=tuple(timelines),
         confidence=float(confidence),
         radius=assumed,
-        required=required,
-        cut=str(cut),
-        n_source=len(known),
-        columns={"source": pair.source.roles, "target": pair.target.roles},
-        notes=tuple(dict.fromkeys([*pair.source.notes, *pair.target.notes, *doubts, *notes])),
-        sources=origins,
-        **found,
+        last=last,
+        fail_on=fail_on,
+        window_name=f"{rows:,} rows" if rows else period or str(window),
+        ordered=windows.ordered,
+        moved=moves[0],
+        n_source=len(old),
+        columns={"source": old.roles, "target": new.roles},
+        notes=tuple(dict.fromkeys([*old.notes, *new.notes, *_notes(old, new, timelines[0])])),
+        sources=(old.origin, new.origin),
     )
 
 
-def _radius(given: Any) -> float | str:
+def _stated_radius(given: Any) -> float | str | None:
+    if given is None:
+        return None
     if isinstance(given, str) and given.lower() == HISTORY:
         return HISTORY
     try:
         number = given if isinstance(given, Radius) else float(given)
     except (TypeError, ValueError):
-        raise InputError(
-            f"`radius=` takes a number from 0 to 1, or {HISTORY!r}, not {given!r}"
-        ) from None
+        reason = f"`radius=` takes a number from 0 to 1, or {HISTORY!r}, not {given!r}"
+        raise InputError(reason, option="radius") from None
     return float(Radius(number, "joint"))
 
 
-def _metric_and_requirement(
-    name: str | None, require: Any, settings: dict[str, Any]
-) -> tuple[Metric, float | None]:
-    requirements = [Requirement.parse(written) for written in listed(require)]
-    names = {name, *(requirement.metric for requirement in requirements)} - {None}
-    if len(requirements) > 1 or len(names) > 1:
-        raise InputError("a monitor follows one `metric=` and one `require=`; run one for each")
-    name = next(iter(names), None) or DEFAULT.name
-    check_choice("metric", name, [key for key, each in METRICS.items() if each.can_be_monitored])
-    metric = as_metric(name, **settings)
-    for requirement in requirements:
-        requirement.check_range(metric.bounds)
-    return metric, requirements[0].value if requirements else None
+def _check_options(
+    gate: bool,
+    radius: float | str | None,
+    sampled: str | None,
+    weight: str | Literal[False] | None,
+    last: int | None,
+    fail_on: str,
+) -> None:
+    check_choice("fail_on", fail_on, ("uncertain", "failing"))
+    if sampled is not None and weight:
+        reason = "`sampled=` counts every row alike, so it takes no weights; give `weight=False`"
+        raise InputError(reason, option="weight")
+    if not gate and (last is not None or fail_on == "failing"):
+        raise InputError("`last=` and `fail_on=` need a `require=` to judge by", option="require")
+    if fail_on == "failing" and sampled is None and radius == HISTORY:
+        raise InputError(
+            "`fail_on=failing` limits the chance of a false alarm, which `radius=history` cannot; "
+            "give `sampled=`, or a number as `radius=`",
+            option="radius",
+        )
 
 
-def _notes(pair: Pair, metric: Metric, windows: Sequence[Any], lacks_clusters: bool) -> list[str]:
-    notes = []
-    if (most := max(windows, key=lambda window: window.unfamiliar)).unfamiliar:
-        count = sum(window.unfamiliar > 0 for window in windows)
+def _score_to_band(source: Predictions, target: Predictions, metric: Metric) -> str | None:
+    if metric.of_classifier:
+        return shared_score(source, target)
+    return "estimate" if metric.reads is Reads.ESTIMATES else None
+
+
+def _unused(source: Predictions, target: Predictions) -> list[str]:
+    """The columns that play a role in neither table."""
+    used = {name for side in (source, target) for names in side.roles.values() for name in names}
+    return [name for name in dict.fromkeys([*source.unused, *target.unused]) if name not in used]
+
+
+def _notes(source: Predictions, target: Predictions, timeline: Timeline) -> list[str]:
+    """What the intervals at a radius lack. Those from sampled labels lack none of it."""
+    windows = [window for window in timeline.windows if window.radius is not None]
+    if not windows:
+        return []
+    notes = notes_on_outputs(source, target) if timeline.metric.of_classifier else []
+    most = max(windows, key=lambda window: window.unfamiliar)
+    if most.unfamiliar >= 0.001:
         notes.append(
-            f"In {count:,} of {len(windows):,} windows, some rows have a score, prediction or "
-            f"segment that is new or rare in the source: most in {most.window}, with "
-            f"{100 * most.unfamiliar:.2g}%. They count as the worst case, and widen the interval."
+            "Some rows have a score, prediction or segment that is new or rare in the source: most "
+            f"in window {most.window}, with {most.unfamiliar:.1%}. They count as the worst case, "
+            "so more source rows like them would narrow the intervals."
         )
-    if windows[-1].n < (usual := median(window.n for window in windows)) / 10:
-        notes.append(
-            f"The latest window is short: {counted(windows[-1].n, 'row')}, where {usual:,.0f} are "
-            "usual. What holds for it says little of the model, so read the one before it too."
-        )
-    if pair.view == "classes":
-        notes.append(
-            "Without scores in both tables, only predicted classes and segments can show drift; "
-            "`score=` or `probabilities=` names them."
-            + " Scores are taken to predict their likeliest class."
-            * (not pair.both_decide)
-        )
-    elif pair.view and metric.reads == DECISIONS and not pair.both_decide:
-        notes.append("The likeliest class counts as predicted; `threshold=` cuts scores elsewhere.")
-    if lacks_clusters:
+    if "cluster" in source.rows and "cluster" not in target.rows:
         notes.append("The target has no cluster column, so its rows count as independent.")
+    if "weight" in source.rows and "weight" not in target.rows:
+        notes.append("The target has no weight column, so its rows count alike.")
     return notes

@@ -1,6 +1,7 @@
-"""Each window's interval, at any hidden radius (proved in docs/guarantees.md, "Monitoring")."""
+"""Each window's interval without labels, at any hidden radius.
 
-from collections.abc import Callable, Iterable
+The proof is under "Monitoring" in docs/guarantees.md.
+"""
 
 import numpy as np
 import polars as pl
@@ -8,125 +9,73 @@ from numpy.typing import NDArray
 
 from shiftcert.bounds import realised
 from shiftcert.bounds.worst_case import zero_one
-from shiftcert.drift.strata import Strata, weight_of
-from shiftcert.sample.metrics import Metric
-
-Array = NDArray[np.float64]
+from shiftcert.drift.parts import Array, best_value_at, by_part, parts_that_count, pooled, value_at
+from shiftcert.drift.strata import Strata
+from shiftcert.evaluation.metrics import Metric
 
 _BISECTIONS = 20
-_BATCHES_BETWEEN_MERGES = 16
 # A measured value on an end of its interval is inside it, whatever the last digits say.
 _ROUNDING = 1e-10
-
-
-def count_cells(batches: Iterable[pl.DataFrame], strata: Strata) -> pl.DataFrame:
-    """Rows reduced to sums for each "window" and stratum, with and without labels."""
-    parts: list[pl.DataFrame] = []
-
-    def merged() -> pl.DataFrame:
-        totals = pl.col("rows", "weight", "sum", "squares").sum()
-        grouped = pl.concat(parts, how="vertical_relaxed").group_by(keys)
-        return grouped.agg(totals, pl.max("heaviest"), pl.min("first"))
-
-    seen = 0
-    for batch in batches:
-        keys = ["window", *strata.keys, "far", "labelled", *{"cluster"} & set(batch.columns)]
-        weight = pl.col("weight")
-        rows = strata.sorted(batch).with_row_index("first", seen).lazy()
-        rows = rows.with_columns(weight=weight_of(batch), labelled=pl.col("value").is_not_null())
-        rows = rows.with_columns(sum=weight * pl.col("value"), squares=weight**2)
-        sums = rows.group_by(keys).agg(
-            pl.len().cast(pl.Int64).alias("rows"),
-            pl.col("weight", "sum", "squares").sum(),
-            weight.max().alias("heaviest"),
-            pl.min("first"),
-        )
-        parts.append(sums.collect())
-        seen += len(batch)
-        if len(parts) > _BATCHES_BETWEEN_MERGES:
-            parts = [merged()]
-    return merged()
+_TINY = np.finfo(np.float64).tiny
 
 
 class Intervals:
-    """The intervals of the windows in some cells, in the order of their numbers.
+    """Intervals for the value that the labels of some cells will show.
 
-    A metric is the mean of one part, or a function of the shares of positives in two parts: the
-    predicted negatives and the predicted positives. Arrays have a row for each part.
+    Each end of window t's interval misses with chance at most ``deltas[t]``. A window that has
+    none of the cells gets NaN.
+
+    Attributes:
+        unfamiliar: Each window's share of rows that are unlike any in the source.
     """
 
-    def __init__(
-        self,
-        cells: pl.DataFrame,
-        strata: Strata,
-        metric: Metric,
-        miss: float,
-        progress: Callable[[str], None] | None = None,
-    ) -> None:
-        self._metric, used = metric, _parts_used(metric)
-        self._miss = miss / (2 * len(used))
-        self.windows = cells["window"].unique().sort().to_numpy()
-        cells = cells.with_columns(pl.col("window").rank("dense") - 1).sort("window", "part")
-        self._shape = (2 if metric.of_counts else 1, len(self.windows))
-
-        weight = pl.col("weight")
-        total, rows, measured, unlabelled, estimate, far, new = self._by_part(
-            cells,
-            weight.sum(),
-            pl.sum("rows"),
-            pl.sum("sum"),
-            (weight * ~pl.col("labelled")).sum(),
-            (weight * pl.col("mean")).sum(),
-            (weight * pl.col("far")).sum(),
-            (weight * pl.col("stratum").is_null()).sum(),
-        )
-        self.unfamiliar = np.minimum(1, (far + new).sum(axis=0) / total.sum(axis=0))
-        self._shares, total = total / total.sum(axis=0), np.where(total > 0, total, 1)
-        self.measured = self._combined(measured / total)
-        # What the labels that have arrived leave possible, whatever the others are.
-        self.possible = self._ends(measured / total, (measured + unlabelled) / total)
-        self.estimate = self._combined(estimate / total)
+    def __init__(self, cells: pl.DataFrame, strata: Strata, metric: Metric, deltas: Array) -> None:
+        cells, count, weight = pooled(metric, cells), len(deltas), pl.col("weight")
+        cells = cells.filter(weight > 0)
+        parts = parts_that_count(metric) if metric.of_counts else [0]
+        self._metric = metric
+        self._deltas = deltas / (2 * len(parts))  # Half is for the source, and half for the window.
+        self._sizes = by_part(cells, count, weight.sum())
+        self._rows = by_part(cells, count, pl.sum("rows"))
+        self._shares = self._sizes / np.maximum(self._sizes.sum(axis=0), _TINY)
+        sizes = np.where(self._sizes > 0, self._sizes, 1)
 
         units = cells
-        if clustered := "cluster" in cells.columns:
+        if "cluster" in cells:
             units = cells.group_by("window", "part", "cluster").agg(weight.sum())
             units = units.with_columns(heaviest=weight, squares=weight**2)
-        heaviest, squares = self._by_part(units, pl.max("heaviest"), pl.sum("squares"))
-        self._spread = np.maximum(rows, 1), heaviest / total, squares / total**2
-        alike = not clustered and np.allclose(heaviest * rows, total * (rows > 0), 1e-12, 0)
-        self._counted = metric.binary and alike
+        self._heaviest = by_part(units, count, pl.max("heaviest")) / sizes
+        squares = by_part(units, count, pl.sum("squares")) + self._rows * _TINY  # for underflow
+        self._squares = np.minimum(self._heaviest, squares / sizes / sizes)
+        unweighted = "cluster" not in cells and np.array_equal(self._sizes, self._rows)
+        self._counts_rows = metric.binary and unweighted
 
-        low, high = np.zeros(self._shape), np.ones(self._shape)
-        known = cells.filter(pl.col("stratum").is_not_null(), pl.col("part").is_in(used))
-        groups = known.select("window", "part", "stratum", "weight").partition_by("window", "part")
-        for group in groups:
-            at = group["part"][0], group["window"][0]
-            shares = np.bincount(group["stratum"], group["weight"], len(strata.table))
-            low[at], high[at] = strata.bounds(shares, self._miss)
-            if progress:
-                progress(f"bounded {at[1] + 1:,} of {len(self.windows):,} windows")
+        low, high = np.zeros((2, count)), np.ones((2, count))
+        known = cells.filter(pl.col("stratum").is_not_null(), pl.col("part").is_in(parts))
+        for group in known.select("part", "window", "stratum", weight).partition_by(
+            "part", "window"
+        ):
+            part, window = group["part"][0], group["window"][0]
+            low[part, window], high[part, window] = strata.bounds(
+                group["stratum"].to_numpy(), group["weight"].to_numpy(), self._deltas[window]
+            )
         # Rows of a new stratum count as the worst case. Those with a far score add their share.
-        seen = 1 - new / total
-        self._gaps = np.clip([seen * low - far / total, seen * (1 - high) - far / total], 0, 1)
+        new = by_part(cells, count, (weight * pl.col("stratum").is_null()).sum()) / sizes
+        far = by_part(cells, count, (weight * pl.col("far")).sum()) / sizes
+        self._most_wrong = np.clip(1 - (1 - new) * (1 - high) + far, 0, 1)
+        self._most_right = np.clip(1 - (1 - new) * low + far, 0, 1)
+        self.unfamiliar = (self._shares * np.minimum(1, new + far)).sum(axis=0)
 
-    def at(self, radius: Array) -> tuple[Array, Array]:
-        """The lower and the upper ends, at a hidden radius for each window."""
+    def at(self, radii: Array) -> tuple[Array, Array]:
+        """The best and the worst ends, at a hidden radius for each window."""
         # All of the shift may be within one part.
-        radii = np.minimum(1, radius / np.sqrt(np.maximum(self._shares, 1e-300)))
-        expected = zero_one(1 - self._gaps, radii)
-        rows, heaviest, squares = self._spread
-        if self._counted:
-            flipped, high = realised.of_zero_one(expected, rows, self._miss)
-        else:
-            flipped, high = realised.of_any(expected, heaviest, squares, self._miss)
-        return self._ends(1 - flipped, high)
-
-    def _ends(self, low: Array, high: Array) -> tuple[Array, Array]:
-        """The metric's range, from that of each part's mean."""
-        if not self._metric.of_counts:
-            return self._combined(low), self._combined(high)
-        ends = self._combined([high[0], low[1]]), self._combined([low[0], high[1]])
-        return np.minimum(*ends), np.maximum(*ends)
+        part_radii = np.minimum(1, radii / np.sqrt(np.maximum(self._shares, _TINY)))
+        right, wrong = (
+            self._realised(zero_one(expected, part_radii))
+            for expected in (self._most_right, self._most_wrong)
+        )
+        best = best_value_at(self._metric, self._sizes, self._sizes - right)
+        return best, value_at(self._metric, self._sizes, wrong)
 
     def radius_to_reach(self, values: Array) -> Array:
         """The least radius at which each window's interval holds its value, rounded up.
@@ -135,36 +84,21 @@ class Intervals:
         """
         slack = _ROUNDING * np.ptp(self._metric.bounds)
 
-        def holds(radius: Array) -> NDArray[np.bool_]:
-            lower, upper = self.at(radius)
+        def holds(radii: Array) -> NDArray[np.bool_]:
+            lower, upper = np.sort(self.at(radii), axis=0)
             return ~((values < lower - slack) | (values > upper + slack))
 
         low = np.zeros(len(values))
         high = np.where(holds(low), 0.0, 1.0)
         for _ in range(_BISECTIONS if high.any() else 0):
-            inside = holds(middle := (low + high) / 2)
+            middle = (low + high) / 2
+            inside = holds(middle)
             low, high = np.where(inside, low, middle), np.where(inside, middle, high)
         return np.where(np.isnan(values), np.nan, high)
 
-    def _by_part(self, cells: pl.DataFrame, *sums: pl.Expr) -> Array:
-        named = {str(index): each for index, each in enumerate(sums)}
-        found = cells.group_by("window", "part").agg(**named)
-        table = np.zeros((len(sums), *self._shape))
-        table[:, found["part"], found["window"]] = found.select(*named).to_numpy().T
-        return table
-
-    def _combined(self, means: Array | list[Array]) -> Array:
-        """The metric, from the mean of each part."""
-        metric = self._metric
-        if metric.of_counts:
-            fn, tp = self._shares * means
-            return metric.of_counts(tp, self._shares[1] - tp, fn, self._shares[0] - fn)
-        low, high = metric.bounds
-        return low + (high - low) * means[0] ** (1 / metric.power)
-
-
-def _parts_used(metric: Metric) -> list[int]:
-    """Precision does not depend on the predicted negatives, so it spends nothing on them."""
-    if not metric.of_counts:
-        return [0]
-    return [1] if metric.of_counts(1, 2, 3, 4) == metric.of_counts(1, 2, 4, 3) else [0, 1]
+    def _realised(self, expected: Array) -> Array:
+        """From a bound on each part's expected mean to one on the total that it will show."""
+        if self._counts_rows:
+            rows = np.maximum(self._rows, 1)
+            return np.rint(self._rows * realised.of_zero_one(expected, rows, self._deltas))
+        return self._sizes * realised.of_any(expected, self._heaviest, self._squares, self._deltas)

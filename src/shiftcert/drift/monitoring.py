@@ -1,233 +1,277 @@
-"""A deployed model's metric in each window, from its outputs and whatever labels have arrived."""
+"""One metric of a deployed model in each window, and what that says of a requirement."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from enum import StrEnum
-from itertools import pairwise
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
+from shiftcert.drift import pager
+from shiftcert.drift.evidence import (
+    Labels,
+    check_drawn_at_random,
+    draws_of,
+    mean_losses,
+    uncapped_errors,
+)
 from shiftcert.drift.intervals import Intervals
-from shiftcert.drift.strata import SEGMENT, Strata
-from shiftcert.drift.windows import Name
+from shiftcert.drift.parts import (
+    Array,
+    best_value_at,
+    breaks,
+    by_part,
+    excess,
+    mean_loss_at,
+    meets,
+    value_at,
+)
+from shiftcert.drift.strata import Move, Strata
+from shiftcert.drift.timeline import HISTORY, Status, Timeline, Window
+from shiftcert.drift.windows import Windows
 from shiftcert.errors import InputError
-from shiftcert.sample.metrics import Metric
+from shiftcert.evaluation.evaluation import Evaluation
 
-HISTORY = "history"
-_MOST_MOVES = 3
-_MOST_SUSPECTS = 20
-
-
-class Standing(StrEnum):
-    """What is known of a window's requirement."""
-
-    CERTIFIED = "certified"
-    CANNOT_TELL = "cannot tell"
-    FAILING = "certainly failing"
+Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
-class Window:
-    """One window, with an interval for the value that its labels will show.
+class Assumptions:
+    """What the intervals rest on.
 
     Attributes:
-        radius: The hidden shift that the interval allows for.
-        measured: The metric on the ``n_labelled`` rows that have a label.
-        needed_radius: The least radius at which the interval of those rows holds that value.
-        unfamiliar: The share of rows unlike any in the source, which count as the worst case.
+        radius: The hidden radius, or "history". With None, only labels count.
+        sampled: The column that marks the rows which were drawn at random.
     """
 
-    window: Name
-    n: int
-    estimate: float
-    lower: float
-    upper: float
-    radius: float
-    measured: float | None
-    needed_radius: float | None
-    n_labelled: int
-    unfamiliar: float
-    status: Standing | None
+    delta: float
+    radius: float | str | None
+    sampled: str | None
+    seed: int
 
     @property
-    def outside(self) -> bool:
-        """Whether its labels show more hidden shift than was allowed for."""
-        return self.needed_radius is not None and self.needed_radius > self.radius
+    def states_radius(self) -> bool:
+        return isinstance(self.radius, float)
 
 
-@dataclass(frozen=True)
-class Move:
-    """The share of a segment, or of some outputs, in the source and in the latest window."""
+class Monitor:
+    """Every window's interval for one metric.
 
-    column: str
-    value: str
-    source: float
-    latest: float
+    A window with drawn rows has their exact interval. Any other has its interval at the hidden
+    radius or, without one, all that its labels leave possible.
 
-
-@dataclass(frozen=True, repr=False)
-class Timeline:
-    """Each end of each window's interval holds at ``confidence``, if the radius is large enough.
-
-    Attributes:
-        radius: The assumed hidden radius, or "history".
-        refuted: Whether the labels contradict it, allowing for the number of labelled windows.
-        gate_radius: The radius at which the latest window is judged: its own, or more if its
-            labels need more. Once it is refuted, the largest that any window has needed.
-        settled: Whether the latest window's labels decide its standing, with no assumption.
-        status_at_zero: The latest window's standing by its interval, without hidden shift.
-        tipping_radius: The radius up to which that holds, unless it is "cannot tell".
-        moved: What differs most between the source and the latest window.
-        cut: What makes a window, such as "week".
-        columns: For the "source" and the "target", the columns that served as each thing.
+    Args:
+        target: With null values for the rows that have no label.
+        score: The column of both samples that shows drift, if there is one.
     """
 
-    definition: Metric
-    confidence: float
-    radius: float | str
-    windows: tuple[Window, ...]
-    refuted: bool
-    required: float | None
-    gate_radius: float
-    settled: bool
-    status_at_zero: Standing | None
-    tipping_radius: float | None
-    moved: tuple[Move, ...]
-    cut: str
-    n_source: int
-    columns: Mapping[str, Mapping[str, Sequence[str]]]
-    notes: tuple[str, ...]
+    def __init__(
+        self,
+        source: Evaluation,
+        target: Evaluation,
+        score: str | None,
+        windows: Windows,
+        assumptions: Assumptions,
+    ) -> None:
+        self._windows, self._assumptions = windows, assumptions
+        self._metric = metric = source.metric
+        self._strata = strata = Strata(source, score, assumptions.seed)
+        self._cells = cells = strata.count(target, windows.of_rows)
+        self._weighted = "weight" in target.rows
+        self._uncapped = uncapped_errors(source, target, windows)
+        count, delta = len(windows), assumptions.delta
+        if assumptions.sampled is not None:
+            check_drawn_at_random(cells, assumptions.sampled)
 
-    @property
-    def latest(self) -> Window:
-        return self.windows[-1]
+        self._labels = labels = Labels.of(cells, metric, count)
+        if not (sizes := labels.sizes.sum(axis=0)).all():
+            name = windows.names[int(sizes.argmin())]
+            raise InputError(f"every weight is 0 in the target's window {name}", option="weight")
+        self._draws = draws_of(cells, metric, count, strata.mean_losses(), delta)
+        self._mean_losses = mean_losses(cells, self._draws)
+        self._sampled = np.array([draw.drawn.any() for draw in self._draws])
+        self._uses_radius = ~self._sampled & (assumptions.radius is not None)
+        self._complete = labels.counts == labels.rows.sum(axis=0)
 
-    @property
-    def passed(self) -> bool | None:
-        """Whether the latest window is certified to meet the requirement; None without one."""
-        return None if self.required is None else self.latest.status is Standing.CERTIFIED
+        self._by_radius = Intervals(cells, strata, metric, np.full(count, delta))
+        self._needed = self._by_radius.radius_to_reach(labels.measured)
+        partial = (labels.counts > 0) & ~self._complete
+        self._needed = np.where(partial, self._needed_by_labels(partial, delta), self._needed)
+        self._radii = self._assumed_radii()
+        self._refuted = self._is_refuted()
+        # Labels that need more than the assumed radius overrule it.
+        overruling = np.nanmax(self._needed) if self._refuted else self._needed
+        self._judged_radii = np.fmax(self._radii, overruling)
 
-    def to_frame(self) -> pl.DataFrame:
-        """A row for each window."""
-        return pl.DataFrame(self.to_dict()["windows"], infer_schema_length=None)
+        self._by_labels = np.array([labels.best, labels.worst])
+        for t in np.flatnonzero(self._sampled):
+            self._by_labels[:, t] = self._draws[t].best(delta), self._draws[t].worst(delta)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The JSON of ``shiftcert monitor``."""
-        plain = ("confidence", "radius", "refuted", "required", "passed", "tipping_radius")
-        return {
-            "schema": 1,
-            "metric": self.definition.name,
-            **{name: getattr(self, name) for name in plain},
-            "status": self.latest.status,
-            "n_source": self.n_source,
-            "windows": [asdict(window) for window in self.windows],
-            "moved": [asdict(move) for move in self.moved],
-            "columns": {side: dict(roles) for side, roles in self.columns.items()},
-            "notes": list(self.notes),
-        }
-
-
-def follow(
-    strata: Strata,
-    cells: pl.DataFrame,
-    names: Sequence[Name],
-    metric: Metric,
-    *,
-    miss: float,
-    radius: float | str,
-    required: float | None = None,
-    progress: Callable[[str], None] | None = None,
-) -> dict[str, Any]:
-    """The findings of a `Timeline`, from `count_cells` with windows numbered as in ``names``."""
-    cells = strata.with_means(cells)
-    for empty in np.flatnonzero(np.bincount(cells["window"], cells["weight"]) == 0):
-        raise InputError(f"every weight is 0 in the target's window {names[int(empty)]}")
-    labelled = cells.filter("labelled", pl.col("weight") > 0)
-    rows, n_labelled = (
-        np.bincount(each["window"], each["rows"], len(names)).astype(int)
-        for each in (cells, cells.filter("labelled"))
-    )
-    complete = n_labelled == rows
-    whole = Intervals(cells, strata, metric, miss, progress)
-
-    measured, needed = np.full((2, len(names)), np.nan)
-    if complete.any():
-        measured = np.where(complete, whole.measured, np.nan)
-        needed = whole.radius_to_reach(measured)
-    if len(partial := labelled.filter(~complete[labelled["window"].to_numpy()])):
-        part = Intervals(partial, strata, metric, miss)
-        measured[part.windows] = part.measured
-        needed[part.windows] = part.radius_to_reach(part.measured)
-
-    records = np.maximum.accumulate(np.nan_to_num(needed))
-    radii = np.append(0.0, records[:-1]) if radius == HISTORY else np.full(len(names), radius)
-    refuted = False
-    if (needed > radii).any():  # Of many windows, some fall outside by chance.
-        suspects = np.argsort(radii - needed)[: min(_MOST_SUSPECTS, np.sum(needed > radii))]
-        chosen = labelled.filter(pl.col("window").is_in(suspects.tolist()))
-        strict = Intervals(chosen, strata, metric, miss / np.count_nonzero(n_labelled))
-        refuted = bool((strict.radius_to_reach(strict.measured) > radii[strict.windows]).any())
-
-    judged_at = np.fmax(radii, records[-1] if refuted and radius != HISTORY else needed)
-    statuses: Sequence[Standing | None] = [None] * len(names)
-    at_zero, tipping, settled = None, None, False
-    if required is not None:
-        by_labels = _standings(whole.possible, metric, required)
-        by_interval = _standings(whole.at(judged_at), metric, required)
-        statuses = [
-            assumed if sure is Standing.CANNOT_TELL else sure
-            for sure, assumed in zip(by_labels, by_interval, strict=True)
-        ]
-        settled = by_labels[-1] is not Standing.CANNOT_TELL
-        at_zero = _standings(whole.at(np.zeros(len(names))), metric, required)[-1]
-        if at_zero is not Standing.CANNOT_TELL:
-            only_latest = np.append(np.full(len(names) - 1, np.nan), required)
-            tipping = max(0.0, float(whole.radius_to_reach(only_latest)[-1]) - 1e-6)
-
-    lower, upper = whole.at(radii)
-    fields = (rows, np.clip(whole.estimate, lower, upper), lower, upper, radii)
-    labels = ([None if np.isnan(x) else x for x in each.tolist()] for each in (measured, needed))
-    counts = n_labelled.tolist(), whole.unfamiliar.tolist()
-    columns: list[Any] = [*(each.tolist() for each in fields), *labels, *counts]
-    return {
-        "windows": tuple(map(Window, names, *columns, statuses)),
-        "refuted": refuted,
-        "gate_radius": float(judged_at[-1]),
-        "settled": settled,
-        "status_at_zero": at_zero,
-        "tipping_radius": tipping,
-        "moved": _moves(strata, cells.filter(window=len(names) - 1)),
-    }
-
-
-def _standings(intervals: Any, metric: Metric, required: float) -> list[Standing]:
-    slack = 1e-12 * abs(required)  # 1 - 0.9 is not quite 0.1
-    best, worst = np.array(intervals) - required
-    if metric.higher_is_better:
-        best, worst = -worst, -best
-    kinds = [Standing.CERTIFIED, Standing.CANNOT_TELL, Standing.FAILING]
-    return [kinds[index] for index in (worst > slack).astype(int) + (best > slack)]
-
-
-def _moves(strata: Strata, latest: pl.DataFrame) -> tuple[Move, ...]:
-    """The user's segments if there are any, and otherwise the model's outputs."""
-    cuts = [f"{edge:.3g}" for edge in strata.edges]
-    inner = [f"{low} to {high}" for low, high in pairwise(cuts)]
-    bands = [f"up to {cuts[0]}", *inner, f"over {cuts[-1]}"] if cuts else []
-    titles = {key: key.removeprefix(SEGMENT) for key in strata.keys if key.startswith(SEGMENT)}
-    outputs = {"said": "prediction"} | ({"band": "score"} if bands else {})
-    moves = []
-    for key, title in (titles or outputs).items():
-        if key not in strata.keys:
-            continue
-        old, new = (
-            dict(each.group_by(key).agg(pl.sum("weight") / each["weight"].sum()).iter_rows())
-            for each in (strata.totals, latest)
+    def timeline(self, limit: float | None, judged: Mask, pager_delta: float | None) -> Timeline:
+        """The windows, with a verdict on the ``judged`` ones if there is a limit."""
+        metric, labels, count = self._metric, self._labels, len(self._windows)
+        lower, upper = np.sort(self._ends(self._radii), axis=0)
+        sizes = by_part(self._cells, count, pl.sum("weight"))
+        estimates = np.clip(value_at(metric, sizes, sizes * self._mean_losses), lower, upper)
+        statuses = [None] * count if limit is None else self._statuses(limit, judged)
+        windows = tuple(
+            Window(
+                window=name,
+                n=int(labels.rows[:, t].sum()),
+                estimate=float(estimates[t]),
+                lower=float(lower[t]),
+                upper=float(upper[t]),
+                radius=float(self._radii[t]) if self._uses_radius[t] else None,
+                measured=_number(labels.measured[t]),
+                uncapped=_number(self._uncapped[t]),
+                needed_radius=_number(self._needed[t]),
+                n_labelled=int(labels.counts[t]),
+                n_sampled=int(self._draws[t].drawn.sum()),
+                n_sampled_labelled=int(self._draws[t].labelled.sum()),
+                unfamiliar=float(self._by_radius.unfamiliar[t]),
+                status=statuses[t],
+                labels_needed=self._labels_needed(t, statuses[t], limit),
+            )
+            for t, name in enumerate(self._windows.names)
         )
-        for value in sorted(old | new):
-            name = bands[value] if key == "band" else str(value)
-            moves.append(Move(title, name, old.get(value, 0.0), new.get(value, 0.0)))
-    moves.sort(key=lambda move: -round(abs(move.latest - move.source), 12))
-    return tuple(moves[:_MOST_MOVES])
+        if limit is None:
+            return Timeline(metric, windows, self._refuted)
+
+        worst = self._worst(statuses, limit)
+        alarm = None if pager_delta is None else self._first_alarm(limit, judged, pager_delta)
+        return Timeline(
+            metric,
+            windows,
+            self._refuted,
+            required=limit,
+            worst=windows[worst],
+            worst_radius=float(self._judged_radii[worst]) if self._uses_radius[worst] else None,
+            settled=bool(self._settled(limit)[worst]),
+            tipping_radius=self._tipping_radius(limit, judged),
+            alarm=None if alarm is None else windows[alarm],
+        )
+
+    def moves(self) -> tuple[Move, ...]:
+        """What differs most between the source and the final window."""
+        return self._strata.moves(self._cells.filter(window=len(self._windows) - 1))
+
+    def _ends(self, radii: Array) -> Array:
+        """The best and the worst end of each window's interval."""
+        return np.where(self._uses_radius, self._by_radius.at(radii), self._by_labels)
+
+    def _intervals_of(self, cells: pl.DataFrame, chosen: Mask, deltas: Array) -> Intervals:
+        cells = cells.filter(pl.col("window").is_in(np.flatnonzero(chosen).tolist()))
+        return Intervals(cells, self._strata, self._metric, deltas)
+
+    def _needed_by_labels(self, chosen: Mask, delta: float) -> Array:
+        """The radius that the labelled rows of some windows need, by their own interval."""
+        labelled = self._cells.filter("labelled")
+        intervals = self._intervals_of(labelled, chosen, np.full(len(chosen), delta))
+        return intervals.radius_to_reach(np.where(chosen, self._labels.measured, np.nan))
+
+    def _assumed_radii(self) -> Array:
+        radius = self._assumptions.radius
+        if radius != HISTORY:
+            return np.full(len(self._windows), radius or 0.0)
+        # A window that has all its labels shows how the heuristic fared. Any other gets the most
+        # that was ever needed, so that its verdict cannot depend on the order.
+        records = np.maximum.accumulate(np.nan_to_num(self._needed))
+        return np.where(self._complete, np.append(0.0, records[:-1]), records[-1])
+
+    def _is_refuted(self) -> bool:
+        """Whether labels contradict a stated radius, allowing for the number of windows."""
+        outside = self._needed > self._radii
+        if not self._assumptions.states_radius or not outside.any():
+            return False
+        strict_delta = self._assumptions.delta / np.count_nonzero(self._labels.counts)
+        return bool((self._needed_by_labels(outside, strict_delta) > self._radii).any())
+
+    def _settled(self, limit: float) -> Mask:
+        """The windows whose labels decide the requirement, whatever the others will be."""
+        metric, labels = self._metric, self._labels
+        return meets(metric, labels.worst, limit) | breaks(metric, labels.best, limit)
+
+    def _contradicted(self, limit: float) -> Mask:
+        """The windows that cannot pass, since their labels so far break the requirement."""
+        values = [self._labels.measured, self._uncapped]
+        return breaks(self._metric, values, limit).any(axis=0)
+
+    def _statuses(self, limit: float, judged: Mask) -> list[Status | None]:
+        metric, labels, settled = self._metric, self._labels, self._settled(limit)
+        best, worst = np.where(settled, [labels.best, labels.worst], self._ends(self._judged_radii))
+        passes = meets(metric, worst, limit) & ~self._contradicted(limit)
+        fails = breaks(metric, best, limit)
+        heuristic = self._uses_radius
+        if self._assumptions.states_radius:
+            heuristic = heuristic & self._refuted & ~settled
+
+        statuses: list[Status | None] = []
+        for t in range(len(judged)):
+            if not judged[t]:
+                statuses.append(None)
+            elif passes[t]:
+                statuses.append(Status.PASSED if heuristic[t] else Status.CERTIFIED)
+            elif fails[t] and heuristic[t] and not settled[t]:
+                statuses.append(Status.LIKELY_FAILING)
+            else:
+                statuses.append(Status.FAILING if fails[t] else Status.CANNOT_TELL)
+        return statuses
+
+    def _worst(self, statuses: list[Status | None], limit: float) -> int:
+        """The judged window with the worst status and, among those, the worst end."""
+        _, worst = self._ends(self._judged_radii)
+        worst = np.where(self._settled(limit), self._labels.worst, worst)
+        over = excess(self._metric, worst, limit)
+        ranks = {t: (status.severity, over[t]) for t, status in enumerate(statuses) if status}
+        return max(ranks, key=ranks.__getitem__)
+
+    def _labels_needed(self, t: int, status: Status | None, limit: float | None) -> int | None:
+        if status is not Status.CANNOT_TELL or limit is None:
+            return None
+        if self._weighted or self._complete[t] or self._uncapped[t] > limit:
+            return None
+        return self._draws[t].labels_needed(self._mean_losses[:, t], limit, self._assumptions.delta)
+
+    def _tipping_radius(self, limit: float, judged: Mask) -> float | None:
+        """The radius up to which the windows that rest on it all pass, or one of them fails."""
+        open_windows = judged & self._uses_radius & ~self._settled(limit)
+        best, worst = self._by_radius.at(np.zeros(len(judged)))
+        passes = meets(self._metric, worst, limit) & ~self._contradicted(limit)
+        fails = open_windows & breaks(self._metric, best, limit)
+        if not open_windows.any() or not (fails.any() or passes[open_windows].all()):
+            return None
+        radii = self._by_radius.radius_to_reach(np.where(open_windows, limit, np.nan))
+        radius = radii[fails].max() if fails.any() else radii[open_windows].min()
+        return max(0.0, float(radius) - 1e-6)
+
+    def _first_alarm(self, limit: float, judged: Mask, delta: float) -> int | None:
+        """The first window at which there is evidence of failure, allowing for all the others."""
+        metric, labels, positions = self._metric, self._labels, self._windows.positions
+        if self._assumptions.sampled and self._assumptions.states_radius:
+            delta /= 2
+        deltas = delta * pager.shares_of_delta(positions)
+
+        known = labels.losses / np.where(labels.sizes > 0, labels.sizes, 1)
+        lasting = labels.sizes * pager.least_lasting_losses(labels.rows, known, deltas)
+        alarms = breaks(metric, best_value_at(metric, labels.sizes, lasting), limit)
+
+        # Only a window that fails at the usual level can fail at its far stricter one.
+        suspects = judged & breaks(metric, self._ends(self._judged_radii)[0], limit)
+        if self._assumptions.states_radius:
+            strict = self._intervals_of(self._cells, suspects & self._uses_radius, deltas)
+            alarms |= breaks(metric, strict.at(self._judged_radii)[0], limit)
+        if metric.of_counts:
+            for t in np.flatnonzero(suspects & self._sampled):
+                alarms[t] |= breaks(metric, self._draws[t].best(deltas[t]), limit)
+        else:
+            drawn = np.array([draw.drawn.sum() for draw in self._draws])
+            losses = np.array([draw.losses.sum() for draw in self._draws])
+            alarms[judged] |= pager.accumulated_alarms(
+                positions[judged], drawn[judged], losses[judged], mean_loss_at(metric, limit), delta
+            )
+
+        ringing = np.flatnonzero(alarms & judged & ~meets(metric, labels.worst, limit))
+        return int(ringing[positions[ringing].argmin()]) if len(ringing) else None
+
+
+def _number(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)

@@ -6,9 +6,10 @@ loss of either part rises. The first axis of ``sizes`` and ``losses`` is the par
 """
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from shiftcert.sample.metrics import Metric
+from shiftcert.evaluation.metrics import Metric
 
 Array = NDArray[np.float64]
 
@@ -16,13 +17,29 @@ Array = NDArray[np.float64]
 _ROUNDING = 1e-12
 
 
+def by_part(cells: pl.DataFrame, n_windows: int, total: pl.Expr) -> Array:
+    """An aggregate of the cells for each part and window; 0 where there are none."""
+    found = cells.group_by("part", "window").agg(total=total)
+    table = np.zeros((2, n_windows))
+    table[found["part"].to_numpy(), found["window"].to_numpy()] = found["total"].to_numpy()
+    return table
+
+
+def pooled(metric: Metric, cells: pl.DataFrame) -> pl.DataFrame:
+    """The cells, all in part 0 unless the metric is a rate."""
+    return cells if metric.of_counts else cells.with_columns(part=0)
+
+
 def value_at(metric: Metric, sizes: Array, losses: Array) -> Array:
-    """The metric, given each part's rows or weight and its total loss. A rate of 0/0 is 0."""
+    """The metric, given each part's rows or weight and its total loss.
+
+    A rate of 0/0 is 0, and a window without rows has NaN.
+    """
+    size, loss = sizes.sum(axis=0), losses.sum(axis=0)
     if metric.of_counts:
         fn, fp = losses
-        return metric.of_counts(sizes[1] - fp, fp, fn, sizes[0] - fn)
-    size, loss = sizes.sum(axis=0), losses.sum(axis=0)
-    mean = (size - loss if metric.higher_is_better else loss) / size
+        return np.where(size > 0, metric.of_counts(sizes[1] - fp, fp, fn, sizes[0] - fn), np.nan)
+    mean = (size - loss if metric.higher_is_better else loss) / np.where(size > 0, size, np.nan)
     low, high = metric.bounds
     return low + (high - low) * np.clip(mean, 0, 1) ** (1 / metric.power)
 
@@ -32,7 +49,7 @@ def best_value_at(metric: Metric, sizes: Array, losses: Array) -> Array:
     value = value_at(metric, sizes, losses)
     if metric.of_counts and metric.higher_is_better:
         with_more_right_rows = value_at(metric, sizes + 1, losses)
-        return np.where(with_more_right_rows == 1, 1.0, value)
+        return np.where((value == 0) & (with_more_right_rows == 1), 1.0, value)
     return value
 
 
@@ -44,8 +61,8 @@ def mean_loss_at(metric: Metric, value: float) -> float:
 
 
 def parts_that_count(metric: Metric) -> list[int]:
-    """Of a rate. Precision does not depend on the predicted negatives."""
-    return [1] if metric.name == "precision" else [0, 1]
+    """Precision does not depend on the predicted negatives, so it spends nothing on them."""
+    return [1] if metric.of_predicted_positives else [0, 1]
 
 
 def meets(metric: Metric, values: ArrayLike, limit: float) -> NDArray[np.bool_]:

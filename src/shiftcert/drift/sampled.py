@@ -14,7 +14,7 @@ from scipy.special import ndtr, ndtri
 
 from shiftcert.bounds.means import chernoff
 from shiftcert.drift.parts import Array, best_value_at, breaks, meets, parts_that_count, value_at
-from shiftcert.sample.metrics import Metric
+from shiftcert.evaluation.metrics import Metric
 
 # Far more than the rounding of a sum of ten million terms. A larger p-value widens the interval.
 _SAFETY = 1 + 1e-7

@@ -1,103 +1,102 @@
-"""How the target is cut into windows, and their order."""
+"""How the target is cut into windows, and what is known of their order."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from shiftcert.errors import InputError, check_choice
 
-Name = str | int | float
+WindowName = str | int | float
 
-_PERIODS = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m"}
-_TRUNCATIONS = {"day": "1d", "week": "1w", "month": "1mo"}
+_PERIOD_NAMES = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m"}
+_PERIOD_LENGTHS = {"day": "1d", "week": "1w", "month": "1mo"}
 _MOST_WINDOWS = 10_000
-_JUMP = 3
 
 
 @dataclass(frozen=True)
-class Cut:
-    """By the values in a ``column``, by the ``period`` of its dates, or every so many ``rows``."""
+class Windows:
+    """The target's windows. Dates and numbers are sorted, and text is in the file's order.
 
-    column: str | None
-    period: str | None
-    rows: int | None
+    Attributes:
+        of_rows: Each row's window, as a position in ``names``.
+        ordered: Whether that order is certainly the order in time.
+        positions: Each window's place in time, from 1, or else its place in the file. Either
+            stays the same when later windows are added.
+        ends_short: Whether the final window is far from full.
+    """
 
-    def __post_init__(self) -> None:
-        if (self.column is None) == (self.rows is None):
-            raise InputError("cut the target into windows with either `window=` or `rows=`")
-        if self.rows is not None and (not isinstance(self.rows, Integral) or self.rows < 1):
-            raise InputError(f"`rows=` must be a whole number, 1 or more, not {self.rows!r}")
-        if self.period is not None:
-            check_choice("period", self.period, list(_PERIODS))
-            if self.column is None:
-                raise InputError("`period=` needs a column of dates as `window=`")
+    names: list[WindowName]
+    of_rows: pl.Series
+    ordered: bool
+    positions: NDArray[np.int64]
+    ends_short: bool
 
-    def __str__(self) -> str:
-        return f"{self.rows:,} rows" if self.rows else self.period or str(self.column)
+    def __len__(self) -> int:
+        return len(self.names)
 
-    def keys(self, cells: pl.Series | None, first: int, n: int) -> pl.Series:
-        """The window of each of ``n`` rows, from their cells or from the first one's position."""
-        if cells is None:
-            return pl.int_range(first, first + n, eager=True) // (self.rows or 1) + 1
-        if cells.dtype.is_float() and not cells.is_finite().all():
-            raise InputError(f"a row has no window: {cells.name!r} holds NaN or infinity")
-        if self.period and cells.dtype != pl.Date:
-            reason = f"`period=` needs dates, but {cells.name!r} holds {cells[0]!r}"
-            raise InputError(f"{reason}; if that is one, give its `date_format=`")
-        return cells.dt.truncate(_TRUNCATIONS[self.period]) if self.period else cells
-
-    def check_count(self, windows: int) -> None:
-        if windows > _MOST_WINDOWS:
-            advice = "more `rows=`" if self.rows else "another `window=`, or a longer `period=`"
-            raise InputError(f"the limit is {_MOST_WINDOWS:,} windows; use {advice}")
-
-    def doubts(self, keys: Sequence[Any], firsts: Sequence[int], rows: Sequence[int]) -> list[str]:
-        """A count that starts again, such as weeks 51, 52, 1, which sorting misplaces.
-
-        The windows are in file order, each with the position of its first row and its size.
-        """
-        counts = list(map(_count, keys))
-        if None in counts or (np.diff(firsts) < np.array(rows[:-1]) / 2).any():
-            return []
-        steps = np.diff(np.array(counts, float))
-        for signed in (steps, -steps):  # A file may have its newest rows first.
-            ahead, back = signed[signed > 0], -signed[signed < 0]
-            if 0 < len(back) <= len(ahead) and back.max() >= _JUMP * ahead.max():
-                at = int(signed.argmin())
-                return [
-                    f"Windows are sorted, but in the file {self.column!r} jumps from {keys[at]} "
-                    f"to {keys[at + 1]}. If the count starts again there, write the year first and "
-                    "in full, or give the dates' `date_format=`; if not, sort the rows by it."
-                ]
-        return []
-
-    def ordered(self, keys: Sequence[Any]) -> tuple[dict[Any, Name], list[str]]:
-        """From the distinct keys in file order: each one's name, oldest first, and any note."""
-        if isinstance(keys[0], date):
-            return {key: key.strftime(_PERIODS[self.period or "day"]) for key in sorted(keys)}, []
-        if not isinstance(keys[0], str):
-            return {key: int(key) if key % 1 == 0 else key for key in sorted(keys)}, []
-        # "week 9" comes before "week 10" and "2023-Q4" before "2024-Q1", but "Q4 2023" is unclear.
-        digits = {key: re.findall(r"\d+", key) for key in keys}
-        alike = len({re.sub(r"\d+", "0", key) for key in keys}) == 1
-        if alike and all(len(found) <= 1 or len(found[0]) == 4 for found in digits.values()):
-            in_order = sorted(keys, key=lambda key: [int(number) for number in digits[key]])
-            return {key: key for key in in_order}, []
-        note = f"{self.column!r} holds neither numbers nor dates, so the file's order is used."
-        return {key: key for key in keys}, [note]
+    def judged(self, last: int | None) -> NDArray[np.bool_]:
+        """The windows that a gate judges: all, or the last few and a short one after them."""
+        if last is None:
+            return np.ones(len(self), dtype=bool)
+        if not self.ordered:
+            raise InputError(
+                "`last=` needs windows whose order is certain: dates, `rows=`, or numbers that "
+                "rise through the file. If the windows are dates, give their `date_format=`. "
+                "Without `last=`, every window is judged",
+                option="last",
+            )
+        return np.arange(len(self)) >= len(self) - last - self.ends_short
 
 
-def _count(key: Any) -> float | None:
-    """The number that a window is sorted by. For dates the year, which 24/01/31 can misplace."""
-    if isinstance(key, date):
-        return key.year
-    if isinstance(key, str):
-        digits = re.findall(r"\d+", key)
-        return float(digits[0]) if len(digits) == 1 else None
-    return float(key)
+def check_windowing(
+    window: str | None, period: str | None, rows: int | None, last: int | None
+) -> None:
+    """Refuse options that could not cut any table, before one is read."""
+    if (window is None) == (rows is None):
+        reason = "cut the target into windows with either `window=` or `rows=`"
+        raise InputError(reason, option="window")
+    for name, count in (("rows", rows), ("last", last)):
+        if count is not None and (not isinstance(count, Integral) or count < 1):
+            reason = f"`{name}=` must be a whole number, 1 or more, not {count!r}"
+            raise InputError(reason, option=name)
+    if period is not None:
+        check_choice("period", period, list(_PERIOD_NAMES))
+        if window is None:
+            raise InputError("`period=` needs a column of dates as `window=`", option="period")
+
+
+def by_rows(n: int, size: int) -> Windows:
+    """A window for every ``size`` of ``n`` rows, numbered from 1."""
+    count = -(-n // size)
+    _check_count(count, "rows")
+    of_rows = pl.int_range(n, dtype=pl.UInt32, eager=True) // min(size, n)
+    positions = np.arange(1, count + 1)
+    return Windows(positions.tolist(), of_rows.cast(pl.UInt16), True, positions, n % size > 0)
+
+
+def by_column(cells: pl.Series, period: str | None) -> Windows:
+    """A window for each value of the reader's ``window`` column, or for each period of dates."""
+    if period is not None:
+        cells = cells.dt.truncate(_PERIOD_LENGTHS[period])
+    in_file_order = cells.unique(maintain_order=True)
+    _check_count(len(in_file_order), "window")
+    keys = in_file_order.sort()  # The categories of text are in the file's order.
+    of_rows = keys.to_physical().search_sorted(cells.to_physical()).cast(pl.UInt16)
+
+    dated = cells.dtype == pl.Date
+    ordered = dated or len(keys) == 1 or (cells.dtype.is_numeric() and cells.is_sorted())
+    positions = np.arange(len(keys)) if ordered else in_file_order.arg_sort().to_numpy()
+    names = keys.dt.strftime(_PERIOD_NAMES[period or "day"]) if dated else keys
+    sizes = of_rows.value_counts().sort(of_rows.name).to_series(1).to_numpy()
+    ends_short = len(sizes) > 1 and bool(sizes[-1] < np.median(sizes[:-1]) / 2)
+    return Windows(names.to_list(), of_rows, ordered, positions.astype(np.int64) + 1, ends_short)
+
+
+def _check_count(count: int, option: str) -> None:
+    if count > _MOST_WINDOWS:
+        advice = "more `rows=`" if option == "rows" else "another `window=`, or a longer `period=`"
+        reason = f"there are {count:,} windows, but the limit is {_MOST_WINDOWS:,}; use {advice}"
+        raise InputError(reason, option=option)

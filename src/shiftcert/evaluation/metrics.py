@@ -57,6 +57,7 @@ class Metric:
         power: The metric is this root of the mean of the values to this power.
         of_counts: The metric from the shares of true positives, false positives, false negatives
             and true negatives. It must not fall with the first, or with the prevalence.
+        of_predicted_positives: Whether ``of_counts`` depends on the predicted positives alone.
         needs: The settings that the user must give.
         takes: The settings that the user may give.
     """
@@ -71,6 +72,7 @@ class Metric:
     percent: bool = False
     power: int = 1
     of_counts: Callable[[Any, Any, Any, Any], Any] | None = None
+    of_predicted_positives: bool = False
     needs: tuple[str, ...] = ()
     takes: tuple[str, ...] = ()
     threshold: float | None = None
@@ -276,6 +278,7 @@ METRICS = {
             "precision",
             per_row=_flagged,
             of_counts=lambda tp, fp, fn, tn: _ratio(tp, tp + fp),
+            of_predicted_positives=True,
             **_OF_COUNTS,
         ),
         Metric(

@@ -22,6 +22,7 @@ class Grid:
     leads: bool = False  # whether a page shows it above the picture
     failed_rows: Collection[int] = ()
     in_terminal: bool = True
+    terminal_rows: Collection[int] | None = None  # the few that a terminal shows of a long table
 
 
 @dataclass(frozen=True)

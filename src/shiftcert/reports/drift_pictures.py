@@ -1,12 +1,15 @@
 """The pictures in the reports of ``monitor`` and ``compare``."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from shiftcert.drift.comparison import Distance
-from shiftcert.drift.monitoring import Standing, Timeline
+from shiftcert.drift.timeline import Status, Timeline, Window
 from shiftcert.reports.pictures import (
     BLUE,
     MOST_BARS,
@@ -20,93 +23,140 @@ from shiftcert.reports.pictures import (
 )
 from shiftcert.reports.wording import MetricWords
 
+if TYPE_CHECKING:
+    from shiftcert.api.compare import Comparison
+    from shiftcert.api.monitor import Monitoring
+
 _CHARACTERS_ACROSS = 80
+_DARK = "0.15"
 
 
-def draw_timeline(found: Timeline, words: MetricWords) -> Figure:
-    """Each window's interval, estimate and measured value, with the requirement and its alarms."""
-    figure = Figure(figsize=(8.5, 4.2), layout="constrained")
-    ax, windows = figure.subplots(), found.windows
-    lower, upper, estimate, measured = (
-        np.array([getattr(window, name) for window in windows], dtype=np.float64)
-        for name in ("lower", "upper", "estimate", "measured")
-    )
-    edges, size = np.arange(len(windows) + 1) - 0.5, np.clip(250 / len(windows), 1.5, 5)
-    ax.use_sticky_edges = False
-    ax.stairs(
-        upper, edges, baseline=lower, fill=True, color=BLUE, alpha=0.2, lw=0, label="Interval"
-    )
-    ax.stairs(estimate, edges, baseline=None, color=BLUE, lw=1.6, label="Estimate, without labels")
+def draw_monitoring(result: "Monitoring") -> Figure:
+    """For each timeline: the windows' intervals, their labels, and the requirement's results."""
+    count = len(result.timelines)
+    figure = Figure(figsize=(8.5, 1.2 + 3 * count), layout="constrained")
+    axes = figure.subplots(count, sharex=True, squeeze=False)[:, 0]
+    for ax, timeline in zip(axes, result.timelines, strict=True):
+        _draw_intervals(ax, timeline.windows)
+        _draw_requirement(ax, timeline)
+        ax.set_ylabel(timeline.metric.title)
+        if timeline.metric.percent:
+            ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+            ax.yaxis.set_major_formatter(as_percent())
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.legend()
 
-    def mark(chosen: list[bool], heights: np.ndarray, label: str, **style: object) -> None:
-        if len(at := np.flatnonzero(chosen)):
-            ax.plot(at, heights[at], ls="", label=label, clip_on=False, **style)  # type: ignore[arg-type]
-
-    inside = [window.measured is not None and not window.outside for window in windows]
-    mark(inside, measured, "Measured", marker="o", color="0.15", ms=size)
-    outside = [window.outside for window in windows]
-    mark(outside, measured, "Measured, and outside", marker="X", color=VERMILION, ms=1.6 * size)
-    if found.required is not None:
-        draw_level(ax, found.required, "Required", color=VERMILION, ls="--")
-        ax.set_ylim(np.array(ax.get_ylim()) + np.ptp(ax.get_ylim()) * np.array([-0.03, 0.03]))
-        top = np.full(len(windows), 1.03)
-        style = {"transform": ax.get_xaxis_transform(), "color": VERMILION, "ms": 1.4 * size}
-        for standing, fill in ((Standing.CANNOT_TELL, "white"), (Standing.FAILING, VERMILION)):
-            chosen = [window.status is standing for window in windows]
-            mark(chosen, top, f"Alarm: {standing}", marker="v", mfc=fill, **style)
-
-    names = [short(str(window.window)) for window in windows]
+    names = [short(str(window.window)) for window in result.windows]
     room = max(2, min(12, _CHARACTERS_ACROSS // (2 + max(map(len, names)))))
     ticks = range(len(names) - 1, -1, -int(np.ceil(len(names) / room)))
-    ax.set_xticks(ticks, [names[at] for at in ticks], parse_math=False)
-    ax.set(xlim=(edges[0], edges[-1]), xlabel="Window", ylabel=words.metric.title)
-    if words.is_rate:
-        ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-        ax.yaxis.set_major_formatter(as_percent())
-    ax.spines[["top", "right"]].set_visible(False)
-    ax.legend()
+    axes[-1].set_xticks(ticks, [names[at] for at in ticks], parse_math=False)
+    axes[-1].set(xlim=(-0.5, len(names) - 0.5), xlabel="Window")
     legend_below(figure)
     return figure
 
 
-def draw_comparison(comparison: Distance, words: MetricWords) -> Figure:
+def _draw_intervals(ax: Axes, windows: Sequence[Window]) -> None:
+    """A bar for a window with sampled labels, and a band for one that rests on a radius."""
+    lower, upper, estimate, measured = (
+        np.array([getattr(window, name) for window in windows], dtype=np.float64)
+        for name in ("lower", "upper", "estimate", "measured")
+    )
+    size = _marker_size(windows)
+    ax.use_sticky_edges = False
+
+    sampled = np.array([window.n_sampled > 0 for window in windows])
+    if sampled.any():
+        at, label = np.flatnonzero(sampled), "Interval, from sampled labels"
+        ax.bar(at, (upper - lower)[at], 0.6, lower[at], color=BLUE, alpha=0.3, lw=0, label=label)
+        counts = {windows[t].n_sampled_labelled for t in at}
+        label = f"Estimate, from {min(counts):,} sampled labels"
+        if len(counts) > 1:
+            label = "Estimate, from sampled labels"
+        _mark(ax, sampled, estimate, label, marker="o", color=BLUE, ms=size)
+
+    assumed = np.array([window.radius is not None for window in windows])
+    if assumed.any():
+        edges = np.arange(len(windows) + 1) - 0.5
+        low, high, middle = (np.where(assumed, each, np.nan) for each in (lower, upper, estimate))
+        label = "Interval, at the hidden radius"
+        ax.stairs(high, edges, baseline=low, fill=True, color="0.5", alpha=0.25, lw=0, label=label)
+        ax.stairs(middle, edges, baseline=None, color="0.4", label="Estimate, without labels")
+
+    shown = np.array([window.n_labelled > window.n_sampled_labelled for window in windows])
+    outside = np.array([window.outside for window in windows])
+    _mark(ax, shown & ~outside, measured, "Measured", marker="D", color=_DARK, ms=0.8 * size)
+    _mark(
+        ax, outside, measured, "Measured, and outside", marker="X", color=VERMILION, ms=1.6 * size
+    )
+
+
+def _draw_requirement(ax: Axes, timeline: Timeline) -> None:
+    if timeline.required is None:
+        return
+    windows = timeline.windows
+    draw_level(ax, timeline.required, "Required", color=VERMILION, ls="--")
+    ax.set_ylim(np.array(ax.get_ylim()) + np.ptp(ax.get_ylim()) * np.array([-0.03, 0.03]))
+    above = np.full(len(windows), 1.03)
+    style = {"transform": ax.get_xaxis_transform(), "ms": 1.4 * _marker_size(windows)}
+    fills = {Status.CANNOT_TELL: "white", Status.LIKELY_FAILING: "0.7", Status.FAILING: VERMILION}
+    for status, fill in fills.items():
+        chosen = [window.status is status for window in windows]
+        _mark(
+            ax, chosen, above, status.capitalize(), marker="v", color=VERMILION, mfc=fill, **style
+        )
+    if timeline.alarm is not None:
+        ax.axvline(windows.index(timeline.alarm), color=_DARK, ls=":", label="The pager rings")
+
+
+def _marker_size(windows: Sequence[Window]) -> float:
+    return float(np.clip(250 / len(windows), 1.5, 5))
+
+
+def _mark(ax: Axes, chosen: Any, heights: np.ndarray, label: str, **style: Any) -> None:
+    at = np.flatnonzero(chosen)
+    if len(at):
+        ax.plot(at, heights[at], ls="", label=label, clip_on=False, **style)
+
+
+def draw_comparison(comparison: "Comparison", words: MetricWords) -> Figure:
     """Both files' outputs and, beside them, the radii that the source's certificate must exceed."""
-    certificate, radius = comparison.matching_certificate(), comparison.radius_at_least
+    certificate, radius = comparison.matching_certificate, comparison.radius_at_least
     figure = Figure(figsize=(8.5, 4.2), layout="constrained")
     axes = figure.subplots(1, 1 if certificate is None else 2, squeeze=False)[0]
-    (_draw_scores if comparison.source.digest.view == "scores" else _draw_classes)(
-        axes[0], comparison
-    )
+    if "class" in comparison.output_shares:
+        _draw_classes(axes[0], comparison.output_shares)
+    else:
+        _draw_scores(axes[0], comparison.output_shares)
     axes[0].spines[["top", "right"]].set_visible(False)
     if certificate is not None:
         ax = axes[1]
         draw_curves(ax, certificate, words, max(0.3, 1.3 * radius), "The source's certificate")
         if radius:
             ax.axvspan(0, radius, color="0.5", alpha=0.25, lw=0, label="Radii that are too small")
-        if target := comparison.target_certificate:
-            label = f"On the target: {words.value(target.estimate)}"
-            draw_level(ax, target.estimate, label, color=VERMILION)
+        if comparison.target_certificate is not None:
+            value = comparison.target_certificate.estimate
+            draw_level(ax, value, f"On the target: {words.value(value)}", color=VERMILION)
         legend_below(figure)
     axes[0].legend(frameon=False, fontsize="small")
     return figure
 
 
-def _draw_classes(ax: Axes, comparison: Distance) -> None:
-    old, new = np.array(comparison.class_shares())
+def _draw_classes(ax: Axes, shares: pl.DataFrame) -> None:
+    old, new = shares["source"].to_numpy(), shares["target"].to_numpy()
     shown = np.sort(np.argsort(-np.abs(new - old), kind="stable")[:MOST_BARS])
     heights = np.arange(len(shown))
     ax.barh(heights - 0.2, old[shown], height=0.4, color=BLUE, label="Source")
     ax.barh(heights + 0.2, new[shown], height=0.4, color=VERMILION, label="Target")
-    name_rows(ax, [comparison.alignment.classes[index] for index in shown])
+    name_rows(ax, shares["class"].gather(shown).to_list())
     title = "Predicted classes" if len(old) == len(shown) else "Predicted classes that moved most"
     ax.set(title=title, xlabel="Share of rows")
     ax.set_xlim(0, 1.3 * max(old[shown].max(), new[shown].max()))  # room for the legend
     ax.xaxis.set_major_formatter(as_percent())
 
 
-def _draw_scores(ax: Axes, comparison: Distance) -> None:
-    edges, (old, new) = comparison.score_shares()
-    ax.stairs(old, edges, color=BLUE, linewidth=1.5, label="Source")
-    ax.stairs(new, edges, color=VERMILION, linewidth=1.5, label="Target")
+def _draw_scores(ax: Axes, shares: pl.DataFrame) -> None:
+    edges = [*shares["low"], shares["high"][-1]]
+    ax.stairs(shares["source"].to_numpy(), edges, color=BLUE, linewidth=1.5, label="Source")
+    ax.stairs(shares["target"].to_numpy(), edges, color=VERMILION, linewidth=1.5, label="Target")
     ax.set(title="Scores", xlabel="Score", ylabel="Share of rows")
     ax.yaxis.set_major_formatter(as_percent())

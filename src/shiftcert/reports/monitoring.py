@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from statistics import median
 from typing import TYPE_CHECKING
 
-from shiftcert.drift.monitoring import HISTORY, Standing, Timeline, Window
-from shiftcert.reports.document import Document, Grid, Verdict
+from shiftcert.drift.timeline import HISTORY, Timeline, Window
+from shiftcert.reports.document import Document, Grid
+from shiftcert.reports.monitoring_verdict import radius_text, refutation, verdict
 from shiftcert.reports.radius import examples
 from shiftcert.reports.wording import (
-    RELATION,
     MetricWords,
     columns_used,
     counted,
@@ -20,179 +20,219 @@ from shiftcert.reports.wording import (
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_MOST_LISTED = 60
-_ALARMS = {Standing.CANNOT_TELL: "unsure", Standing.FAILING: "failing"}
+    from shiftcert.api.monitor import Monitoring
+
+_MOST_IN_REPORT, _MOST_IN_TERMINAL = 120, 6
 
 
-def describe_timeline(found: Timeline, source_file: str, target_file: str) -> Document:
-    """The latest window, what the labels say of the assumption, and every window's figures."""
-    words, windows, latest = MetricWords(found.definition), found.windows, found.latest
-    confidence = exact_percent(found.confidence)
+def describe_monitoring(result: "Monitoring") -> Document:
+    """The latest window, every window's figures, and the verdict of a gate or a pager."""
 
     def draw() -> "Figure":
-        from shiftcert.reports.drift_pictures import draw_timeline
+        from shiftcert.reports.drift_pictures import draw_monitoring
 
-        return draw_timeline(found, words)
+        return draw_monitoring(result)
 
-    rows, labels = sum(w.n for w in windows), sum(w.n_labelled for w in windows)
-    extent = f"{counted(rows, 'row')} in {counted(len(windows), 'window')}, {labels:,} labelled"
-    statement = (
-        f"In the latest window, {latest.window}, the {words.noun} is about "
-        f"{words.value(latest.estimate)}: at least {words.value(latest.lower, 'lower')} and at "
-        f"most {words.value(latest.upper, 'upper')}, if the hidden shift is within radius "
-        f"{_radius(latest.radius)}."
-    )
+    titles = list(dict.fromkeys(MetricWords(each.metric).noun for each in result.timelines))
+    subject = " and ".join(titles)
     return Document(
-        title=f"{words.title} by {found.cut}",
-        facts=[
-            ("Source", f"{source_file} ({counted(found.n_source, 'row')})"),
-            ("Columns", columns_used(found.columns["source"])),
-            ("Target", f"{target_file} ({extent})"),
-            ("Columns", columns_used(found.columns["target"])),
-            *threshold_facts([found.definition]),
-        ],
-        statement=" ".join(filter(None, [statement, _evidence(found)])),
-        verdict=None if found.required is None else _verdict(found, found.required, words),
-        plain=_assumed(found),
-        grids=[_windows(found, words), *_moves(found)],
-        assumptions=[
-            f"Each end of an interval holds with {confidence} confidence, for each window on its "
-            "own and not for all at once. It bounds the value that the window's labels will show.",
-            *([_assumed(found)] if found.required is None else []),
-            "Both files hold one model's outputs, on independent rows or clusters that played no "
-            "part in training it.",
-        ],
-        notes=found.notes,
+        title=f"{subject[0].upper()}{subject[1:]} by {result.window_name}",
+        facts=_facts(result),
+        statement=" ".join(filter(None, [_latest(result), _test_of_the_radius(result)])),
+        verdict=verdict(result),
+        grids=[*map(_windows, result.timelines), *_moves(result)],
+        assumptions=_assumptions(result),
+        notes=result.notes,
         draw=draw,
-        picture_caption=f"Each window's interval, at {confidence} confidence for each end and for "
-        "each window on its own. A window's labels play no part in its interval.",
-        method=[
+        picture_caption=f"Each window's interval, at {exact_percent(result.confidence)} confidence "
+        "for each end and for each window on its own.",
+        method=_method(result),
+    )
+
+
+def _has_sampled(result: "Monitoring") -> bool:
+    return any(window.n_sampled for window in result.windows)
+
+
+def _has_radius(result: "Monitoring") -> bool:
+    return any(window.radius is not None for window in result.windows)
+
+
+def _facts(result: "Monitoring") -> list[tuple[str, str]]:
+    windows, (source, target) = result.windows, result.sources
+    extent = f"{counted(sum(w.n for w in windows), 'row')} in {counted(len(windows), 'window')}"
+    extent += f", {sum(w.n_labelled for w in windows):,} labelled"
+    facts = [
+        ("Source", f"{source.name} ({counted(result.n_source, 'row')})"),
+        ("Columns", columns_used(result.columns["source"])),
+        ("Target", f"{target.name} ({extent})"),
+        ("Columns", columns_used(result.columns["target"])),
+        *threshold_facts(timeline.metric for timeline in result.timelines),
+    ]
+    if _has_radius(result):
+        facts.append(("Radius", _radius_in_words(result.radius)))
+    return facts
+
+
+def _radius_in_words(radius: float | str | None) -> str:
+    if not isinstance(radius, float):
+        return "the most that labels have needed; a heuristic, which fails at each new record"
+    if radius == 0:
+        return "0: all drift shows in the model's outputs or the segments"
+    share = examples(radius, "joint")["New data"]
+    return f"{radius:g}: beyond the drift that shows, up to {share} of rows of any new kind"
+
+
+def _latest(result: "Monitoring") -> str:
+    words, latest = MetricWords(result.metric), result.latest
+    if latest.n_sampled:
+        basis = f"by {counted(latest.n_sampled_labelled, 'sampled label')}"
+    elif latest.radius is None:
+        basis = "since none of its rows was sampled"
+    else:
+        basis = f"if the hidden shift is within radius {radius_text(latest.radius)}"
+    where = f"the latest window, {latest.window}," if result.ordered else f"window {latest.window},"
+    return (
+        f"In {where} the {words.noun} is about {words.value(latest.estimate)}: at least "
+        f"{words.value(latest.lower, 'lower')} and at most {words.value(latest.upper, 'upper')}, "
+        f"{basis}."
+    )
+
+
+def _test_of_the_radius(result: "Monitoring") -> str:
+    """What the labels say of the radius."""
+    main = result.timelines[0]
+    if not _has_radius(result):
+        return ""
+    if main.refuted:
+        return refutation(main)
+    if not any(window.n_labelled for window in main.windows):
+        return "No window has labels yet, so nothing has tested that."
+    tested = [window for window in main.windows if window.n_labelled and window.radius is not None]
+    if not tested:
+        return ""
+    inside = sum(not window.outside for window in tested)
+    held = f"{inside:,} of {counted(len(tested), 'labelled window')} lay inside their intervals"
+    if inside == len(tested) or result.radius == HISTORY:
+        return f"So far, {held}."
+    return f"So far, {held}; chance can explain the rest."
+
+
+def _assumptions(result: "Monitoring") -> list[str]:
+    assumptions = [
+        f"Each end of an interval holds with {exact_percent(result.confidence)} confidence, for "
+        "each window on its own. It bounds the value that all the window's labels would show."
+    ]
+    if _has_sampled(result):
+        assumptions.append(
+            "The sampled rows were drawn at random from their whole window, and their number was "
+            "fixed before any label was seen. The rows may be related, and may drift in any way."
+        )
+    if _has_radius(result):
+        assumptions.append(
+            "A window without sampled rows is within the hidden radius of the source. Both files "
+            "hold one model's outputs, on independent rows or clusters that did not train it."
+        )
+    if result.fail_on == "failing":
+        assumptions.append(
+            "The pager's chance of a false alarm covers later runs too, if they keep these "
+            "windows and add new ones after them."
+        )
+    return assumptions
+
+
+def _method(result: "Monitoring") -> list[str]:
+    method = []
+    if _has_sampled(result):
+        method.append(
+            "A sampled window's interval inverts the hypergeometric test, or for a soft loss the "
+            "Kullback–Leibler bound. A missing label counts as the worst case for each end."
+        )
+    if _has_radius(result):
+        method.append(
             "The source is reweighted to each window's scores, predictions and segments. The "
             "hidden radius is the Hellinger distance that then remains between the two."
-        ],
-    )
+        )
+    return method
 
 
-def _radius(radius: float) -> str:
-    """As the user wrote it; one that labels needed is rounded up, so that it can be passed on."""
-    return f"{radius:g}" if radius == round(radius, 6) else rounded(radius, 3, "upper")
-
-
-def _assumed(found: Timeline) -> str:
-    radius = found.latest.radius
-    allows = "assumes that all drift shows in the model's outputs or the segments"
-    if radius:
-        share = examples(radius, "joint")["New data"]
-        allows = f"allows, beyond the drift that shows, up to {share} of rows of any new kind"
-    if found.radius != HISTORY:
-        return f"Hidden radius {radius:g} {allows}."
-    return (
-        f"Hidden radius {_radius(radius)} {allows}. It is the largest that an earlier window's "
-        "labels needed: a heuristic, which fails at each new record."
-    )
-
-
-def _evidence(found: Timeline) -> str:
-    """What the labels say of the radius."""
-    labelled = [window for window in found.windows if window.measured is not None]
-    if not labelled:
-        return "No window has labels yet, so nothing has tested that."
-    inside = sum(not window.outside for window in labelled)
-    held = f"{inside:,} of {counted(len(labelled), 'labelled window')} lay inside their intervals"
-    if inside == len(labelled) or found.radius == HISTORY:
-        return f"So far, {held}."
-    if not found.refuted:
-        return f"So far, {held}; chance can explain the rest."
-    worst = max(labelled, key=lambda window: window.needed_radius or 0)
-    return (
-        f"The labels have refuted radius {found.radius:g}: {held}, and window {worst.window} "
-        f"needed {_radius(worst.needed_radius or 0)}. Do not rely on these intervals; "
-        "use a larger `radius=`, or `radius=history`."
-    )
-
-
-def _verdict(found: Timeline, required: float, words: MetricWords) -> Verdict:
-    latest, status = found.latest, found.latest.status
-    side = "lower" if found.definition.higher_is_better else "upper"
-    claim = f"{RELATION[side]} {words.given(required)}"
-    at = f"at hidden radius {_radius(found.gate_radius)}"
-    details = [_evidence(found)] if found.refuted and found.radius != HISTORY else []
-    if latest.measured is not None and latest.n_labelled == latest.n:
-        reason = f"is {words.value(latest.measured)} by its labels, and must be {claim}"
-    elif found.settled:
-        reason = f"is {'' if found.passed else 'not '}{claim}, whatever its other labels will be"
-    else:
-        reason = {
-            Standing.CERTIFIED: f"is {claim}, {at}",
-            Standing.CANNOT_TELL: f"may or may not be {claim}, {at}",
-            Standing.FAILING: f"is not {claim}, {at}",
-        }[status or Standing.CANNOT_TELL]
-        details.append(_tipping(found))
-    moves = (
-        f"{move.column} {move.value} ({_share(move.latest)} of rows, was {_share(move.source)})"
-        for move in found.moved
-    )
-    details += [f"Moved most: {'; '.join(moves)}."] * bool(found.moved)
-    reason = f"in window {latest.window}, the {words.noun} {reason}."
-    passed = None if status is Standing.CANNOT_TELL else found.passed
-    return Verdict(str(status).upper(), reason, passed, details)
-
-
-def _tipping(found: Timeline) -> str:
-    if found.tipping_radius is None:
-        return "The answer is open even without hidden shift; labels or more rows would settle it."
-    radius = rounded(found.tipping_radius, 3, "lower")
-    share = examples(float(radius), "joint")["New data"]
-    verb = "is" if found.status_at_zero is found.latest.status else "would be"
-    return (
-        f"It {verb} {found.status_at_zero} up to a hidden radius of {radius}, as if {share} of "
-        "rows were of a new kind; more leaves the answer open."
-    )
-
-
-def _share(share: float) -> str:
-    return rounded(share, 1, percent=True)
-
-
-def _windows(found: Timeline, words: MetricWords) -> Grid:
-    windows: Sequence[Window] = found.windows
+def _windows(timeline: Timeline) -> Grid:
+    words = MetricWords(timeline.metric)
+    listed = _most_telling(timeline, timeline.windows, _MOST_IN_REPORT)
+    windows = [timeline.windows[at] for at in listed]
     # One decimal keeps the table within 80 columns, unless the intervals are too narrow for it.
     coarse = words.is_rate and median(w.upper - w.lower for w in windows) > 0.02
+    radii_differ = len({w.radius for w in windows} - {None}) > 1
 
-    def value(number: float | None, side: str | None = None) -> str:
-        if number is None:
-            return ""
+    def value(number: float, side: str | None = None) -> str:
         return rounded(number, 1, side, percent=True) if coarse else words.value(number, side)
 
     def cells(w: Window) -> dict[str, str]:
-        needed = "" if w.needed_radius is None else _radius(w.needed_radius)
-        return {
+        row = {
             "Window": str(w.window),
             "Rows": f"{w.n:,}",
+            "Sampled": f"{w.n_sampled_labelled:,}" if w.n_sampled else "",
             "Estimate": value(w.estimate),
             "Interval": f"{value(w.lower, 'lower').removesuffix('%')}-{value(w.upper, 'upper')}",
-            "Radius": _radius(w.radius) if found.radius == HISTORY else "",
-            "Measured": "~" * (0 < w.n_labelled < w.n) + value(w.measured),
-            "Needed": "*" * w.outside + needed,
-            "Alarm": _ALARMS.get(w.status, "") if w.status else "",
+            "Radius": radius_text(w.radius) if radii_differ and w.radius is not None else "",
+            "Measured": "",
+            "Uncapped": value(w.uncapped) if w.uncapped is not None and w.n_labelled else "",
+            "Needed": "",
+            "Result": str(w.status or ""),
         }
+        if w.measured is not None and w.n_labelled > w.n_sampled_labelled:
+            row["Measured"] = value(w.measured) if w.n_labelled == w.n else f"~{value(w.measured)}"
+        if w.needed_radius is not None and w.radius is not None:
+            needed = radius_text(w.needed_radius)
+            row["Needed"] = f"*{needed}" if w.outside else needed
+        if timeline.required is not None:  # The result needs their room.
+            row["Radius"] = row["Needed"] = ""
+        return row
 
-    captions = []
-    if len(windows) > _MOST_LISTED:
-        captions.append(f"The latest {_MOST_LISTED} of {len(windows):,}; the JSON has them all.")
-        windows = windows[-_MOST_LISTED:]
-    if any(w.n_labelled for w in windows):
-        captions.append("Needed: the hidden radius that the labels show; * is more than assumed.")
-    if any(0 < w.n_labelled < w.n for w in windows):
-        captions.append("~ is of the labelled rows only, and is held against their own interval.")
     rows = [cells(window) for window in windows]
     headers = [header for header in rows[0] if any(row[header] for row in rows)]
-    table = [[row[header] for header in headers] for row in rows]
-    return Grid("Windows", headers, table, " ".join(captions), text_columns=[0])
+    captions = []
+    if len(windows) < len(timeline.windows):
+        captions.append(f"The JSON has all {len(timeline.windows):,} windows.")
+    if "Needed" in headers:
+        captions.append("Needed: the hidden radius that the labels show; * is more than assumed.")
+    if any(row["Measured"].startswith("~") for row in rows):
+        captions.append("~ is of the labelled rows only.")
+    return Grid(
+        words.title,
+        headers,
+        [[row[header] for header in headers] for row in rows],
+        " ".join(captions),
+        text_columns=[at for at, header in enumerate(headers) if header in ("Window", "Result")],
+        failed_rows=[at for at, w in enumerate(windows) if w.status and not w.status.passes],
+        terminal_rows=_most_telling(timeline, windows, _MOST_IN_TERMINAL),
+    )
 
 
-def _moves(found: Timeline) -> list[Grid]:
-    rows = [[m.column, m.value, _share(m.source), _share(m.latest)] for m in found.moved]
-    headers = ["Column", "Value", "Source", "Latest window"]
-    shown = rows and found.required is None  # a verdict lists them
-    return [Grid("Shares that moved most", headers, rows, text_columns=[0, 1])] if shown else []
+def _most_telling(timeline: Timeline, windows: Sequence[Window], count: int) -> list[int]:
+    """The positions of the windows that fare worst, and then of the latest."""
+
+    def importance(at: int) -> tuple[bool, int, int]:
+        window = windows[at]
+        if window.status is None:
+            trouble = int(window.outside and timeline.required is None)
+        else:
+            trouble = 0 if window.status.passes else window.status.severity
+        return window in (timeline.worst, timeline.alarm, windows[-1]), trouble, at
+
+    return sorted(sorted(range(len(windows)), key=importance)[-count:])
+
+
+def _moves(result: "Monitoring") -> list[Grid]:
+    rows = [
+        [
+            move.column,
+            move.value,
+            *(rounded(s, 1, percent=True) for s in (move.source, move.latest)),
+        ]
+        for move in result.moved
+    ]
+    if not rows:
+        return []
+    headers = ["Column", "Value", "Source", f"Window {result.latest.window}"]
+    return [Grid("Shares that moved most", headers, rows, text_columns=[0, 1], in_terminal=False)]

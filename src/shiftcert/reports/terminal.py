@@ -34,6 +34,8 @@ def render_text(document: Document, spell: Callable[[str], str] = str) -> str:
             console.print()
             console.print(_plain(grid.title, "bold"))
             console.print(_table(grid))
+            if grid.terminal_rows is not None and len(grid.terminal_rows) < len(grid.rows):
+                console.print(_plain(f"The report has all {len(grid.rows):,} rows.", "dim"))
             if grid.caption:
                 console.print(_plain(spell(grid.caption), "dim"))
         for title, items in (("What follows", document.conclusions), ("Notes", document.notes)):
@@ -73,5 +75,7 @@ def _table(grid: Grid) -> Table:
             overflow="fold",
         )
     for index, row in enumerate(grid.rows):
+        if grid.terminal_rows is not None and index not in grid.terminal_rows:
+            continue
         table.add_row(*map(_plain, row), style="red" if index in grid.failed_rows else "")
     return table

@@ -10,7 +10,8 @@ from scipy.special import expit, logit, rel_entr
 from scipy.stats import binom
 from sklearn import metrics
 
-from shiftcert import InputError, Radius, monitor
+from shiftcert import InputError, monitor
+from shiftcert.radii import Radius
 
 
 def draw(n, seed, *, centre=0.0, flipped=0.0):
@@ -47,7 +48,7 @@ def test_one_stratum_gives_chernoffs_bound_and_then_the_binomial_quantile():
         ({"metric": "accuracy"}, lambda y, said, _: metrics.accuracy_score(y, said)),
         ({"threshold": 0.8}, lambda y, _, score: metrics.zero_one_loss(y, score >= 0.8)),
         ({"metric": "precision"}, lambda y, said, _: metrics.precision_score(y, said)),
-        ({"require": "recall>=0.5"}, lambda y, said, _: metrics.recall_score(y, said)),
+        ({"metric": "recall"}, lambda y, said, _: metrics.recall_score(y, said)),
         ({"metric": "f1"}, lambda y, said, _: metrics.f1_score(y, said)),
         ({"metric": "fpr"}, lambda y, said, _: 1 - metrics.recall_score(y, said, pos_label=0)),
         ({"metric": "brier"}, lambda y, _, score: metrics.brier_score_loss(y, score)),
@@ -120,10 +121,9 @@ def test_the_form_and_order_of_the_rows_change_nothing():
 
 def test_the_needed_radius_is_the_least_that_holds_the_measured_value():
     target = draw(2000, 2, flipped=0.3)
-    found = monitor(SOURCE, target, rows=2000)
+    found = monitor(SOURCE, target, rows=2000, radius=0)
     needed = found.latest.needed_radius
     assert found.refuted
-    assert "refuted radius 0" in " ".join(repr(found).split())
     enough, short = (monitor(SOURCE, target, rows=2000, radius=r) for r in (needed, needed - 1e-4))
     assert short.latest.upper < found.latest.measured <= enough.latest.upper
     assert (enough.refuted, short.refuted) == (False, True)
@@ -131,16 +131,16 @@ def test_the_needed_radius_is_the_least_that_holds_the_measured_value():
 
 def test_one_narrow_miss_among_many_windows_refutes_nothing():
     source = hard(1000, 10_000)
-    just_outside = round(monitor(source, hard(0, 500), rows=500).latest.upper * 500) + 1
+    just_outside = round(monitor(source, hard(50, 500), rows=500).latest.upper * 500) + 1
     target = pl.concat([hard(50, 500)] * 40 + [hard(just_outside, 500)])
-    found = monitor(source, target, rows=500)
+    found = monitor(source, target, rows=500, radius=0)
     assert (found.latest.outside, found.refuted) == (True, False)
 
 
-def test_history_uses_only_earlier_labels():
+def test_the_default_radius_is_what_earlier_labels_needed():
     parts = [draw(1000, seed, flipped=share) for seed, share in enumerate([0, 0.3, 0.2, 0.5, 0.9])]
     parts[-1] = parts[-1].with_columns(label=pl.lit(None, pl.Int64))
-    windows = monitor(SOURCE, pl.concat(parts), rows=1000, radius="history").windows
+    windows = monitor(SOURCE, pl.concat(parts), rows=1000).windows
     needed = [window.needed_radius for window in windows]
     assert 0 == needed[0] < needed[2] < needed[1] < needed[3]
     assert [window.radius for window in windows] == [0, 0, needed[1], needed[1], needed[3]]
@@ -164,45 +164,12 @@ def test_rows_unlike_the_sources_count_as_the_worst_case(novelty):
     found = monitor(source, mixed, rows=2000, segment="site", threshold=0.3)
     assert found.latest.unfamiliar == 0.25
     assert found.latest.upper - found.latest.lower > 0.25
-    assert any("25%" in note for note in found.notes)
-
-
-@pytest.mark.parametrize(
-    ("required", "status"), [(0.2, "certified"), (0.1, "cannot tell"), (0.04, "certainly failing")]
-)
-@pytest.mark.parametrize("metric", ["error", "accuracy"])
-def test_the_gate_and_the_radius_that_would_change_it(metric, required, status):
-    def gate(radius):
-        value = required if metric == "error" else 1 - required
-        target = hard(0, 2000).drop("label")
-        return monitor(
-            hard(500, 5000), target, rows=2000, metric=metric, require=value, radius=radius
-        )
-
-    found = gate(0)
-    assert (found.latest.status, found.passed) == (status, status == "certified")
-    if status == "cannot tell":
-        assert found.tipping_radius is None
-    else:
-        assert gate(found.tipping_radius).latest.status == status
-        assert gate(found.tipping_radius + 0.002).latest.status == "cannot tell"
-
-
-def test_labels_overrule_the_interval_and_a_refuted_radius_passes_nothing():
-    source, unlabelled = hard(500, 5000), hard(0, 1000).with_columns(label=pl.lit(None, pl.Int64))
-    target = pl.concat([hard(300, 1000), unlabelled])
-    found = monitor(source, target, rows=1000, require=0.2)
-    assert all(window.upper < 0.2 for window in found.windows)
-    assert [window.status for window in found.windows] == ["certainly failing", "cannot tell"]
-    assert monitor(source, target, rows=1000, require=0.4).passed
-    assert monitor(source, hard(100, 1000), rows=1000, require=0.1).passed
 
 
 @pytest.mark.parametrize(
     ("cells", "options", "names"),
     [
         ([10, 9, 10], {}, [9, 10]),
-        (["week 10", "week 9", "week 10"], {}, ["week 9", "week 10"]),
         (["Q4 2023", "Q1 2024", "Q1 2024"], {}, ["Q4 2023", "Q1 2024"]),
         (
             ["2024-01-02 08:00", "2024-01-01 23:59", "2024-01-02 09:00"],
@@ -227,28 +194,43 @@ def test_the_last_rows_are_a_window_too_and_the_result_shows_itself():
     windows = json.loads(json.dumps(found.to_dict(), allow_nan=False))["windows"]
     assert [(window["window"], window["n"]) for window in windows] == [(1, 900), (2, 900), (3, 200)]
     assert "<img" in found._repr_html_()
-    assert "prediction 'prediction'" in repr(found)
+    assert found.to_frame()["n"].to_list() == [900, 900, 200]
+    with pytest.raises(TypeError):
+        bool(found)
 
 
 @pytest.mark.parametrize(
-    ("target", "options", "cause"),
+    ("target", "options", "option"),
     [
-        (TARGET, {"rows": None}, "either `window=` or `rows=`"),
-        (TARGET, {"rows": 0.5}, "whole number"),
-        (TARGET, {"period": "week"}, "column of dates"),
-        (TARGET.with_columns(day=1), {"rows": None, "window": "day", "period": "day"}, "holds 1"),
-        (TARGET.with_columns(day=np.nan), {"rows": None, "window": "day"}, "no window"),
-        (draw(10_001, 0), {"rows": 1}, "10,000 windows"),
-        (TARGET, {"metric": "auc"}, "must be one of"),
-        (TARGET, {"require": ["recall>=0.5", "fpr<=0.1"]}, "one `metric=`"),
-        (TARGET, {"require": 15}, "write 15% as 0.15"),
-        (TARGET, {"radius": "past"}, "history"),
-        (TARGET, {"radius": 2}, "radius"),
-        (TARGET, {"radius": Radius(0.1, "label")}, "scope"),
-        (TARGET, {"segment": "site"}, "site"),
-        (TARGET.drop("prediction"), {}, "`threshold=`"),
+        (TARGET, {"rows": None}, "window"),
+        (TARGET, {"rows": 0.5}, "rows"),
+        (TARGET, {"period": "week"}, "period"),
+        (
+            TARGET.with_columns(day=1),
+            {"rows": None, "window": "day", "period": "day"},
+            "date_format",
+        ),
+        (draw(10_001, 0), {"rows": 1}, "rows"),
+        (TARGET, {"require": 15, "radius": 0}, "require"),
+        (TARGET, {"radius": "past"}, "radius"),
+        (TARGET, {"segment": "site"}, "segment"),
+        (TARGET.drop("prediction"), {}, "threshold"),
+        (TARGET, {"last": 2}, "require"),
+        (TARGET, {"fail_on": "failing"}, "require"),
+        (TARGET, {"last": 0, "require": 0.5, "radius": 0}, "last"),
+        (TARGET, {"sampled": "label", "weight": "score"}, "weight"),
+        (TARGET, {"require": 0.5, "radius": "history", "fail_on": "failing"}, "radius"),
     ],
 )
-def test_bad_input(target, options, cause):
-    with pytest.raises(InputError, match=cause):
+def test_bad_input(target, options, option):
+    with pytest.raises(InputError) as refusal:
         monitor(SOURCE, target, **{"rows": 1000} | options)
+    assert refusal.value.option == option
+
+
+@pytest.mark.parametrize(
+    "options", [{"metric": "auc"}, {"radius": 2}, {"radius": Radius(0.1, "label")}]
+)
+def test_what_cannot_be_monitored(options):
+    with pytest.raises(InputError):
+        monitor(SOURCE, TARGET, rows=1000, **options)

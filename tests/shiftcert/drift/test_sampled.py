@@ -10,7 +10,7 @@ from scipy.stats import chi2, hypergeom
 
 from shiftcert.drift.pager import accumulated_alarms
 from shiftcert.drift.sampled import Draw, critical_value, largest_count, stratifying_helps
-from shiftcert.sample.metrics import METRICS
+from shiftcert.evaluation.metrics import METRICS
 
 
 def draw(metric, rows, drawn, losses, *, missing=(0, 0), stratified=True):
