@@ -21,7 +21,11 @@ def cases(factor: int) -> Iterator[Case]:
         source, target = Path(folder, "source.parquet"), Path(folder, "target.parquet")
         _write(source, [_scores(0).head(100_000)])
         _write(target, map(_scores, range(1, 11)))
-        for options in (["--radius", "history"], ["--metric", "f1", "--segment", "region"]):
+        for options in (
+            ["--radius", "history"],
+            ["--metric", "f1", "--segment", "region"],
+            ["--sampled", "sampled"],
+        ):
             yield Case(
                 f"monitor {' '.join(options)}, {10 * BLOCK_ROWS:,} rows in {_WINDOWS:,} windows",
                 [*COMMAND, "monitor", source, target, "--window", "day", *options],
@@ -67,6 +71,7 @@ def _scores(index: int) -> pl.DataFrame:
     labels = rng.random(BLOCK_ROWS) < scores + day / _WINDOWS / 20
     regions = pl.Series(["north", "south", "east", "west"]).gather(rng.integers(4, size=len(day)))
     columns = {"label": labels.astype(np.int8), "score": scores, "region": regions}
+    columns["sampled"] = rng.random(BLOCK_ROWS) < 0.03
     return pl.DataFrame({"day": pl.Series(day + 18_000).cast(pl.Date), **columns})
 
 
