@@ -6,7 +6,8 @@ from scipy.integrate import quad
 from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
-from shiftcert import InputError, Radius, certify, radii
+from shiftcert import InputError, certify, radii
+from shiftcert.radii import Radius
 
 
 def by_definition(p, q):

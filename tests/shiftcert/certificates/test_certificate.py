@@ -80,7 +80,7 @@ def test_more_data_cuts_only_the_sampling_cost():
 
 
 def test_to_dict_is_json():
-    cert = make(metric="accuracy", confidence=0.9)
+    cert = make(metric="accuracy", confidence=0.9, threshold=0.5)
     assert json.loads(json.dumps(cert.to_dict([0.1]), allow_nan=False)) == {
         "schema": 1,
         "metric": "accuracy",
@@ -92,6 +92,7 @@ def test_to_dict_is_json():
         "radius_scope": "joint",
         "bounds": [{"radius": 0.1, "lower": cert.lower(0.1), "upper": cert.upper(0.1)}],
         "notes": [],
+        "threshold": 0.5,
     }
 
 

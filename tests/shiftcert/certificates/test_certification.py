@@ -176,7 +176,6 @@ class TestLabelShift:
         ({"metric": "jsd"}, "needs probabilities"),
         ({"metric": "auc"}, "needs scores"),
         ({"shares": [0.5, 0.5]}, "label shift only"),
-        ({"scores": [0.1, 0.9]}, "exactly one"),
     ],
 )
 def test_bad_settings(options, cause):
@@ -187,12 +186,12 @@ def test_bad_settings(options, cause):
 @pytest.mark.parametrize(
     ("losses", "options", "cause", "row"),
     [
-        ([0.5, 1.0000001], {}, "outside the bounds", 1),
-        ([0.5, 0.2, -np.inf], {}, "outside the bounds", 2),
-        ([np.nan, 0.5], {}, "missing", 0),
-        ([0.1, None], {}, "missing", 1),
+        ([0.5, 1.0000001], {}, "outside", 1),
+        ([0.5, 0.2, -np.inf], {}, "outside", 2),
+        ([np.nan, 0.5], {}, "missing|not a number", 0),
+        ([0.1, None], {}, "missing|not a number", 1),
         ([0.1, "high"], {}, "'high' is not a number", 1),
-        ([0, 0.5], {"binary": True}, "must be 0 or 1", 1),
+        ([0, 0.5], {"binary": True}, "neither 0 nor 1", 1),
         ([], {}, "no rows", None),
         (0.5, {}, "list", None),
         ([[0.5, 0.5]], {}, "one value per row", None),

@@ -238,8 +238,9 @@ class TestNormal:
         ids=["few clusters", "no spread"],
     )
     def test_it_is_refused_where_it_would_mislead(self, table, change):
+        rows = table.with_columns(**change)
         with pytest.raises(shiftcert.InputError) as raised:
-            shiftcert.certify_table(table.with_columns(**change), cluster="day", method="normal")
+            shiftcert.certify_table(rows, label="label", cluster="day", method="normal")
         assert raised.value.option == "method"
 
     def test_it_is_offered_only_where_sampling_error_alone_fails_a_clustered_gate(self, table):
@@ -249,7 +250,7 @@ class TestNormal:
                 shiftcert.certify_table(table, require=require, **options)
             )
 
-        error = shiftcert.certify_table(table).certificate.estimate
+        error = shiftcert.certify_table(table, threshold=0.5).certificate.estimate
         assert offers(error + 0.001, "day")
         assert not offers(error - 0.001, "day")
         assert not offers(error + 0.001, False)

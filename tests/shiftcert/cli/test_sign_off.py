@@ -195,7 +195,7 @@ def test_the_naive_baseline_is_the_constant_model(rows, metric):
         (("--method", "gramian", "--cluster", "user"), "--method sharp"),
         (("--metric", "auc", "--threshold", 0.3), "--threshold serves"),
         (("--metric", "precision", "--prevalence", 0.3, 0.1), "lower first"),
-        (("--threshold", 50), "cannot be 50"),
+        (("--threshold", 50), "--threshold 50"),
         (("--metric", "mae"), "--cap"),
         (("--shift", "mix"), "--segment"),
         (("--segment", "age"), "--shift mix"),
@@ -223,7 +223,7 @@ def test_a_score_must_be_high_and_within_its_bounds(command, save):
     file = save("grade\n" + "7\n9\n" * 200)
     gate = ("certify", file, "--metric", "score", "--value", "grade", "--radius", 0)
     assert [command(*gate, "--bounds", 1, 10, "--require", x).status for x in (7.5, 8.5)] == [0, 1]
-    assert command(*gate, "--bounds", 1, 8).refuses("9.0", "--bounds")
+    assert command(*gate, "--bounds", 1, 8).refuses("line 3", "--bounds")
 
 
 def test_regression(command, save):
@@ -276,7 +276,7 @@ def test_each_group_is_certified_with_its_weights_and_clusters(command, rows, fi
     for group in result.json["groups"]:
         own = rows.filter(pl.col("age") == int(group["group"]))
         sampling = {"weights": own["w"], "clusters": own["user"], "confidence": 1 - 0.01 / 3}
-        expected = shiftcert.certify(own["label"], scores=own["score"], **sampling)
+        expected = shiftcert.certify(own["label"], scores=own["score"], score_of=1, **sampling)
         assert group["bounds"][3]["upper"] == pytest.approx(expected.upper(0.1))
 
 

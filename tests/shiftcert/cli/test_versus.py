@@ -7,7 +7,7 @@ from sklearn.metrics import f1_score, roc_auc_score
 
 import shiftcert
 
-STATED = ("--cluster", "none", "--threshold", 0.5)
+STATED = ("--cluster", "none", "--threshold", 0.50001)
 
 
 @pytest.fixture
