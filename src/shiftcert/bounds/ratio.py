@@ -5,9 +5,8 @@ cluster of one. The proof is under "Weights and clusters" in docs/guarantees.md.
 """
 
 import numpy as np
+import scipy  # It loads the solvers on first use, and plain rows never need them.
 from numpy.typing import NDArray
-from scipy.optimize import brentq
-from scipy.special import stdtrit
 
 from shiftcert.bounds.weighted import merged
 
@@ -43,7 +42,9 @@ def betting(means: Array, sizes: Array, delta: float, copies: float = 1) -> floa
 
     if not surplus(_ALMOST_ONE) > 0:
         return 1.0
-    return min(1.0, brentq(surplus, 0, _ALMOST_ONE, xtol=_TOLERANCE) + 2 * _TOLERANCE)
+    return min(
+        1.0, scipy.optimize.brentq(surplus, 0, _ALMOST_ONE, xtol=_TOLERANCE) + 2 * _TOLERANCE
+    )
 
 
 def _best_log_wealth(gains: Array, counts: Array) -> float:
@@ -56,7 +57,7 @@ def _best_log_wealth(gains: Array, counts: Array) -> float:
         return 0.0
     bet = _ALMOST_ONE
     if slope(bet) < 0:
-        bet = brentq(slope, 0, bet, xtol=1e-8, disp=False)
+        bet = scipy.optimize.brentq(slope, 0, bet, xtol=1e-8, disp=False)
     return float(counts @ np.log1p(bet * gains))
 
 
@@ -70,4 +71,6 @@ def normal(means: Array, sizes: Array, delta: float, copies: float = 1) -> float
     estimate = shares @ means
     clusters = len(sizes) * copies
     variance = clusters / (clusters - 1) * np.sum((shares * (means - estimate)) ** 2) / copies
-    return min(1.0, float(estimate - stdtrit(clusters - 1, delta) * np.sqrt(variance)))
+    return min(
+        1.0, float(estimate - scipy.special.stdtrit(clusters - 1, delta) * np.sqrt(variance))
+    )

@@ -8,7 +8,9 @@ import click
 
 
 @click.command(short_help="Print an example file of predictions.")
-@click.argument("name", type=click.Choice(["digits", "source", "target", "sampled"]), default="digits")
+@click.argument(
+    "name", type=click.Choice(["digits", "source", "target", "sampled"]), default="digits"
+)
 def example(name: str) -> None:
     """Print a CSV file of predictions, to try the other commands on.
 

@@ -57,13 +57,16 @@ def draw_thresholds(search: ThresholdSearch) -> Figure:
     rows = -(-len(metrics) // 2)
     figure = Figure(figsize=(8.5, 0.8 + 3 * rows), layout="constrained")
     found = [limit.threshold for limit in search.limits if limit.threshold is not None]
-    ends = search.scores[0], search.scores[-1]
-    some = np.searchsorted(search.scores, np.linspace(*ends, _THRESHOLDS_DRAWN))
-    thresholds = np.union1d(search.scores[some], found)
+    steps = np.linspace(search.scores[0], search.scores[-1], _THRESHOLDS_DRAWN)
+    thresholds = np.union1d(search.scores[np.searchsorted(search.scores, steps)], found)
     label = "Approximate bound" if search.plan.approximate else "Bound"
     for place, metric in enumerate(metrics, start=1):
         ax = figure.add_subplot(rows, 2, place)
-        bounds = [search.bound(metric, threshold) for threshold in thresholds]
+        bounds = np.array([search.bound(metric, threshold) for threshold in thresholds])
+        if metric.depends_on_prevalence:  # Its bound holds only where the recall is met.
+            ends = [each.threshold for each in search.limits if each.is_upper]
+            highest = min(-np.inf if end is None else end for end in ends)
+            bounds[thresholds > highest] = np.nan
         measured = [search.measured(metric, threshold) for threshold in thresholds]
         ax.plot(thresholds, bounds, color=BLUE, label=f"{label} at radius {search.radius:g}")
         ax.plot(thresholds, measured, color="0.2", linestyle=":", label="Measured")
@@ -71,7 +74,7 @@ def draw_thresholds(search: ThresholdSearch) -> Figure:
             if limit.metric == metric:
                 ax.axhline(limit.value, color=VERMILION, linewidth=1.2, label="Required")
         if search.range is not None:
-            ax.axvspan(*search.range, color=GREEN, alpha=0.3, label="Meets all requirements")
+            ax.axvspan(*search.range, color=GREEN, alpha=0.35, lw=3, label="Meets all requirements")
         title = metric.title if len(search.groups) == 1 else f"{metric.title} in the worst group"
         ax.set_title(title, fontsize="medium")
         ax.set(xlabel="Threshold", ylabel=metric.title, ylim=(-0.02, 1.02))
