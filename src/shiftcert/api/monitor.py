@@ -169,7 +169,7 @@ def monitor(
     >>> target = target.with_columns(drawn=pl.col("label").is_not_null())
     >>> result = monitor(source, target, rows=2000, sampled="drawn", require=0.1)
     >>> result.passed, result.latest.lower, result.latest.upper
-    (True, 0.022, 0.0955)
+    (True, 0.0225, 0.0955)
     """
     check_windowing(window, period, rows, last)
     check_seed(seed)

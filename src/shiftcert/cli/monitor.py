@@ -9,6 +9,7 @@ from shiftcert.cli import options
 from shiftcert.cli.options import option
 from shiftcert.cli.output import Output
 from shiftcert.cli.terms import Rejected
+from shiftcert.errors import InputError
 from shiftcert.evaluation.metrics import METRICS
 
 _WINDOWS = [
@@ -84,6 +85,8 @@ def monitor(source: str, target: str, **keywords: Any) -> None:
     A few hundred labels that were drawn at random (--sampled) bound a window under any drift.
     Without them, drift that shows in the outputs is corrected for, and --radius covers the rest.
     """
+    if source == target == "-":
+        raise InputError("only one of SOURCE and TARGET can be standard input")
     output = Output.taken_from(keywords, [source, target])
     result = shiftcert.monitor(source, target, **options.given(keywords))
     output.show(result)

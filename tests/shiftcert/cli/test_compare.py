@@ -46,7 +46,7 @@ def test_no_drift_is_not_claimed(command, source):
 
 
 def test_an_auc_gets_a_radius_of_its_own_kind(command, save):
-    labelled = save("label,score\n" + "0,-3\n1,4\n" * 20, "labelled.csv")
+    labelled = save("label,score\n" + "0,-3\n1,4\n0,4\n" * 20, "labelled.csv")
     unlabelled = save("score\n" + "-3\n4\n" * 20, "unlabelled.csv")
     options = ("--metric", "auc", "--json", "--report", "out.html")
     assert command("compare", labelled, labelled, *options).json["radius_scope"] == "per-class"
@@ -78,7 +78,7 @@ def test_a_threshold_other_than_a_half_is_not_drift(command, save):
 
 
 def test_columns_for_opposite_classes_are_refused(command, save):
-    source = save("label,prob_spam\n" + "ham,0.1\nspam,0.8\n" * 50, "source.csv")
+    source = save("label,prob_spam\n" + "ham,0.1\nspam,0.8\nham,0.8\n" * 50, "source.csv")
     target = save("prob_ham\n" + "0.9\n0.2\n" * 50, "target.csv")
     assert command("compare", source, target).refuses("'spam'", "'ham'")
 
@@ -114,7 +114,7 @@ def test_scores_count_beside_a_prediction_column(command, save):
 
 
 def test_a_target_with_some_labels_is_compared_without_them(command, source, save):
-    target = save("label,prediction\n" + "cat,cat\n,dog\n" * 100)
+    target = save("label,prediction\n" + "cat,cat\n,dog\ncat,dog\n,dog\n" * 50)
     result = command("compare", source, target, "--json").json
     assert (result["n_target"], result["target_estimate"]) == (200, None)
     assert any("Only 100 of the 200 rows" in note for note in result["notes"])

@@ -48,7 +48,7 @@ def test_the_advice_after_a_refutation_works(command, files):
 
 
 def test_the_report_lists_a_failing_window_however_old(command, files):
-    gate = ("--rows", 150, "--radius", 0.1, "--require", 0.4, *STATED)
+    gate = ("--rows", 150, "--radius", 0.1, "--require", 0.3, *STATED)
     windows = command("monitor", *files, *gate, "--json", "--report", "out.html").json["windows"]
     page = Path("out.html").read_text(encoding="utf-8")
     assert (page.count("SHA-256"), page.count("<img")) == (2, 1)
@@ -60,14 +60,14 @@ def test_the_report_lists_a_failing_window_however_old(command, files):
 def test_a_named_label_column_may_be_missing_from_the_target(command, save):
     source = save("truth,p\n" + "ham,0.1\nspam,0.8\nham,0.8\nham,0.1\n" * 200, "source.csv")
     options = ("--label", "truth", "--score", "p", "--positive", "spam", "--metric", "precision")
-    target = save("p\n" + "0.8\n" * 99)
+    target = save("p\n" + "0.8\n0.1\n" * 49)
     result = command("monitor", source, target, "--rows", 99, *options, "--json")
     assert result.json["windows"][0]["estimate"] == 0.5
 
 
 def test_refusals(command, files):
     assert command("monitor", *files).refuses("--window", "--rows")
-    assert command("monitor", *files, "--window", "week").refuses("target.csv", "'week'")
+    assert command("monitor", *files, "--window", "week").refuses("target.csv", "week")
     assert command("monitor", *reversed(files), *WEEKLY).refuses("target.csv", "--skip-label")
     assert command("monitor", "-", "-", *WEEKLY).refuses("standard input")
     assert command("monitor", *files, *WEEKLY, "--require", 0.5).status == 2

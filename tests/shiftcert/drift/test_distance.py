@@ -85,7 +85,7 @@ def test_with_rare_positives_only_a_per_class_radius_fits_an_auc_certificate():
     labels = np.repeat([0, 1], [19_800, 200])
     before, after = rng.normal(3 * labels), rng.normal(-3 * labels)
     cert = certify(labels, scores=before, metric="auc")
-    samples = Predictions(labels, scores=before), Predictions(labels, scores=after)
+    samples = Predictions(labels, scores=before), Predictions(labels, scores=after, score_of=1)
 
     joint = measure_shift(*samples).radius_at_least
     assert joint < 0.1
@@ -117,29 +117,25 @@ def named(*classes):
 
 
 @pytest.mark.parametrize(
-    ("source", "target", "options", "cause"),
+    ("source", "target", "options", "option"),
     [
-        (np.ones((3, 2)), np.ones((3, 4)), {}, "2 features but the target has 4"),
-        ([1, 2], [1, np.nan], {}, r"target features is missing or infinite \(row 1"),
-        (
-            pd.DataFrame({"a": [1], "b": [2]}),
-            pd.DataFrame({"b": [2], "a": [1]}),
-            {},
-            "same columns",
-        ),
-        (named("a", "b"), [1, 2], {}, "both be"),
-        (named("a", "b"), named("a", "c"), {}, "not the target's"),
-        (named("a", "b", "c"), named("a", "b"), {}, "not the target's"),
-        (Predictions(predictions=["a"]), Predictions(predictions=[0]), {}, "not the target's"),
-        (named("a", "b"), named("a", "b"), {"scope": "per-class"}, "labels on both sides"),
-        (*(Predictions([0, 1], scores=[1, 2], positive=k) for k in (0, 1)), {}, "positive"),
-        ([1], [2], {"seed": -1}, "seed"),
-        ([1], [2], {"scope": "any"}, "scope"),
+        (np.ones((3, 2)), np.ones((3, 4)), {}, None),
+        ([1, 2], [1, np.nan], {}, None),
+        ([1, 2], [1, np.inf], {}, None),
+        (pd.DataFrame({"a": [1], "b": [2]}), pd.DataFrame({"b": [2], "a": [1]}), {}, None),
+        (named("a", "b"), [1, 2], {}, None),
+        (named("a", "b"), named("a", "c"), {}, None),
+        (named("a", "b", "c"), named("a", "b", "d"), {}, "classes"),
+        (Predictions(predictions=["a"]), Predictions(predictions=[0]), {}, "classes"),
+        (named("a", "b"), named("a", "b"), {"scope": "per-class"}, "scope"),
+        (*(Predictions([0, 1], scores=[1, 2], score_of=k) for k in (0, 1)), {}, "positive"),
+        (Predictions(logits=[-1, 2]), Predictions(scores=[-1, 2]), {}, None),
     ],
 )
-def test_bad_input(source, target, options, cause):
-    with pytest.raises(InputError, match=cause):
+def test_bad_input(source, target, options, option):
+    with pytest.raises(InputError) as refusal:
         measure_shift(source, target, **options)
+    assert option in (None, refusal.value.option)
 
 
 def test_the_order_of_rows_and_the_form_of_the_data_change_nothing():

@@ -39,7 +39,7 @@ def test_predictions_that_no_class_shares_explain_refute_label_shift():
 def test_a_class_that_the_source_lacks_counts_as_the_worst():
     result = bound(sample([1000, 1000], [0, 0]), np.repeat([0, 1, 2], 300))
     assert result.upper == 1
-    assert "'2'" in result.notes[1]
+    assert any("'2'" in note for note in result.notes)
 
 
 def test_a_thousand_classes_use_the_diagonal():
@@ -59,6 +59,14 @@ def test_the_auc_does_not_move():
     )
     truth = norm.cdf(2 / np.sqrt(2))
     assert truth - 0.05 < result.lower < truth < result.upper < truth + 0.05
+
+
+def test_a_rate_that_mixes_several_classes_is_refused():
+    labels, predictions = sample([100] * 3, [0.1, 0.2, 0.3])
+    source = Predictions(labels, predictions=predictions, positive=0)
+    with pytest.raises(InputError) as refusal:
+        bound_under_label_shift(source, Predictions(predictions=predictions), metric="fpr")
+    assert refusal.value.option == "metric"
 
 
 def test_the_source_needs_labels():
