@@ -12,9 +12,6 @@ confidence: 0.99
 as_published: false
 # auto, cpu, cuda or mps.
 device: auto
-# Which jobs are forked from a process that has done their imports: all, none, or auto, which
-# above demo scale leaves out those whose memory is measured.
-warm_start: auto
 
 # ImageNet may not be redistributed. Give a folder or an archive for each.
 imagenet:

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 ROOT = Path(__file__).parents[2]
-TINY = ("scale=tiny", "scale_file=tiny.yaml", "warm_start=all")
+TINY = ("scale=tiny", "scale_file=tiny.yaml")
 
 
 @dataclass(frozen=True)

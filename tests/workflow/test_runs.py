@@ -74,8 +74,8 @@ def test_a_second_seed_has_its_own_folder_and_reaches_the_figures_and_findings(b
     assert planned >= {"seed3_judge_certificate_claims", "seed3_assess_gp_claims", "write_findings"}
 
 
-def test_cold_jobs_in_another_directory_give_the_same_results(finished_run, elsewhere):
-    finished_run.run("fig04", "--directory", elsewhere.root, config=["warm_start=none"])
+def test_jobs_in_another_directory_give_the_same_results(finished_run, elsewhere):
+    finished_run.run("fig04", "--directory", elsewhere.root)
     assert elsewhere.results().items() <= finished_run.results().items()
     measured = elsewhere.root / "data/tiny/benchmarks/train_model/coloured_mnist_mlp.tsv"
     assert "max_rss" in measured.read_text()

@@ -1,4 +1,4 @@
-# The names by which jobs are run: code, environment, arguments, JOB and BENCHMARKS.
+# The names by which jobs are run: code, environment, arguments and JOB.
 
 from functools import partial
 
@@ -14,12 +14,6 @@ STAMPS = CodeStamps(ROOT / "src", ROOT / "envs", Path("data/.stamps"))
 arguments = partial(job_params, USES_CONDA)
 # The priority of long jobs that little waits for, lest one of them run alone at the end.
 LONG = 5
-
-# Snakemake cannot see a fork's memory, so the jobs that it measures start cold unless all are small.
-WARM_BENCHMARKS = SETTINGS["warm_start"] == "all" or (
-    SETTINGS["warm_start"] == "auto" and SETTINGS["scale"] == "demo"
-)
-BENCHMARKS = f"{DATA}/benchmarks/wall_time_only" if WARM_BENCHMARKS else f"{DATA}/benchmarks"
 
 # `make conda` links conda into the venv, which need not be activated.
 os.environ.update(PATH=os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)]))

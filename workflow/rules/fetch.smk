@@ -60,7 +60,7 @@ rule prepare_split:
     log:
         f"{DATA}/logs/prepare_split/{{dataset}}.{{split}}.log",
     benchmark:
-        f"{BENCHMARKS}/prepare_split/{{dataset}}.{{split}}.tsv"
+        f"{DATA}/benchmarks/prepare_split/{{dataset}}.{{split}}.tsv"
     wildcard_constraints:
         dataset="|".join(DATASETS),
         split="train|test|flipped",

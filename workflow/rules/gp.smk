@@ -46,7 +46,7 @@ rule audit_synthetic:
     log:
         f"{DATA}/logs/audit_synthetic/all.log",
     benchmark:
-        f"{BENCHMARKS}/audit_synthetic/all.tsv"
+        f"{DATA}/benchmarks/audit_synthetic/all.tsv"
     priority: LONG
     conda:
         environment
@@ -68,7 +68,7 @@ rule audit_heart_rate:
     log:
         f"{DATA}/logs/audit_heart_rate/all.log",
     benchmark:
-        f"{BENCHMARKS}/audit_heart_rate/all.tsv"
+        f"{DATA}/benchmarks/audit_heart_rate/all.tsv"
     conda:
         environment
     resources:
@@ -89,7 +89,7 @@ rule audit_co2:
     log:
         f"{DATA}/logs/audit_co2/{{prior}}.log",
     benchmark:
-        f"{BENCHMARKS}/audit_co2/{{prior}}.tsv"
+        f"{DATA}/benchmarks/audit_co2/{{prior}}.tsv"
     wildcard_constraints:
         prior="co2|co2_automatic",
     conda:

@@ -26,7 +26,7 @@ rule calibrate_gp_checks:
     log:
         f"{DATA}/logs/calibrate_gp_checks/all.log",
     benchmark:
-        f"{BENCHMARKS}/calibrate_gp_checks/all.tsv"
+        f"{DATA}/benchmarks/calibrate_gp_checks/all.tsv"
     priority: LONG
     conda:
         environment

@@ -17,7 +17,7 @@ rule flip_mnist:
     log:
         f"{DATA}/logs/flip_mnist/{{start}}-{{stop}}.log",
     benchmark:
-        f"{BENCHMARKS}/flip_mnist/{{start}}-{{stop}}.tsv"
+        f"{DATA}/benchmarks/flip_mnist/{{start}}-{{stop}}.tsv"
     wildcard_constraints:
         start=r"\d+",
         stop=r"\d+",
@@ -43,7 +43,7 @@ rule sweep_mnist_grid:
     log:
         f"{DATA}/logs/sweep_mnist_grid/{{start}}-{{stop}}.log",
     benchmark:
-        f"{BENCHMARKS}/sweep_mnist_grid/{{start}}-{{stop}}.tsv"
+        f"{DATA}/benchmarks/sweep_mnist_grid/{{start}}-{{stop}}.tsv"
     wildcard_constraints:
         start=r"\d+",
         stop=r"\d+",

@@ -15,4 +15,4 @@ if workflow.is_main_process and workflow.modifier.is_main_snakefile():
 
 
 onstart:
-    GUARD.on_start(WARM_BENCHMARKS)
+    GUARD.on_start()

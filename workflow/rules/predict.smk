@@ -25,7 +25,7 @@ rule predict_split:
     log:
         f"{DATA}/logs/predict_split/{{model}}{{suffix}}.log",
     benchmark:
-        f"{BENCHMARKS}/predict_split/{{model}}{{suffix}}.tsv"
+        f"{DATA}/benchmarks/predict_split/{{model}}{{suffix}}.tsv"
     wildcard_constraints:
         model=one_of(UNSHARDED),
         suffix=SPLIT_SUFFIX,
@@ -54,7 +54,7 @@ use rule predict_split as predict_shard with:
     log:
         f"{DATA}/logs/predict_shard/{{model}}{{suffix}}.{{shard}}-of-{{shards}}.log",
     benchmark:
-        f"{BENCHMARKS}/predict_shard/{{model}}{{suffix}}.{{shard}}-of-{{shards}}.tsv"
+        f"{DATA}/benchmarks/predict_shard/{{model}}{{suffix}}.{{shard}}-of-{{shards}}.tsv"
     wildcard_constraints:
         model=one_of(SHARDED),
         suffix=SPLIT_SUFFIX,

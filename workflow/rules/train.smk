@@ -35,7 +35,7 @@ rule train_model:
     log:
         f"{DATA}/logs/train_model/{{model}}.log",
     benchmark:
-        f"{BENCHMARKS}/train_model/{{model}}.tsv"
+        f"{DATA}/benchmarks/train_model/{{model}}.tsv"
     wildcard_constraints:
         model=one_of(TRAINED),
     # The longest jobs; begun late, one would leave the other cores idle.

@@ -11,7 +11,7 @@ rule train_elu_networks:
     log:
         f"{DATA}/logs/train_elu_networks/all.log",
     benchmark:
-        f"{BENCHMARKS}/train_elu_networks/all.tsv"
+        f"{DATA}/benchmarks/train_elu_networks/all.tsv"
     priority: LONG
     conda:
         environment
@@ -37,7 +37,7 @@ rule predict_elu_networks:
     log:
         f"{DATA}/logs/predict_elu_networks/all.log",
     benchmark:
-        f"{BENCHMARKS}/predict_elu_networks/all.tsv"
+        f"{DATA}/benchmarks/predict_elu_networks/all.tsv"
     conda:
         environment
     resources:

@@ -17,7 +17,6 @@ properties:
   as_published: {type: boolean}
   confidence: {type: number, minimum: 0.5, exclusiveMaximum: 1}
   device: {enum: [auto, cpu, cuda, mps]}
-  warm_start: {enum: [auto, all, none]}
   imagenet:
     type: object
     additionalProperties: false

@@ -28,15 +28,11 @@ def job_params(
         return json.dumps(known, sort_keys=True)
 
     # Snakemake reruns nothing for a param that is a function of more than the wildcards.
-    def command(wildcards: Any, input: Any, threads: int, resources: Any) -> str:
+    def command(wildcards: Any, input: Any) -> str:
         # By its path: the Python on PATH may be that of another environment.
         python = '"$CONDA_PREFIX/bin/python"' if uses_conda else shlex.quote(sys.executable)
-        start = f"PYTHONPATH={shlex.quote(str(Path(__file__).parents[2]))} {python} -m"
-        if main:
-            return f"{start} {main}"
-        env, module = stamped(input.code)
-        may_fork = threads == 1 and not resources.get("gpu")
-        return f"{start} reproduce.launch {env} {module}" if may_fork else f"{start} {module}"
+        source = shlex.quote(str(Path(__file__).parents[2]))
+        return f"PYTHONPATH={source} {python} -m {main or stamped(input.code).module}"
 
     def offered(wildcards: Any, input: Any, output: Any, threads: int, resources: Any) -> str:
         machine = {"threads": threads, "device": resources.get("device")}

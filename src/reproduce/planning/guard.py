@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from reproduce.fetching import preflight
-from reproduce.planning import cluster, warm
+from reproduce.planning import cluster
 from reproduce.planning.calls import JOB
-from reproduce.planning.stamps import stamped
 from reproduce.planning.summary import summary
 
 NO_CONDA = "conda, for --use-conda: run `make conda`. Without that flag, jobs use this Python."
@@ -43,7 +42,7 @@ class Guard:
             if problems := lacking + self._problems(jobs):
                 sys.exit(f"{self._summary(jobs)}\n\n{preflight.message(problems)}")
 
-    def on_start(self, warm_benchmarks: bool) -> None:
+    def on_start(self) -> None:
         workflow = self._workflow
         if workflow.touch:
             return
@@ -51,10 +50,6 @@ class Guard:
         print(self._summary(jobs), file=sys.stderr)
         if problems := self._problems(jobs, environments_exist=self._uses_conda):
             sys.exit(f"\n{preflight.message(problems)}")
-        if self._settings["warm_start"] != "none" and workflow.local_exec and not self._uses_conda:
-            envs = [_env(job) for job in jobs if _env(job) and job.threads == 1]
-            measured = {_env(job) for job in jobs if job.benchmark and not warm_benchmarks}
-            warm.start(env for env in set(envs) - measured if envs.count(env) > 2)
 
     def after_dry_run(self) -> None:
         """To be called at exit, so that the summary is not buried under the list of jobs."""
@@ -92,7 +87,3 @@ def _ours(jobs: Iterable[Any]) -> list[Any]:
 
 def _named(jobs: Sequence[Any]) -> list[preflight.Job]:
     return [(job.rule.name, dict(job.wildcards.items())) for job in jobs]
-
-
-def _env(job: Any) -> str:
-    return stamped(job.input.code).env if job.input.get("code") else ""

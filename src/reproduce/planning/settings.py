@@ -8,6 +8,7 @@ from typing import Any
 
 import jsonschema
 import yaml
+from snakemake.utils import update_config
 
 from reproduce.fetching.sources import sources_by_dataset
 from reproduce.planning import model_entries
@@ -24,7 +25,7 @@ class SettingsError(ValueError):
 
 def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The settings of one run. Later layers win: scale file, ``config.yaml``, ``overrides``."""
-    user = _merge(_read(ROOT / "config.yaml"), overrides)
+    user = _layered(_read(ROOT / "config.yaml"), overrides)
     if isinstance(user.get("skip"), str):
         user["skip"] = [name.strip() for name in user["skip"].split(",") if name.strip()]
     if user.get("wandb") is False:  # YAML reads a bare `off` as false
@@ -36,7 +37,7 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     user["seeds"] = user["seeds"] or [user["seed"]]
     user["seed"] = user.get("repeat", user["seeds"][0])
     scale = _read_scale(user)
-    settings = _merge(scale, user)
+    settings = _layered(scale, user)
     settings["models"] = _models(scale, user.get("models", {}))
     for section in SCALE_SECTIONS:
         _validate(settings[section], section)
@@ -77,7 +78,7 @@ def _models(scale: Mapping[str, Any], own_models: Mapping[str, Any]) -> dict[str
     for name, own in own_models.items():
         if isinstance(own, Mapping) and name in scale["models"]:
             kept = model_entries.inherited(scale["models"][name], own, scale["datasets"])
-            models[name] = {k: v for k, v in _merge(kept, own).items() if v is not None}
+            models[name] = {k: v for k, v in _layered(kept, own).items() if v is not None}
         elif isinstance(own, Mapping) and "title" not in own:
             unknown = _unknown("model", name, list(scale["models"]))
             raise SettingsError(
@@ -155,11 +156,11 @@ def _unknown(kind: str, name: object, known: list[str]) -> str:
     return f"unknown {kind} {name!r}; {hint}"
 
 
-def _merge(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in overrides.items():
-        both_mappings = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-        merged[key] = _merge(merged[key], value) if both_mappings else value
+def _layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """A new mapping, since entries that a YAML anchor shares must not change together."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        update_config(merged, layer)
     return merged
 
 
