@@ -1,18 +1,13 @@
 """Outputs that appear whole or not at all."""
 
-from __future__ import annotations
-
 import glob
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    import numpy as np
+from typing import Any
 
 
 @contextmanager
@@ -53,19 +48,3 @@ def write_json(path: Path, value: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
-
-
-def write_table(path: Path, columns: Mapping[str, Any]) -> None:
-    """Write columns of equal length as Parquet."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    with atomic(path) as temporary:
-        pq.write_table(pa.table(dict(columns)), temporary)
-
-
-def read_table(path: Path) -> dict[str, np.ndarray]:
-    import pyarrow.parquet as pq
-
-    table = pq.ParquetFile(path).read()
-    return {name: table[name].to_numpy() for name in table.column_names}

@@ -1,6 +1,9 @@
 import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
-from reproduce.files import write_json, write_table
+from reproduce.files import write_json
 from reproduce.results import Provenance, read_points, write_points, write_result
 
 
@@ -18,8 +21,19 @@ def test_results_of_version_0_1_open_and_claim_nothing_that_they_lack(tmp_path):
     paths = [tmp_path / "a.json", tmp_path / "b.json", tmp_path / "c.parquet"]
     write_json(paths[0], {"confidence": 0.99})
     write_json(paths[1], [{"metric": "error"}])
-    write_table(paths[2], {"kind": ["unseen"], "radius": [0.5]})
+    pq.write_table(pa.table({"kind": ["unseen"], "radius": [0.5]}), paths[2])
     assert read_points(paths[2]) == {"kind": ["unseen"], "radius": [0.5]}
     assert str(Provenance.of(paths)) == (
         "Each bound holds with 99% confidence. Computed with versions that were not recorded."
     )
+
+
+def test_a_table_of_version_0_2_opens_with_its_provenance(tmp_path):
+    """Written as that version's `write_points` did, whatever today's does."""
+    path = tmp_path / "points.parquet"
+    recorded = '{"seeds": [3], "confidences": [0.99], "versions": ["shiftcert 0.2.0"]}'
+    table = pl.DataFrame({"kind": ["unseen"], "radius": [0.5]})
+    table.write_parquet(path, metadata={"provenance": recorded})
+    assert read_points(path) == {"kind": ["unseen"], "radius": [0.5]}
+    for expected in ("Seed 3", "99%", "shiftcert 0.2.0"):
+        assert expected in str(Provenance.of([path]))
