@@ -14,6 +14,11 @@ additionalProperties:
 $defs:
   text: {type: string, minLength: 1}
   count: {type: integer, minimum: 1}
+  least_accuracy:
+    description: Below this accuracy on the test split, the run stops.
+    type: number
+    minimum: 0
+    maximum: 1
   figures:
     type: array
     uniqueItems: true
@@ -63,6 +68,8 @@ $defs:
       figures:
         $ref: "#/$defs/figures"
         items: {enum: [fig01, fig02, fig03, fig06, fig07, fig08, fig09, fig10]}
+      least_accuracy: {$ref: "#/$defs/least_accuracy"}
+      accuracy_source: {$ref: "#/$defs/text", description: Why a lower accuracy is not credible.}
       jsd_from:
         $ref: "#/$defs/text"
         description: The model whose JSD stands in this one's column of Figures 1 and 12.
@@ -90,6 +97,8 @@ $defs:
       dataset: {$ref: "#/$defs/text"}
       caveat: {$ref: "#/$defs/text"}
       figures: {$ref: "#/$defs/figures"}
+      least_accuracy: {$ref: "#/$defs/least_accuracy"}
+      accuracy_source: {$ref: "#/$defs/text", description: Why a lower accuracy is not credible.}
       family:
         description: A module in src/reproduce/models/families.
         enum: [mlp, cnn, cifar_resnet, torchvision, timm, transformers_image, transformers_text]
