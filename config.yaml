@@ -8,8 +8,6 @@ seed: 0
 seeds: []
 # Each side of each certificate holds with this probability.
 confidence: 0.99
-# Draw the papers' figures with the authors' bounds alone, into figures/<scale>/as_published.
-as_published: false
 # auto, cpu, cuda or mps.
 device: auto
 

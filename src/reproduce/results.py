@@ -1,12 +1,14 @@
-"""Result files that record what made them: the seed, the confidence and the versions."""
+"""Result files that record their making: the seed, the confidence, the versions and the commit."""
 
 from __future__ import annotations
 
 import json
 import platform
+import shutil
+import subprocess
 import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 _KEY = "provenance"
+_CHECKOUT = Path(__file__).parents[2]
 
 
 def write_result(
@@ -51,6 +54,7 @@ class Provenance:
     seeds: list[int]
     confidences: list[float]
     versions: list[str]
+    commits: list[str]
 
     @classmethod
     def of(cls, paths: Iterable[Path]) -> Provenance:
@@ -58,7 +62,7 @@ class Provenance:
 
     @classmethod
     def joined(cls, records: Iterable[Mapping[str, Any]]) -> Provenance:
-        found: dict[str, list[Any]] = {"seeds": [], "confidences": [], "versions": []}
+        found: dict[str, list[Any]] = {field.name: [] for field in fields(cls)}
         for record in records:
             for name, values in found.items():
                 values += (value for value in record.get(name, []) if value not in values)
@@ -67,10 +71,12 @@ class Provenance:
     def __str__(self) -> str:
         seeds = ", ".join(map(str, self.seeds))
         levels = " and ".join(f"{100 * level:.10g}%" for level in self.confidences)
+        commits = " and ".join(self.commits)
         parts = [
             seeds and f"Seed{'s' * (len(self.seeds) > 1)} {seeds}.",
             levels and f"Each bound holds with {levels} confidence.",
             f"Computed with {', '.join(self.versions) or 'versions that were not recorded'}.",
+            commits and f"The code is that of commit {commits}.",
         ]
         return " ".join(filter(None, parts))
 
@@ -84,8 +90,25 @@ def _record(seed: int | None, confidence: float | None) -> dict[str, Any]:
         [] if seed is None else [seed],
         [] if confidence is None else [confidence],
         [f"Python {platform.python_version()}", *used],
+        _commits(),
     )
     return asdict(record)
+
+
+def _commits() -> list[str]:
+    """The checkout's commit, if it has one. Only a running job asks, so a commit reruns nothing."""
+    if not (_CHECKOUT / ".git").exists() or not shutil.which("git"):
+        return []
+
+    def git(*arguments: str) -> str:
+        command = ["git", "--no-optional-locks", *arguments]
+        return subprocess.run(command, cwd=_CHECKOUT, capture_output=True, text=True).stdout.strip()
+
+    commit = git("rev-parse", "--short", "--verify", "HEAD")
+    if not commit:
+        return []
+    is_edited = git("status", "--porcelain", "--", "src", "workflow", "Snakefile")
+    return [f"{commit} with uncommitted edits" if is_edited else commit]
 
 
 def _stored(path: Path) -> Mapping[str, Any]:

@@ -1,9 +1,12 @@
+import subprocess
+
 import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from reproduce.files import write_json
+from reproduce import results
+from reproduce.files import read_json, write_json
 from reproduce.results import Provenance, read_points, write_points, write_result
 
 
@@ -15,6 +18,25 @@ def test_json_and_tables_record_their_seed_confidence_and_versions(tmp_path):
     sentence = str(Provenance.of(paths))
     assert sentence.startswith("Seeds 0, 2. Each bound holds with 99.5% confidence. Computed with")
     assert sentence.count(f"numpy {np.__version__}") == 1
+
+
+def test_a_result_records_the_commit_and_whether_the_code_was_edited(tmp_path, monkeypatch):
+    def git(*arguments):
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        return subprocess.check_output(["git", *identity, *arguments], cwd=tmp_path, text=True)
+
+    def recorded():
+        write_result(tmp_path / "result.json", {}, seed=0, confidence=None)
+        return read_json(tmp_path / "result.json")["provenance"]["commits"]
+
+    monkeypatch.setattr(results, "_CHECKOUT", tmp_path)
+    assert recorded() == []
+    git("init")
+    git("commit", "--allow-empty", "--no-verify", "--message", "Start")
+    commit = git("log", "--format=%h").strip()
+    assert recorded() == [commit]
+    (tmp_path / "Snakefile").touch()
+    assert recorded() == [f"{commit} with uncommitted edits"]
 
 
 def test_results_of_version_0_1_open_and_claim_nothing_that_they_lack(tmp_path):

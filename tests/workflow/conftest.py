@@ -79,11 +79,11 @@ class Checkout:
 
 
 def _digest(path):
-    """Of a result's values, and not of the versions that it records."""
+    """Of a result's values, and not of the versions and the commit that it records."""
     if path.suffix == ".parquet":
         values = pq.read_table(path).to_pydict()
     else:
-        values = json.loads(path.read_text(), object_hook=lambda part: part | {"versions": None})
+        values = json.loads(path.read_text(), object_hook=lambda part: part | {"provenance": None})
     return hashlib.sha256(repr(values).encode()).hexdigest()
 
 

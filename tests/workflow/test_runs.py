@@ -45,16 +45,6 @@ def test_the_report_tells_of_the_stored_results_and_not_of_its_own_call(built):
     assert "50% confidence" not in page
 
 
-def test_as_published_only_draws_and_into_a_folder_of_its_own(built):
-    assert built.jobs("fig02", "fig05", config=["as_published=true"]) == {
-        "plot_fig02",
-        "plot_fig05",
-    }
-    caption = built.root / "figures/tiny/as_published/fig02_auc.caption.txt"
-    assert "as the authors' code computes them" in caption.read_text()
-    assert built.jobs("-n") == set()
-
-
 def test_a_second_seed_has_its_own_folder_and_reaches_the_figures_and_findings(built):
     seeds = ["seeds=[0,3]"]
     jobs = built.jobs("fig04", "data/tiny/seeds/3/results/coverage.json", config=seeds)

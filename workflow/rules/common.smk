@@ -21,8 +21,6 @@ DATA, FIGURES = FIRST_DATA, f"figures/{SETTINGS['scale']}"
 # Of several seeds, all but the first have a folder of their own; see seeds.smk.
 if "repeat" in SETTINGS:
     DATA, FIGURES = (f"{folder}/seeds/{SETTINGS['seed']}" for folder in (DATA, FIGURES))
-if SETTINGS["as_published"]:
-    FIGURES = f"{FIGURES}/as_published"
 PANELS = settings.panels(SETTINGS)
 
 
@@ -32,19 +30,4 @@ def other_seeds(*paths):
     return [f"{DATA}/seeds/{seed}{path.removeprefix(DATA)}" for seed in seeds for path in paths]
 
 
-def figure_files(name):
-    return [f"{FIGURES}/{name}.{suffix}" for suffix in ("pdf", "png", "caption.txt")]
-
-
-def figure_outputs(figures, *, category):
-    """A plotting rule's outputs, from each figure's name to its number and what it shows."""
-    outputs = {"pdf": [], "png": [], "caption": []}
-    for name, (number, shows) in figures.items():
-        pdf, png, caption = figure_files(name)
-        labels = {"Figure": number, "Shows": shows}
-        # Snakemake looks for a caption among the workflow's sources, unless its path is absolute.
-        written = os.path.abspath(workflow.modifier.modify_path(caption, "output"))
-        png = report(png, caption=written, category=category, labels=labels)
-        for paths, path in zip(outputs.values(), (pdf, png, caption)):
-            paths.append(path)
-    return outputs
+include: "figure_files.smk"

@@ -20,8 +20,6 @@ WEBER_FIGURES = {
 PAPERS_LAST_FIGURE = 11
 # The largest radius shown, where it is not 1. Similar networks differ visibly only up close.
 REACH = {6: 0.3, 7: 0.3}
-if SETTINGS["as_published"]:
-    REACH |= {1: 0.2, 2: 0.2, 3: 0.5, 8: 0.5, 9: 0.5, 10: 0.5}
 
 CERTIFICATE_FIGURES = []
 
@@ -38,8 +36,7 @@ for name, (kind, metrics, shows) in WEBER_FIGURES.items():
             figure_files(name) if results else refuse_empty_figure(figure),
 
     if results:
-        if is_papers or not SETTINGS["as_published"]:
-            CERTIFICATE_FIGURES += figure_files(name)
+        CERTIFICATE_FIGURES += figure_files(name)
 
         rule:
             name:
@@ -65,7 +62,7 @@ for name, (kind, metrics, shows) in WEBER_FIGURES.items():
                     heading=f"Figure {number}{source}. {shows}.",
                     titles=titles,
                     metrics=metrics,
-                    as_published=SETTINGS["as_published"] and is_papers,
+                    mark=MARK,
                     reach=REACH.get(number, 1),
                     scale_note=EXPERIMENTS["scale_note"],
                 ),

@@ -51,7 +51,7 @@ for experiment, (data, views) in GP_EXPERIMENTS.items():
     plots = {f"gp_{experiment}{view}": about for view, about in views.items()}
 
     for name, (numbers, _) in plots.items():
-        if not skipped and (numbers or not SETTINGS["as_published"]):
+        if not skipped:
             GP_FIGURES += figure_files(name)
         for target in [name, *(f"gp_fig{number:02}" for number in numbers)]:
 
@@ -84,7 +84,7 @@ for experiment, (data, views) in GP_EXPERIMENTS.items():
                 **arguments(
                     headings=[gp_heading(*about) for about in plots.values()],
                     notes=[DATASETS.get(data, {}).get("caveat") or "", GP["scale_note"]],
-                    as_published=SETTINGS["as_published"],
+                    mark=MARK,
                 ),
             shell:
                 JOB

@@ -14,7 +14,6 @@ properties:
   seed: &seed {type: integer, minimum: 0, maximum: 2147483647}
   seeds: {type: array, uniqueItems: true, items: *seed}
   repeat: *seed # set by seeds.smk: the further seed for which the rules are being read
-  as_published: {type: boolean}
   confidence: {type: number, minimum: 0.5, exclusiveMaximum: 1}
   device: {enum: [auto, cpu, cuda, mps]}
   imagenet:

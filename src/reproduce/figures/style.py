@@ -5,59 +5,36 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import seaborn as sns
 from matplotlib.figure import Figure
-from matplotlib.rcsetup import cycler
 from numpy.typing import NDArray
 
-# Those of seaborn's "colorblind" palette.
-PALETTE = BLUE, ORANGE, GREEN, VERMILION, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = (
-    *("#0173b2", "#de8f05", "#029e73", "#d55e00", "#cc78bc"),
-    *("#ca9161", "#fbafe4", "#949494", "#ece133", "#56b4e9"),
-)
+PALETTE: list[str] = list(sns.color_palette("colorblind").as_hex())
+BLUE, ORANGE, GREEN, VERMILION, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = PALETTE
 INK = "#262626"
 MUTED = "#666666"
 
 PAGE_WIDTH = 7.2  # inches: both columns of a paper
 
-_LOOK: dict[Any, Any] = {
-    "font.family": "DejaVu Sans",  # ships with Matplotlib, so every machine draws the same figure
-    "font.size": 8,
-    "text.color": INK,
-    "figure.labelsize": 8,
+# Where a printed page needs something other than seaborn's theme.
+_FOR_PRINT = {
     "axes.titlesize": 8,
-    "axes.labelsize": 8,
-    "axes.labelcolor": INK,
-    "axes.edgecolor": INK,
     "axes.linewidth": 0.7,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": cycler(color=PALETTE),
-    "axes.axisbelow": True,
     "axes.grid": True,
+    "figure.labelsize": 8,
     "grid.color": "0.92",
     "grid.linewidth": 0.5,
-    "legend.fontsize": 7.5,
-    "legend.title_fontsize": 7.5,
     "legend.frameon": False,
     "lines.linewidth": 1.3,
-    "lines.markersize": 4.8,
-    "lines.solid_capstyle": "round",
-    "patch.linewidth": 0.8,
-    "patch.edgecolor": "w",
-    "patch.force_edgecolor": True,
     "pdf.fonttype": 42,  # publishers reject Type 3 fonts
-    **{
-        f"{axis}tick.{name}": value
-        for axis in "xy"
-        for name, value in {
-            "color": INK,
-            "labelsize": 7,
-            "major.size": 3,
-            "major.width": 0.7,
-            "minor.size": 1.5,
-            "minor.width": 0.5,
-        }.items()
-    },
+    "xtick.major.size": 3,
+    "ytick.major.size": 3,
+    "xtick.major.width": 0.7,
+    "ytick.major.width": 0.7,
+    "xtick.minor.size": 1.5,
+    "ytick.minor.size": 1.5,
 }
 
 
@@ -71,7 +48,8 @@ def new_figure(
 ) -> tuple[Figure, NDArray[Any]]:
     """A figure of the given size in inches, and its ``rows`` by ``columns`` array of axes."""
     mpl.rcdefaults()  # whatever the user's matplotlibrc says
-    mpl.rcParams.update(_LOOK)
+    # This font ships with Matplotlib, so every machine draws the same figure.
+    sns.set_theme("paper", "ticks", PALETTE, font="DejaVu Sans", font_scale=5 / 6, rc=_FOR_PRINT)
     figure = Figure(figsize=(width, height), layout="constrained")
     return figure, np.asarray(figure.subplots(rows, columns, squeeze=False, **subplots))
 

@@ -1,7 +1,7 @@
 """One claim, with what was measured for it in one seed."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -17,17 +17,19 @@ class Outcome(StrEnum):
     REPRODUCED = "reproduced"
     QUALIFIED = "qualified"
     REFUTED = "refuted"
-    UNTESTED = "not tested"
+    UNTESTED = "untested"
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A row of the findings page.
+    """An entry of the findings page. Claim, measurement and criterion are whole sentences.
 
     Attributes:
         claim: In the paper's terms. It matches the row across seeds, so it holds no measurement.
         criterion: How the outcome follows from the measurement.
         conclusion: A sentence for the top of the page, if the row deserves one.
+        stand_in: What ran in place of the paper's data or kind of model, such as "simulated
+            patients". The claim is then untested, whatever the outcome, and gives no conclusion.
     """
 
     paper: str
@@ -38,6 +40,7 @@ class Finding:
     criterion: str
     outcome: Outcome
     conclusion: str = ""
+    stand_in: str = ""
 
 
 def graded(*, reproduced: object, qualified: object = False) -> Outcome:
@@ -49,5 +52,11 @@ def graded(*, reproduced: object, qualified: object = False) -> Outcome:
 
 def write_findings(path: Path, findings: Iterable[Finding], *, results: Iterable[Path]) -> None:
     """Store the findings with the provenance of the ``results`` that they were judged from."""
-    rows = [asdict(finding) for finding in findings]
+    rows = [asdict(_judged_fairly(finding)) for finding in findings]
     write_json(path, {"findings": rows, "provenance": asdict(Provenance.of(results))})
+
+
+def _judged_fairly(finding: Finding) -> Finding:
+    if finding.stand_in:
+        return replace(finding, outcome=Outcome.UNTESTED, conclusion="")
+    return finding

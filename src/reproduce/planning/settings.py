@@ -30,8 +30,6 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
         user["skip"] = [name.strip() for name in user["skip"].split(",") if name.strip()]
     if user.get("wandb") is False:  # YAML reads a bare `off` as false
         user["wandb"] = "off"
-    if user["as_published"] in ("true", "false"):  # --config knows only True and False
-        user["as_published"] = user["as_published"] == "true"
     user["seeds"] = _as_numbers(user["seeds"])
     _validate(user, "config")
     user["seeds"] = user["seeds"] or [user["seed"]]

@@ -12,22 +12,39 @@ from reproduce.results import write_result
 pytestmark = pytest.mark.slow
 
 
-def write(folder, title="A title", caption=(), results=()):
+def write(folder, title="A title", caption=(), numbers=(), results=(), mark=""):
     figure, axes = new_figure(width=3, height=2)
     axes[0, 0].plot([0, 1], rasterized=True)
     axes[0, 0].set(title=literal(title), xlabel="x")
-    save(figure, folder / "figure.png", caption=caption, results=results)
+    save(
+        figure, folder / "figure.png", caption=caption, numbers=numbers, results=results, mark=mark
+    )
     return figure
 
 
 def test_the_same_figure_gives_the_same_bytes_and_leaves_nothing_else(tmp_path):
-    names = ["figure.caption.txt", "figure.pdf", "figure.png"]
+    names = ["figure.caption.txt", "figure.csv", "figure.pdf", "figure.png"]
     for folder in "ab":
         write(tmp_path / folder)
     assert sorted(path.name for path in (tmp_path / "a").iterdir()) == names
     for name in names:
         assert (tmp_path / "a" / name).read_bytes() == (tmp_path / "b" / name).read_bytes()
     assert b"CreationDate" not in (tmp_path / "a/figure.pdf").read_bytes()
+
+
+def test_the_numbers_are_one_table_with_a_row_for_each_point(tmp_path):
+    curve = {"series": "bound", "x": [0, 0.5], "y": [0.25, 1 / 3]}
+    write(tmp_path, numbers=[curve, {"series": "threshold", "y": 2}])
+    assert (tmp_path / "figure.csv").read_text().splitlines() == [
+        "series,x,y",
+        "bound,0,0.25",
+        "bound,0.5,0.33333333",
+        "threshold,,2",
+    ]
+
+
+def test_a_mark_is_printed_on_the_picture(tmp_path):
+    assert [text.get_text() for text in write(tmp_path, mark="rehearsal").texts] == ["REHEARSAL"]
 
 
 @pytest.mark.parametrize("text", ["$x^$", r"\$a$ and $\nothing$"])

@@ -27,14 +27,12 @@ def figure_job(draw: Callable[[Case, list[Case]], Iterable[Drawn]]) -> Callable[
         png: list[Path],
         headings: list[str],
         notes: list[str],
-        as_published: bool,
+        mark: str,
     ) -> None:
         first, *others = map(read_json, [results, *repeats])
-        if as_published:
-            for case in first.get("cases", [first]):
-                case.pop("certificate", None)
         for drawn, path, heading in zip(draw(first, others), png, headings, strict=True):
             shown = [results, *repeats] if drawn.shows_repeats else [results]
-            save(drawn.figure, path, caption=[heading, *drawn.caption, *notes], results=shown)
+            caption = [heading, *drawn.caption, *notes]
+            save(drawn.figure, path, caption=caption, numbers=[], results=shown, mark=mark)
 
     return main

@@ -40,7 +40,7 @@ def figure_job(draw: Callable[[Material], tuple[Figure, str]]) -> Callable[..., 
         heading: str,
         titles: list[Title],
         metrics: list[str],
-        as_published: bool,
+        mark: str,
         reach: float,
         scale_note: str,
         results: list[Path],
@@ -51,10 +51,17 @@ def figure_job(draw: Callable[[Material], tuple[Figure, str]]) -> Callable[..., 
     ) -> None:
         records = _by_seed(read_json, results, more_results)
         tables = _by_seed(read_points, points, more_points)
-        figure, legend = draw(Material(titles, records, tables, metrics, as_published, reach))
+        figure, legend = draw(Material(titles, records, tables, metrics, reach=reach))
         spread = SPREAD if more_results else ""
         caption = [f"{heading} {legend} {spread}", *caveat_notes(titles), scale_note]
-        save(figure, png, caption=caption, results=[*results, *more_results, *points])
+        save(
+            figure,
+            png,
+            caption=caption,
+            numbers=[],
+            results=[*results, *more_results, *points],
+            mark=mark,
+        )
 
     return main
 

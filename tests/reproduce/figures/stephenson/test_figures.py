@@ -227,8 +227,7 @@ def test_nothing_is_clipped(job, results):
 
 
 @slow
-@pytest.mark.parametrize("as_published", [False, True])
-def test_captions_have_the_papers_number_and_the_seeds_that_are_drawn(tmp_path, as_published):
+def test_captions_have_the_papers_number_and_the_seeds_that_are_drawn(tmp_path):
     first, second = tmp_path / "7.json", tmp_path / "8.json"
     for path in (first, second):
         write_result(path, forecast(), seed=int(path.stem), confidence=None)
@@ -239,10 +238,9 @@ def test_captions_have_the_papers_number_and_the_seeds_that_are_drawn(tmp_path, 
         png=png,
         headings=["Figure 5.", "Figure 16."],
         notes=[],
-        as_published=as_published,
+        mark="",
     )
     audit, histograms = (path.with_suffix(".caption.txt").read_text() for path in png)
     assert audit.startswith("Figure 5.")
     assert "Seeds 7, 8." in audit
     assert "Seed 7." in histograms
-    assert ("certificate" in audit) != as_published

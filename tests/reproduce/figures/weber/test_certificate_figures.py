@@ -222,7 +222,7 @@ def caption_of(folder, results, more_results=()):
         heading="Figure 1.",
         titles=[title("$x^$", caveats=[["Data", "Few rows."]])],
         metrics=["error", "jsd"],
-        as_published=False,
+        mark="",
         reach=1,
         scale_note="Demo.",
         results=results,
