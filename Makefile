@@ -51,7 +51,7 @@ bench: $(INSTALLED)
 # Brings the laptop run up to date and records it in docs/. The rule graph needs Graphviz.
 docs: laptop
 	"$(BIN)/python" docs/record_run.py
-	"$(BIN)/snakemake" fig03 fig04 fig05 gp_co2 --rulegraph --config scale=laptop | dot -Tpng -Gdpi=70 -o docs/figures/rule-graph.png
+	"$(BIN)/snakemake" fig03 fig04 fig05 gp_co2 --rulegraph --config scale=laptop | dot -Tpng -Gdpi=70 -o figures/manual/rule-graph.png
 
 install: $(INSTALLED)
 
