@@ -111,13 +111,6 @@ imagenet_sample:
     - [val]
     - [ILSVRC2012_img_val.tar]
 
-imagenet_second_sample:
-  <<: *imagenet
-  copies:
-    - [val_one_per_class_1000.tar]
-    - [val]
-    - [ILSVRC2012_img_val.tar]
-
 co2:
   title: Monthly CO2 at Mauna Loa, in the release of early 2021
   publisher: Scripps CO2 Program (Keeling, Walker, Piper and Bollenbacher)
@@ -189,24 +182,41 @@ reliability_diagrams:
   files:
     results/ImageNet_pytorch-image-models/efficientnet_b3a.csv: sha256:c8402811815716aef8e8312f4e1a9f71516c8f99d9102374d3da6a5cd1704ef9
 
+calibration_paper:
+  title: Probabilities of nine networks on CIFAR-10
+  publisher: Widmann, Lindsten and Zachariah
+  page: https://github.com/devmotion/CalibrationPaper
+  terms: No licence is stated.
+  folder: published/devmotion/CalibrationPaper
+  megabytes: 11.4
+  addresses:
+    - https://raw.githubusercontent.com/devmotion/CalibrationPaper/a164e8ba0f37ea6cdd8f04a34abe43ed06b87a66/
+  files:
+    experiments/data/PyTorch-CIFAR10/densenet121.csv: sha256:618b47ef01f22e3e82b5e4bacc78d2b2818211c7c52db1b5723b251f08739a18
+    experiments/data/PyTorch-CIFAR10/densenet169.csv: sha256:f0fa59a709adeab3ec4fe7d06cc1166c1a44df2a1a60534f25cad385386bfa15
+    experiments/data/PyTorch-CIFAR10/googlenet.csv: sha256:e24cbae2961fba7a4242b050e971d0f53a14cbbc0d6715a23b757b72e9ca6033
+    experiments/data/PyTorch-CIFAR10/inception_v3.csv: sha256:101f0ea51e6c1bcda358262df0aa07e021846c42f26b5a16bd86512b3759a415
+    experiments/data/PyTorch-CIFAR10/labels.csv: sha256:8c005c49438094954d09bcf8e440c937a877a5554f97302e05b747b3845b2ed9
+    experiments/data/PyTorch-CIFAR10/mobilenet_v2.csv: sha256:83900137295ba171bdcafb873e4bb4e14a59afe3e5a383b7a07d3f2b4769e7cf
+    experiments/data/PyTorch-CIFAR10/resnet18.csv: sha256:b516c06c0f541c991daf435580a61274f69d46049a33d7f26ccb90efd1cf0fc2
+    experiments/data/PyTorch-CIFAR10/resnet50.csv: sha256:047813dc70800932725428fcb41159f165193102dcda95463c8d732b1e86775c
+    experiments/data/PyTorch-CIFAR10/vgg11_bn.csv: sha256:aa95286cacd62cc3b38414430c4324b66c61290080702e4ac21aefef699860a8
+    experiments/data/PyTorch-CIFAR10/vgg19_bn.csv: sha256:cec0f2b7bf64634b2bdfb7028241aeda3acd13d602da8b793dac2a54d94550a1
+
 expected_cost:
-  title: Logits of four networks on CIFAR-10 and CIFAR-100
+  title: Logits of two networks, on CIFAR-10 and CIFAR-100
   publisher: Ferrer
   page: https://github.com/luferrer/expected_cost
   terms: MIT.
   folder: published/luferrer/expected_cost
-  megabytes: 5.5
+  megabytes: 4.6
   addresses:
     - https://raw.githubusercontent.com/luferrer/expected_cost/96253fe48a4ab0f5934b252fb38351bd1838aa14/
   files:
     notebooks/data/cifar100_repvgg_a2/scores.npy: sha256:3c9235e51b7fab6b84bd89bf0af521be836b626c86b1dc90137684f7f338e394
     notebooks/data/cifar100_repvgg_a2/targets.npy: sha256:6733e17ae0c7762bdb5b8b9fefcee04bf0f295c667542386b0045e081b3fecc7
-    notebooks/data/cifar10_repvgg_a2/scores.npy: sha256:bfdbe47f9898160dd6e90933d4780a99309bf4f59945477a61a54d04cdef30ac
-    notebooks/data/cifar10_repvgg_a2/targets.npy: sha256:b715def1e4eef3667bff9b5d38cededee23f23e70d554c3cdb459c0fed727a41
     notebooks/data/cifar10_resnet-20/scores.npy: sha256:885787701a30e8d15c1108c40f4dccce9714d54c3a94583b33b16b6bf63999fa
     notebooks/data/cifar10_resnet-20/targets.npy: sha256:66f9a58d50e4ddc50e1fc698ea759325fedd091ae85b67ddf9d092ac5eabb65c
-    notebooks/data/cifar10_vgg19_bn/scores.npy: sha256:a2d39341e5a1b54254581f133d12bec28c25151956b69d5376017fb8f7f9ec73
-    notebooks/data/cifar10_vgg19_bn/targets.npy: sha256:ff669c54139e75decf3c2e5ae25f3e03757e7bf589b075c9a3d9aab37d6312f8
 
 label_errors:
   title: Probabilities on IMDB, and CIFAR-10's test labels

@@ -223,18 +223,26 @@ models:
 
 experiments:
   scale_note: ""
+  paper_models:
+    - imagenet_efficientnet_b7
+    - cifar10_densenet121
+    - yelp_bert
+    - snli_deberta
+    - ouzel_stove_resnet152
+    - bird_horse_resnet110
+    - coloured_mnist_mlp
   label_shifts: 100000
   natural_shifts:
     imagenet:
       title: ImageNet-1k
       shifted_title: ImageNetV2
-      caveat: Predictions published by Recht et al., on their matched-frequency test set.
+      caveat: Recht et al. published these predictions on their matched-frequency test set.
       reader: imagenet_v2
       sources: [imagenet_v2]
     cifar10:
       title: CIFAR-10
       shifted_title: CIFAR-10.1
-      caveat: Predictions published by Recht et al., on version 6 of their test set.
+      caveat: Recht et al. published these predictions on version 6 of their test set.
       reader: cifar10_1
       sources: [cifar10_1, label_errors]
   wasserstein:

@@ -3,7 +3,15 @@ description: The sizes of the experiments on certificates.
 type: object
 additionalProperties: false
 required: [scale_note, label_shifts, wasserstein, slack, measured_radius, coverage]
+patternProperties:
+  "^fig[0-9]{2}$": {description: The settings of an experiment that you added., type: object}
 properties:
+  paper_models:
+    description: >-
+      The models of Figures 1, 2 and 4 that are of the paper's kind and run on its data. The
+      paper's claims are judged on these; any other model is a stand-in.
+    type: array
+    items: {type: string}
   natural_shifts:
     description: By data set, published predictions of many models on its test set and a new one.
     type: object

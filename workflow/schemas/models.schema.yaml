@@ -81,7 +81,13 @@ $defs:
           dataset: {$ref: "#/$defs/text", description: The name by which `skip` leaves it out.}
           reader:
             description: A function of reproduce.models.published.
-            enum: [reliability_diagrams, expected_cost, label_errors, imagenet_v2, cifar10_1]
+            enum:
+              - reliability_diagrams
+              - calibration_paper
+              - expected_cost
+              - label_errors
+              - imagenet_v2
+              - cifar10_1
           sources: {type: array, minItems: 1, items: {type: string}}
           model: {$ref: "#/$defs/text", description: The publisher's name for it.}
           classes: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}

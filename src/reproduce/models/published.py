@@ -25,6 +25,14 @@ def reliability_diagrams(folder: Path, model: str) -> Arrays:
     return _by_name(range(1000), table["true_label"], predictions=table["pred_label"])
 
 
+def calibration_paper(folder: Path, model: str) -> Arrays:
+    """The files have no header, and the labels count from 1."""
+    data = folder / "experiments/data/PyTorch-CIFAR10"
+    probs = np.loadtxt(data / f"{model}.csv", delimiter=",")
+    labels = np.loadtxt(data / "labels.csv", dtype=int) - 1
+    return _by_name(CIFAR10_CLASSES, labels, probs=probs)
+
+
 def expected_cost(folder: Path, model: str) -> Arrays:
     """Each model has its own order of rows, and so its own labels."""
     logits = np.load(folder / f"notebooks/data/{model}/scores.npy")
@@ -60,7 +68,14 @@ def cifar10_1(folder: Path, label_errors: Path, model: str, shifted: bool = Fals
 
 READERS: dict[str, Callable[..., Arrays]] = {
     reader.__name__: reader
-    for reader in (reliability_diagrams, expected_cost, label_errors, imagenet_v2, cifar10_1)
+    for reader in (
+        reliability_diagrams,
+        calibration_paper,
+        expected_cost,
+        label_errors,
+        imagenet_v2,
+        cifar10_1,
+    )
 }
 
 

@@ -32,12 +32,13 @@ def from_mirror(mirror, prepared, tmp_path, monkeypatch):
     """Fetch a data set from the mirror, and prepare a split as a scale file describes it."""
     monkeypatch.setattr(fetch, "download", lambda *_: pytest.fail("the mirror lacks a file"))
 
-    def run(name, split, scale="laptop", sources=None):
+    def run(name, split, scale="laptop", sources=None, rows=None):
         dataset = settings.load({"scale": scale})["datasets"][name]
         folders = [tmp_path / "raw" / source for source in sources or dataset["sources"]]
         for folder in folders:
             fetch.main(table=settings.ROOT / "data/sources.yaml", source=folder.name, output=folder)
         options = dataset.get("options", {})
-        return prepared(dataset["reader"], split, *folders, rows=dataset["rows"], **options)
+        rows = dataset["rows"] if rows is None else rows
+        return prepared(dataset["reader"], split, *folders, rows=rows, **options)
 
     return run

@@ -82,7 +82,8 @@ def test_damaged_or_absent_files_are_named(prepared, binary, parquet, tmp_path):
 @pytest.mark.slow
 def test_real_test_labels_equal_cleanlabs(from_mirror, mirror):
     expected = np.load(mirror / "predictions/cifar10_test_cleanlab.npz")["labels"]
-    np.testing.assert_array_equal(from_mirror("cifar10", "test").labels, expected)
+    images = from_mirror("cifar10", "test", scale="paper", sources=["cifar10_sample"])
+    np.testing.assert_array_equal(images.labels, expected)
 
 
 def test_the_mirrors_part_is_refused_at_paper_scale_even_if_put_in_its_place(from_mirror):

@@ -226,7 +226,7 @@ def test_images_are_never_in_memory_all_at_once(source, root, monkeypatch):
 
 def test_real_labels_are_the_usual_class_indices(from_mirror, mirror):
     """The mirror's description gives 725 classes, and 20 as the water ouzel's index."""
-    images = from_mirror("imagenet", "test")
+    images = from_mirror("imagenet", "test", "paper", ["imagenet_sample"], rows={})
     words = (mirror / "imagenet/synset_words.txt").read_text().splitlines()
     assert images.classes == tuple(line.split()[0] for line in words)
     assert len(set(images.labels)) == 725

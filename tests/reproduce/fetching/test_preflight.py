@@ -119,7 +119,7 @@ def test_a_mirrors_sample_serves_laptop_scale_only(check):
 
 
 def test_imagenet_must_exist_where_the_user_says(check):
-    jobs = fetching("imagenet_sample", "imagenet_second_sample")
+    jobs = fetching("imagenet_sample")
     (problem,) = check(jobs, scale="laptop", imagenet={"validation": "val.tar"})
     assert "val.tar does not exist" in problem
     touch("val.tar")

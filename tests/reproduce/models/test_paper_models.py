@@ -25,7 +25,6 @@ from reproduce.planning.settings import load
 pytestmark = pytest.mark.slow
 
 PAPER = load({"scale": "paper"})["models"]
-LAPTOP = load({"scale": "laptop"})["models"]
 CIFAR = [name for name, model in PAPER.items() if model.get("dataset") == "cifar10"]
 
 
@@ -86,13 +85,12 @@ def snli(mirror):
     return Examples("text", list(zip(premises, hypotheses, strict=True)), np.array(labels), classes)
 
 
-def test_laptop_scale_trains_the_same_nine_architectures():
+def test_paper_scale_trains_the_papers_nine_architectures():
     """The list is that of the paper's Figures 3, 6 and 7."""
     expected = {"densenet121", "densenet169", "googlenet", "inception_v3", "mobilenet_v2"}
     expected |= {"resnet18", "resnet50", "vgg11_bn", "vgg19_bn"}
-    for models in (PAPER, LAPTOP):
-        assert {models[name]["options"]["architecture"] for name in CIFAR} == expected
-        assert all("training" in models[name] for name in CIFAR)
+    assert {PAPER[name]["options"]["architecture"] for name in CIFAR} == expected
+    assert all("training" in PAPER[name] for name in CIFAR)
 
 
 @pytest.mark.parametrize("name", CIFAR)

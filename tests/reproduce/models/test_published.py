@@ -34,12 +34,10 @@ def error_of(path):
     ("name", "rows", "error"),
     [
         ("imagenet_efficientnet_b3", 50_000, 0.18126),
-        ("imagenet_resnet152", 50_000, 0.21688),
         ("cifar100_repvgg", 10_000, 0.225),
-        ("cifar10_repvgg", 10_000, 0.0473),
-        ("cifar10_vgg19_bn", 10_000, 0.0609),
-        ("cifar10_resnet20", 10_000, 0.074),
-        ("cifar10_densenet_bc100", 10_000, 0.0446),
+        ("cifar10_densenet121", 10_000, 0.0728),
+        ("cifar10_mobilenet_v2", 10_000, 0.0984),
+        ("cifar10_vgg19", 10_000, 0.0632),
         ("imdb_cleanlab", 25_000, 0.1042),
     ],
 )
@@ -109,14 +107,15 @@ def test_an_unknown_model_or_class_is_named(convert, entry, message):
         convert(**entry)
 
 
-def test_laptop_shows_resnet50_only_to_one_who_has_imagenet(tmp_path):
-    def shown(**overrides):
-        settings = load({"scale": "laptop", "mirror": str(tmp_path)} | overrides)
-        return [name for name in panels(settings)["fig10"] if name.startswith("imagenet")]
-
-    both = ["imagenet_efficientnet_b3", "imagenet_resnet50"]
-    assert shown() == both[:1]
-    assert shown(imagenet={"validation": "/mine"}) == both
-    (tmp_path / "imagenet/val").mkdir(parents=True)
-    assert shown() == both
-    assert shown(skip="imagenet") == []
+def test_laptop_scale_shows_the_papers_nine_architectures_and_nothing_unused():
+    """The lists are those of the paper's Figures 6 and 7."""
+    titles = {
+        figure: ", ".join(LAPTOP["models"][name]["title"] for name in names)
+        for figure, names in panels(LAPTOP).items()
+    }
+    assert titles["fig03"].startswith("DenseNet-121")
+    assert titles["fig06"] == (
+        "DenseNet-169, GoogLeNet, Inception-V3, MobileNet-V2, ResNet-18, ResNet-50"
+    )
+    assert titles["fig07"] == "VGG11-BN, VGG19-BN"
+    assert all(model["figures"] for model in LAPTOP["models"].values())

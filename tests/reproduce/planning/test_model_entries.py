@@ -48,7 +48,7 @@ def test_another_hub_model_is_fine_tuned_unless_training_is_null():
 
 
 def test_published_outputs_can_be_switched_to_a_network():
-    model = changed("laptop", "cifar10_resnet20", weights="mine.pt", family="cifar_resnet")
+    model = changed("laptop", "cifar10_resnet18", weights="mine.pt", family="cifar_resnet")
     assert model["dataset"] == "cifar10"
     assert "published" not in model
 
@@ -58,7 +58,7 @@ def test_published_outputs_can_be_switched_to_a_network():
     [
         ("coloured_mnist_mlp", {"predictions": "a.csv"}, "'flipped_predictions' is a required"),
         ("yelp_minilm", {"predictions": "a.csv", "shards": 2}, "unknown key 'shards'"),
-        ("cifar10_resnet20", {"weights": "mine.pt"}, "'family' is a required"),
+        ("cifar10_resnet18", {"weights": "mine.pt"}, "'family' is a required"),
     ],
 )
 def test_a_fault_names_a_key_that_the_user_wrote_or_must_write(name, own, message):
