@@ -125,12 +125,13 @@ experiments:
 gp:
   scale_note: "Demo scale: smaller than the paper's experiment."
   synthetic:
-    data_sets: 10
-    shifts: [-2, -1, -0.5, 0.5, 1, 2]
+    data_sets: 3
+    shifts: [-1, -0.5, 0.5, 1]
     restarts: 4
     resampling: jittered-bootstrap
-    samples: 50
-  heart_rate: {patients: simulated, restarts: 8, resampling: laplace, samples: 200}
+    samples: 40
+    pictured_samples: 200
+  heart_rate: {patients: simulated, restarts: 8, resampling: jittered-bootstrap, samples: 50}
   co2:
     # statsmodels' record ends in 2001, so the paper's question is put 18 years earlier.
     record: statsmodels

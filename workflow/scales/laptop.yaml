@@ -222,7 +222,14 @@ gp:
     restarts: 8
     resampling: jittered-bootstrap
     samples: 100
-  heart_rate: {patients: physionet, restarts: 8, resampling: laplace, samples: 200}
+    pictured_samples: 500
+  heart_rate:
+    patients: physionet
+    per_trend: {other: 0} # the paper's claims are about rising and falling rates
+    restarts: 8
+    resampling: jittered-bootstrap
+    samples: 100
+    pictured_samples: 200
   co2:
     record: scripps
     train_before: 2004

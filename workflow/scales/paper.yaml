@@ -270,8 +270,8 @@ gp:
     shifts: [-2, -1, -0.5, 0.5, 1, 2]
     restarts: 40
     resampling: jittered-bootstrap
-    samples: 200
-  heart_rate: {patients: physionet, restarts: 25, resampling: laplace, samples: 500}
+    samples: 500
+  heart_rate: {patients: physionet, restarts: 25, resampling: jittered-bootstrap, samples: 500}
   co2:
     record: scripps
     train_before: 2004

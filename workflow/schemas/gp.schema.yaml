@@ -15,6 +15,9 @@ $defs:
     description: How many are drawn.
     type: integer
     minimum: 20
+  pictured_samples:
+    description: How many are drawn for the pictured cases, if not as many as for the others.
+    $ref: "#/$defs/samples"
 properties:
   scale_note:
     description: Added to every caption; empty at paper scale.
@@ -24,25 +27,33 @@ properties:
     additionalProperties: false
     required: [data_sets, shifts, restarts, resampling, samples]
     properties:
-      data_sets: {$ref: "#/$defs/count"}
+      data_sets:
+        description: How many are audited beside the one that matches the paper's.
+        $ref: "#/$defs/count"
       shifts:
-        description: Thresholds, in posterior standard deviations from the mean; 1 is pictured.
+        description: Thresholds, in posterior standard deviations from the mean, beside the pictured 0.5.
         type: array
         uniqueItems: true
         items: {type: number, not: {const: 0}}
-        contains: {const: 1}
       restarts: {$ref: "#/$defs/restarts"}
       resampling: {$ref: "#/$defs/resampling"}
       samples: {$ref: "#/$defs/samples"}
+      pictured_samples: {$ref: "#/$defs/pictured_samples"}
   heart_rate:
     type: object
     additionalProperties: false
     required: [patients, restarts, resampling, samples]
     properties:
       patients: {enum: [physionet, simulated]}
+      per_trend:
+        description: The most patients of a trend to audit; by default all.
+        type: object
+        propertyNames: {enum: [rising, falling, other]}
+        additionalProperties: {type: integer, minimum: 0}
       restarts: {$ref: "#/$defs/restarts"}
       resampling: {$ref: "#/$defs/resampling"}
       samples: {$ref: "#/$defs/samples"}
+      pictured_samples: {$ref: "#/$defs/pictured_samples"}
   co2:
     type: object
     additionalProperties: false

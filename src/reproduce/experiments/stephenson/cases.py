@@ -13,6 +13,7 @@ Array = NDArray[np.float64]
 # From the scale on which the GP is fitted back to that of the data; must be increasing.
 Units = Callable[[Any], Any]
 
+DRAWS = 3
 RANGE_POINTS = 24
 BAND_DEVIATIONS = 1.6448536269514722  # the band's upper edge is the 95% quantile
 RESAMPLING_TITLES = {
@@ -23,34 +24,41 @@ RESAMPLING_TITLES = {
 }
 
 
-def verdict_of(audit: gp.Audit, units: Units = np.asarray) -> dict[str, Any]:
-    """The verdict and the numbers that it rests on."""
-    uncertainty = audit.uncertainty
+def judgement_of(audit: gp.Audit, *, histograms: bool = False) -> dict[str, Any]:
+    """The part of a verdict that depends on how the hyperparameters were resampled."""
+    uncertainty, cutoffs = audit.uncertainty, audit.cutoffs
+    distances: dict[str, dict[str, Any]] = {}
+    for name, value in audit.distances.items():
+        distances[name] = {"value": value, "cutoff": cutoffs[name]}
+        if histograms:
+            distances[name]["samples"] = uncertainty.distances[name]
     return {
         "verdict": audit.verdict,
         "reached": audit.crossed,
+        "resampling": f"{len(uncertainty.samples)} {RESAMPLING_TITLES[uncertainty.method]}",
+        "distances": distances,
+    }
+
+
+def verdict_of(audit: gp.Audit, units: Units = np.asarray) -> dict[str, Any]:
+    """The verdict and the numbers that it rests on."""
+    return judgement_of(audit) | {
         "threshold": units(audit.threshold),
         "baseline": units(audit.baseline),
         "value": units(audit.value),
         "size": audit.size,
+        "likelihood_loss": audit.likelihood_loss,
         "hyperparameters": audit.model.hyperparameters,
-        "resampling": f"{len(uncertainty.samples)} {RESAMPLING_TITLES[uncertainty.method]}",
-        "distances": {
-            name: {"value": audit.distances[name], "cutoff": audit.cutoffs[name]}
-            for name in gp.DISTANCES
-        },
         "notes": audit.notes,
     }
 
 
 def picture_of(
-    audit: gp.Audit, grid: Array, seed: int, units: Units = np.asarray, draws: int = 3
+    audit: gp.Audit, grid: Array, seed: int, units: Units = np.asarray
 ) -> dict[str, Any]:
     """The verdict, with the curves on ``grid`` and the histograms that a figure draws."""
-    picture = audit.picture(grid=grid, draws=draws, seed=seed)
-    case = verdict_of(audit, units)
-    for name, distance in case["distances"].items():
-        distance["samples"] = audit.histograms[name]
+    picture = audit.picture(grid=grid, draws=DRAWS, seed=seed)
+    case = verdict_of(audit, units) | judgement_of(audit, histograms=True)
     case |= {
         "at": picture["at"].ravel(),
         "observed": {"x": picture["x"].ravel(), "y": units(picture["y"])},

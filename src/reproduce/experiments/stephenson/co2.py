@@ -113,7 +113,7 @@ def main(*, record: Path, prior: str, settings: dict[str, Any], seed: int, resul
         "certificate": certificate_of(certificate),
     }
     grid = mid_months(int(years[0]), settings["year"] + 1)
-    case |= picture_of(audit, grid, own_seed, draws=2)
+    case |= picture_of(audit, grid, own_seed)
     write_result(results, case, seed=seed, confidence=None)
 
 

@@ -1,13 +1,20 @@
 """Audit an alarm on a forecast heart rate (Stephenson et al. 2022, Appendix C)."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from reproduce.experiments.stephenson.cases import Array, certificate_of, picture_of, verdict_of
+from reproduce.experiments.stephenson.cases import (
+    Array,
+    certificate_of,
+    judgement_of,
+    picture_of,
+    verdict_of,
+)
 from reproduce.files import read_json
-from reproduce.job import progress, run
+from reproduce.job import JobError, progress, run
 from reproduce.results import write_result
 from reproduce.seeds import seed_for
 from shiftcert import gp
@@ -36,26 +43,46 @@ def audit_patient(
         "statistic": "quantile",
         "q": QUANTILE,
     }
+    samples = settings["samples"]
+    if pictured:
+        samples = settings.get("pictured_samples", samples)
     audit = gp.audit(
         model,
         **decision,
         perturbation=gp.Spectral(restarts=settings["restarts"]),
         test="paper",
         uncertainty=settings["resampling"],
-        samples=settings["samples"],
+        samples=samples,
         seed=seed,
     )
+    # The paper does not say how it resamples, and that can decide the verdict.
+    method = "jittered-bootstrap" if settings["resampling"] == "laplace" else "laplace"
+    second = gp.hyperparameter_uncertainty(model, method, samples=samples, seed=seed)
     case = {
         "patient": patient["name"],
         "simulated": patient["simulated"],
         "trend": patient["trend"],
         "last_bpm": patient["bpm"][-1],
         "certificate": certificate_of(gp.certify(model, **decision), to_bpm),
+        "second_judgement": judgement_of(replace(audit, uncertainty=second), histograms=pictured),
     }
     if not pictured:
         return case | verdict_of(audit, to_bpm)
     grid = np.linspace(hours[0], hours[-1] + 2 * HOURS_AHEAD, 250)
     return case | picture_of(audit, grid, seed, to_bpm)
+
+
+def audited_patients(
+    patients: list[dict[str, Any]], per_trend: dict[str, int]
+) -> list[dict[str, Any]]:
+    """The first so many patients of each trend, and all of a trend that is not named."""
+    chosen = []
+    for trend in dict.fromkeys(patient["trend"] for patient in patients):
+        group = [patient for patient in patients if patient["trend"] == trend]
+        chosen += group[: per_trend.get(trend)]
+    if not chosen:
+        raise JobError(f"gp.heart_rate.per_trend leaves out all {len(patients)} patients.")
+    return chosen
 
 
 def pictured_patients(patients: list[dict[str, Any]]) -> set[str]:
@@ -68,8 +95,8 @@ def pictured_patients(patients: list[dict[str, Any]]) -> set[str]:
 
 
 def main(*, patients: Path, settings: dict[str, Any], seed: int, results: Path) -> None:
-    """Audit every patient."""
-    records = read_json(patients)
+    """Audit the patients that the settings ask for."""
+    records = audited_patients(read_json(patients), settings.get("per_trend", {}))
     pictured = pictured_patients(records)
     cases = [
         audit_patient(patient, settings, seed, pictured=patient["name"] in pictured)
