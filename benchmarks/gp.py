@@ -17,7 +17,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 
 from benchmarks.harness import Case
 from reproduce.datasets.co2 import read_release
-from reproduce.findings.stephenson import PUBLISHED_HYPERPARAMETERS
+from reproduce.findings.stephenson.warps import PUBLISHED_HYPERPARAMETERS
 from shiftcert import gp
 from shiftcert.gp.kernels.vocabulary import named_factors
 from shiftcert.gp.search.decision import Decision

@@ -93,7 +93,7 @@ for experiment, (data, views) in GP_EXPERIMENTS.items():
 rule assess_gp_claims:
     input:
         results=GP_AUDITS,
-        code=code("reproduce.findings.stephenson", env="analysis"),
+        code=code("reproduce.findings.stephenson.assess", env="analysis"),
     output:
         findings=f"{DATA}/results/findings/gp.json",
     log:

@@ -1,18 +1,20 @@
 import pytest
 
-from reproduce.findings.finding import OURS, Outcome
-from reproduce.findings.stephenson import PUBLISHED_HYPERPARAMETERS, assess
+from reproduce.findings.finding import Outcome
+from reproduce.findings.stephenson.assess import assess
+from reproduce.findings.stephenson.warps import PUBLISHED_HYPERPARAMETERS
 
 DISTANCES = ("wasserstein", "frobenius", "nuclear", "spectral", "infinity", "kl")
 YES, PARTLY, NO, UNTESTED = Outcome.REPRODUCED, Outcome.QUALIFIED, Outcome.REFUTED, Outcome.UNTESTED
 
 
-def case(non_robust, fails=(), **fields):
+def case(non_robust, fails=(), samples=100, **fields):
+    test = {"cutoff": 2, "samples": [1] * samples}
     return {
         "verdict": "non-robust" if non_robust else "not-found",
         "reached": True,
-        "distances": {name: {"value": 1 + 2 * (name in fails), "cutoff": 2} for name in DISTANCES},
-        "certificate": {"max_factor": 1.329 if non_robust else 4, "required": 1.5},
+        "resampling": f"{samples} refits",
+        "distances": {name: test | {"value": 1 + 2 * (name in fails)} for name in DISTANCES},
     } | fields
 
 
@@ -23,23 +25,33 @@ def judged(**experiments):
 
 
 def outcomes(**experiments):
-    return [finding.outcome for finding in judged(**experiments)]
+    return [UNTESTED if finding.stand_in else finding.outcome for finding in judged(**experiments)]
 
 
-def synthetic(extrapolation, interpolation, data_sets=10, fails=()):
+def synthetic(extrapolation, interpolation, **fields):
+    """Of four settings on the paper's data, so many are non-robust. Other data agree with it."""
     counts = {"extrapolation": extrapolation, "interpolation": interpolation}
-    cases = [
-        case(seed < count, fails, task=task, shift=1, data_seed=seed)
-        for seed in range(data_sets)
+    own = [
+        case(setting < count, task=task, paper_data=True, **fields)
+        for setting in range(4)
         for task, count in counts.items()
     ]
+    for pictured in own[:2]:
+        pictured["posteriors"] = {}
+    others = [case(task == "extrapolation", task=task, paper_data=False) for task in counts]
+    return {"cases": own + 10 * others}
+
+
+def patients(rising, falling, falling_again=None, **fields):
+    """Of three patients with each trend, so many are non-robust."""
+    fields = {"simulated": False, "baseline": 120, "threshold": 130, "posteriors": {}} | fields
+    counts = {"rising": (rising, rising), "falling": (falling, falling_again or falling)}
+    cases = [
+        case(index < first, trend=trend, second_judgement=case(index < second), **fields)
+        for trend, (first, second) in counts.items()
+        for index in range(3)
+    ]
     return {"cases": cases}
-
-
-def patients(rising, falling, **fields):
-    fields = {"simulated": False, "baseline": 120, "threshold": 130} | fields
-    counts = {"rising": rising, "falling": falling}
-    return {"cases": [case(i < n, trend=t, **fields) for t, n in counts.items() for i in range(3)]}
 
 
 def forecast(**changes):
@@ -62,39 +74,28 @@ def digits(accuracy=0.925, failures=0, train_images=1000):
     }
 
 
-def calibration(held_back=(2, 15), tuning=(0, 20), lead=(0.1, 0.01, 0.2), models=10):
-    def counts(false, true):
-        return {"solid": [false, 20], "fragile": [true, 20]}
-
-    fixed = {"paper": counts(18, 19), "audit": counts(1, 17)}
-    auc = {"certificate": [0.8 + lead[0], 0, 1], "z": [0.8, 0, 1]}
-    return {
-        "models": [{}] * models,
-        "targets": {"solid": 0.1, "fragile": 0.75},
-        "alarms": {
-            "held_back": fixed | {"certificate": counts(*held_back)},
-            "tuning": fixed | {"certificate": counts(*tuning)},
-        },
-        "flips": {"all": {"decisions": 99, "flipped": 9, "auc": auc, "lead": lead}},
-    }
-
-
-def test_what_was_not_run_is_not_tested():
+def test_what_was_not_run_is_untested():
     assert {finding.outcome for finding in assess({})} == {UNTESTED}
 
 
 @pytest.mark.parametrize(
     ("results", "expected"),
     [
-        (synthetic(8, 2), YES),
-        (synthetic(8, 3), PARTLY),
+        (synthetic(4, 1), YES),
+        (synthetic(4, 2), PARTLY),
         (synthetic(1, 0), PARTLY),
-        (synthetic(5, 5), NO),
-        (synthetic(9, 0, data_sets=9), UNTESTED),
+        (synthetic(2, 2), UNTESTED),
+        (synthetic(4, 0, samples=99), UNTESTED),
     ],
 )
-def test_both_synthetic_verdicts_must_hold_on_one_data_set(results, expected):
+def test_both_synthetic_verdicts_must_hold_together_on_the_papers_data(results, expected):
     assert outcomes(synthetic=results) == [expected]
+
+
+def test_the_other_data_sets_are_counted_beside_the_papers():
+    (finding,) = judged(synthetic=synthetic(3, 2))
+    assert "1 of 4" in finding.measured
+    assert "10 of 10" in finding.measured
 
 
 @pytest.mark.parametrize(
@@ -102,18 +103,31 @@ def test_both_synthetic_verdicts_must_hold_on_one_data_set(results, expected):
     [
         (patients(2, 1), [YES, YES]),
         (patients(1, 2), [PARTLY, PARTLY]),
-        (patients(0, 3), [NO, NO]),
+        (patients(0, 3), [UNTESTED] * 2),  # They are not the paper's patients.
         (patients(2, 1, baseline=140), [UNTESTED] * 2),
         (patients(2, 1, simulated=True), [UNTESTED] * 2),
+        (patients(2, 1, samples=20), [UNTESTED] * 2),
     ],
 )
 def test_heart_rate_claims_need_real_patients_whose_alarm_is_off(results, expected):
     assert outcomes(heart_rate=results) == expected
 
 
-def test_simulated_patients_are_called_so():
-    rising, _ = judged(heart_rate=patients(2, 1, simulated=True))
-    assert rising.measured == "Non-robust for 2 of 3 simulated patients below it; we certify 1"
+def test_a_verdict_that_depends_on_the_resampling_is_a_conclusion():
+    rising, falling = judged(heart_rate=patients(3, 0, falling_again=2))
+    assert not rising.conclusion
+    assert "0 of 3" in falling.conclusion
+    assert "2 of 3" in falling.conclusion
+
+
+def test_results_of_version_0_2_are_still_judged():
+    """They had one resampler for each patient, and no data that match the paper's."""
+    lines, rates = synthetic(4, 0), patients(2, 1)
+    for stored in lines["cases"]:
+        del stored["paper_data"]
+    for stored in rates["cases"]:
+        del stored["second_judgement"]
+    assert outcomes(synthetic=lines, heart_rate=rates) == [UNTESTED, YES, YES, UNTESTED]
 
 
 @pytest.mark.parametrize(
@@ -124,13 +138,11 @@ def test_simulated_patients_are_called_so():
         ({"hyperparameters": PUBLISHED_HYPERPARAMETERS | {"noise": 0.2}}, PARTLY),
         ({"verdict": "not-found"}, NO),
         ({"train_before": 1986}, UNTESTED),
+        (case(True, samples=20), UNTESTED),
     ],
 )
 def test_the_co2_claim_needs_the_papers_years_and_fit(changes, expected):
-    (finding,) = judged(co2=forecast(**changes))
-    assert finding.outcome == expected
-    assert "certified factor 1.32" in finding.measured
-    assert ("is non-robust" in finding.conclusion) == (expected in (YES, PARTLY))
+    assert outcomes(co2=forecast(**changes)) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -140,6 +152,7 @@ def test_the_co2_claim_needs_the_papers_years_and_fit(changes, expected):
         (digits(0.925, failures=2), [PARTLY, PARTLY]),
         (digits(0.89, failures=20), [NO, NO]),
         (digits(train_images=500), [UNTESTED] * 2),
+        (digits() | {"test_images": 100}, [UNTESTED] * 2),
     ],
 )
 def test_mnist_claims_need_a_thousand_digits(results, expected):
@@ -147,7 +160,8 @@ def test_mnist_claims_need_a_thousand_digits(results, expected):
 
 
 @pytest.mark.parametrize(
-    ("count", "fails", "expected"), [(4, "infinity", YES), (1, "spectral", PARTLY), (4, "kl", NO)]
+    ("count", "fails", "expected"),
+    [(4, "infinity", YES), (1, "spectral", PARTLY), (4, "kl", UNTESTED)],
 )
 def test_only_two_norms_overturn_a_verdict(count, fails, expected):
     results = synthetic(count, 0, fails=[fails])
@@ -160,23 +174,3 @@ def test_only_two_norms_overturn_a_verdict(count, fails, expected):
 def test_every_distance_must_agree(fails, failures, expected):
     results = forecast(**case(True, fails))
     assert outcomes(co2=results, mnist=digits(failures=failures))[-1] == expected
-
-
-@pytest.mark.parametrize(
-    ("results", "expected"),
-    [
-        (calibration(), [YES, YES, YES]),
-        (calibration(held_back=(3, 15), lead=(0.1, -0.01, 0.2)), [PARTLY, YES, PARTLY]),
-        (calibration(held_back=(2, 14), tuning=(3, 20), lead=(-0.1, -0.2, 0.1)), [NO, YES, NO]),
-        (calibration(models=9), [UNTESTED] * 3),
-    ],
-)
-def test_our_checks_must_meet_their_targets(results, expected):
-    assert outcomes(calibration=results) == expected
-
-
-def test_the_conclusion_counts_the_held_back_models():
-    finding, *_ = judged(calibration=calibration())
-    assert finding.paper == OURS
-    assert "alarm on 18 of 20 solid and 19 of 20 fragile decisions" in finding.conclusion
-    assert "certificate on 2 of 20 solid and 15 of 20 fragile" in finding.conclusion

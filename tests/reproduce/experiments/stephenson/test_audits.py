@@ -3,9 +3,9 @@ from functools import partial
 import numpy as np
 import pytest
 from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import RBF, Matern
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel, Matern, WhiteKernel
 
-from reproduce.datasets import co2, heart_rate, regressions
+from reproduce.datasets import co2, heart_rate
 from reproduce.experiments.stephenson import cases
 from reproduce.experiments.stephenson import co2 as gp_co2
 from reproduce.experiments.stephenson import heart_rate as gp_heart_rate
@@ -20,20 +20,30 @@ MAUNA_LOA = QUICK | {"train_before": 2004, "year": 2019, "threshold": 415, "fit_
 
 
 def test_the_synthetic_data_are_those_of_an_independent_prototype():
-    x, y = regressions.noisy_line(np.random.default_rng(0))
+    x, y = gp_synthetic.noisy_line(np.random.default_rng(0))
     assert x[[0, 24, 28]] == pytest.approx([3.1848084366072715, 3.0769255574062693, 3.1])
     assert y[[0, 28]] == pytest.approx([3.2999495161376418, 3.9040143099318687])
 
 
 def test_synthetic_thresholds_are_counted_in_scikit_learns_deviations():
-    """The fit is the independent prototype's: amplitude 3.343, lengthscale 3.586, noise 1.079."""
-    x, y = regressions.noisy_line(np.random.default_rng(0))
-    oracle = GaussianProcessRegressor(3.34335**2 * RBF(3.58602), alpha=1.07881**2, optimizer=None)
-    means, deviations = oracle.fit(x[:, None], y).predict([[x.max() + 0.5], [3.05]], True)
-    made = list(gp_synthetic.audit_data_set(0, QUICK | {"shifts": [-1, 1]}, pictured=True))
-    expected = (means[:, None] + deviations[:, None] * [-1, 1]).ravel()
+    x, y = gp_synthetic.noisy_line(np.random.default_rng(0))
+    kernel = ConstantKernel() * RBF(2.0) + WhiteKernel()
+    fitted = GaussianProcessRegressor(kernel).fit(x[:, None], y - y.mean()).kernel_
+    oracle = GaussianProcessRegressor(fitted.k1, alpha=fitted.k2.noise_level, optimizer=None)
+    oracle.fit(x[:, None], y - y.mean())
+    means, deviations = oracle.predict([[x.max() + 0.5], [3.05]], return_std=True)
+    made = gp_synthetic.audit_other_data(QUICK | {"shifts": [-1]}, data_seed=0)
+    expected = y.mean() + (means[:, None] + deviations[:, None] * [-1, 0.5]).ravel()
     assert [case["threshold"] for case in made] == pytest.approx(expected, abs=2e-3)
-    assert ["posteriors" in case for case in made] == [False, True, False, True]
+
+
+def test_the_pictured_data_have_the_papers_points_and_frequencies():
+    """Appendix B gives x* = 5.29 and 3.05, and 100 frequencies from 0 to 3.5."""
+    settings = QUICK | {"shifts": [], "pictured_samples": 30}
+    beyond, amid = gp_synthetic.audit_paper_data(settings, seed=0, centred=True)
+    assert [*beyond["at"], *amid["at"]] == pytest.approx([5.29, 3.05], abs=0.005)
+    assert beyond["spectra"]["frequency"] == pytest.approx(np.linspace(0, 3.5, 100))
+    assert len(amid["distances"]["wasserstein"]["samples"]) == 30
 
 
 def test_heart_rates_are_reported_in_beats_per_minute():
@@ -51,6 +61,11 @@ def test_heart_rates_are_reported_in_beats_per_minute():
     assert case["baseline"] == pytest.approx(np.exp(mean + 1.644854 * deviation), rel=1e-4)
     assert case["threshold"] == pytest.approx(130)
     assert case["observed"]["y"] == pytest.approx(patient.bpm)
+    # One alternative kernel is judged against both resamplers, each by its own 95th percentile.
+    first, second = (j["distances"]["wasserstein"] for j in (case, case["second_judgement"]))
+    assert first["value"] == second["value"]
+    assert first["cutoff"] != second["cutoff"]
+    assert second["cutoff"] == pytest.approx(np.percentile(second["samples"], 95))
     # Twice the kernel is within a factor of 2; the range meets the alarm at the certified one.
     certificate = case["certificate"]
     lower, upper = (
@@ -74,6 +89,15 @@ def test_heart_rates_are_reported_in_beats_per_minute():
 def test_the_first_patient_of_each_trend_is_pictured(trends, pictured):
     patients = [{"name": name, "trend": trend} for name, trend in enumerate(trends)]
     assert gp_heart_rate.pictured_patients(patients) == pictured
+
+
+def test_only_the_first_patients_of_a_trend_are_audited():
+    trends = ["other", "falling", "rising", "rising", "falling"]
+    patients = [{"name": name, "trend": trend} for name, trend in enumerate(trends)]
+    chosen = gp_heart_rate.audited_patients(patients, {"other": 0, "rising": 1})
+    assert {patient["name"] for patient in chosen} == {1, 2, 4}
+    with pytest.raises(JobError, match="per_trend"):
+        gp_heart_rate.audited_patients(patients[:1], {"other": 0})
 
 
 def test_mauna_loa_reaches_415_ppm_with_the_papers_hyperparameters(mirror):

@@ -93,7 +93,7 @@ def ys(axes):
 @slow
 def test_gp_figures_and_findings_need_no_torch():
     jobs = ["co2", "heart_rate", "mnist", "synthetic", "calibration"]
-    names = ["findings.stephenson", *(f"figures.stephenson.{job}" for job in jobs)]
+    names = ["findings.stephenson.assess", *(f"figures.stephenson.{job}" for job in jobs)]
     imports = ", ".join(f"reproduce.{name}" for name in names)
     script = f"import sys; sys.path[:] = {sys.path!r}; import {imports}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
