@@ -4,6 +4,7 @@ import glob
 import json
 import os
 import shutil
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,10 +18,13 @@ def atomic(path: Path) -> Iterator[Path]:
     The block may write a file or a folder. The suffix is kept, since writers choose formats by it.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    # A killed writer cannot clean up after itself.
-    for leftover in path.parent.glob(f".partial-*~{glob.escape(path.name)}"):
-        _remove(leftover)
-    temporary = path.with_name(f".partial-{os.getpid()}~{path.name}")
+    prefix = f".partial-{socket.gethostname()}-"
+    # A killed writer cannot clean up. Of another machine's writers, we cannot tell which are dead.
+    for leftover in path.parent.glob(f"{glob.escape(prefix)}*~{glob.escape(path.name)}"):
+        writer = leftover.name.removeprefix(prefix).partition("~")[0]
+        if writer.isdecimal() and not _is_another_live_process(int(writer)):
+            _remove(leftover)
+    temporary = path.with_name(f"{prefix}{os.getpid()}~{path.name}")
     try:
         yield temporary
         if temporary.is_dir():
@@ -28,6 +32,16 @@ def atomic(path: Path) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         _remove(temporary)
+
+
+def _is_another_live_process(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)  # Signal 0 only asks.
+    except ProcessLookupError:
+        return False
+    except PermissionError:
+        return True
+    return pid != os.getpid()
 
 
 def _remove(path: Path) -> None:
