@@ -16,6 +16,8 @@ from reproduce.job import run, warn
 OFFLINE_SETTINGS = dict.fromkeys(
     ["x_disable_stats", "x_disable_meta", "x_disable_machine_info", "x_disable_viewer"], True
 )
+# In seconds. By default, an upload waits for ever for a network that has gone.
+TIME_LIMITS = {"init_timeout": 60, "finish_timeout": 300, "finish_timeout_raises": True}
 
 
 def main(
@@ -60,7 +62,7 @@ def _start(settings: dict[str, Any], name: str, folder: Path) -> Any:
         config=settings,
         dir=folder,
         mode=settings["wandb"],
-        settings=wandb.Settings(init_timeout=60, **quiet),
+        settings=wandb.Settings(**TIME_LIMITS, **quiet),
     )
 
 
