@@ -56,7 +56,7 @@ docs: laptop
 install: $(INSTALLED)
 
 $(INSTALLED): requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
+	@$(PYTHON) envs/check_python.py
 	test -x "$(BIN)/uv" || { $(PYTHON) -m venv .venv && "$(BIN)/python" -m pip install --quiet uv; }
 	"$(BIN)/uv" pip sync --quiet --compile-bytecode --python "$(BIN)/python" requirements.lock
 	"$(BIN)/uv" pip install --quiet --python "$(BIN)/python" --no-deps --editable .
