@@ -14,6 +14,8 @@ STAMPS = CodeStamps(ROOT / "src", ROOT / "envs", Path("data/.stamps"))
 arguments = partial(job_params, USES_CONDA)
 # The priority of long jobs that little waits for, lest one of them run alone at the end.
 LONG = 5
+# Downloads go first of all, so that one that fails stops the run at its start.
+DOWNLOAD = 20
 
 # `make conda` links conda into the venv, which need not be activated.
 os.environ.update(PATH=os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)]))

@@ -34,7 +34,7 @@ rule fetch_source:
         f"{DATA}/logs/fetch_source/{{source}}.log",
     wildcard_constraints:
         source="|".join(SOURCES),
-    priority: 10
+    priority: DOWNLOAD
     localrule: True
     conda:
         "../../envs/data.yaml"

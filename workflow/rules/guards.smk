@@ -1,4 +1,4 @@
-# What happens before any work. Included after all rules that run jobs.
+# What happens before any work, and after a failure. Included after all rules that run jobs.
 
 import atexit
 
@@ -16,3 +16,7 @@ if workflow.is_main_process and workflow.modifier.is_main_snakefile():
 
 onstart:
     GUARD.on_start()
+
+
+onerror:
+    GUARD.on_error()

@@ -4,16 +4,28 @@ import gzip
 import re
 import zlib
 from collections.abc import Sequence
-from http import HTTPStatus
 from pathlib import Path
 
 import pooch
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import Retry
 
 from reproduce.fetching.archives import check_archive
 from reproduce.job import JobError, progress
 
-RETRIES = 3
+# A busy server gets four minutes, or the pauses that it asks for. An absent one fails in seconds.
+REQUEST_RETRIES = Retry(
+    total=8,
+    connect=2,
+    read=2,
+    other=0,
+    status_forcelist=(408, 429, 500, 502, 503, 504),
+    backoff_factor=1,
+    raise_on_status=False,
+)
+# urllib3 is done once the headers are in, so pooch repeats a download that is cut off or damaged.
+CONTENT_RETRIES = 3
 TIMEOUT_SECONDS = 30
 MEGABYTE = 2**20
 WEB_PAGE = re.compile(rb"\W*<(!doctype|!--|\?xml|html|head|body|meta|script|title|h1)", re.I)
@@ -40,7 +52,7 @@ def download(
     failures = []
     for url in urls:
         registry, address = {target.name: checksum}, {target.name: url}
-        cache = pooch.Pooch(target.parent, "", registry, address, retry_if_failed=RETRIES)
+        cache = pooch.Pooch(target.parent, "", registry, address, retry_if_failed=CONTENT_RETRIES)
         try:
             cache.fetch(target.name, downloader=fetch)
         except (JobError, requests.RequestException, ValueError) as error:
@@ -51,13 +63,24 @@ def download(
     raise JobError(f"could not download {target.name} ({'; '.join(failures) or 'no address'})")
 
 
+def _request(session: requests.Session, url: str) -> requests.Response:
+    """A failure here has had its retries, so it is raised as a kind that pooch does not retry."""
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, HTTPAdapter(max_retries=REQUEST_RETRIES))
+    try:
+        response = session.get(url, stream=True, timeout=TIMEOUT_SECONDS)
+    except requests.RequestException as error:
+        print(error)
+        raise JobError(f"no answer, {type(error).__name__}") from None
+    if not response.ok:
+        response.close()
+        raise JobError(f"HTTP {response.status_code}")
+    return response
+
+
 def _stream(url: str, path: Path) -> None:
     # pooch's own downloader would draw its bar in the job's log instead of on the terminal.
-    with requests.get(url, stream=True, timeout=TIMEOUT_SECONDS) as response:
-        passing = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
-        if 400 <= response.status_code < 500 and response.status_code not in passing:
-            raise JobError(f"HTTP {response.status_code}")  # pooch does not retry this kind
-        response.raise_for_status()
+    with requests.Session() as session, _request(session, url) as response:
         megabytes = -(-int(response.headers.get("Content-Length", 0)) // MEGABYTE)
         chunks = response.iter_content(MEGABYTE)
         with path.open("wb") as file:
@@ -84,13 +107,8 @@ def _check_by_reading(path: Path, name: str, members: Sequence[str]) -> None:
 
 
 def _describe(error: Exception, checksum: str | None) -> str:
-    match error:
-        case JobError():
-            return str(error)
-        case requests.HTTPError(response=requests.Response(status_code=status)):
-            return f"HTTP {status}"
-        case requests.exceptions.ChunkedEncodingError():
-            return "the connection was cut"
-        case requests.RequestException():
-            return f"no answer, {type(error).__name__}"
+    if isinstance(error, JobError):
+        return str(error)
+    if isinstance(error, requests.RequestException):
+        return "the connection was cut"
     return f"its checksum is not {checksum}"

@@ -1,9 +1,10 @@
 """Fill one source's raw folder from the user's own path, the mirror or the publisher."""
 
-import hashlib
 import os
 import shutil
 from pathlib import Path
+
+import pooch
 
 from reproduce.fetching.archives import extract
 from reproduce.fetching.download import download
@@ -54,9 +55,14 @@ def _gather_publishers_files(
         if path := source.mirrored_file(name, mirror):
             _verify(path, checksum or _listed_checksum(path, mirror))
         else:
-            path = download(
-                source.urls(name), cache / source.folder / name, checksum, source.members
-            )
+            target = cache / source.folder / name
+            try:
+                path = download(source.urls(name), target, checksum, source.members)
+            except JobError as error:
+                raise JobError(
+                    f"{error}.\nRun again to retry, or get the file from {source.page} and save it "
+                    f"as {target}."
+                ) from None
         if source.members:
             extract(path, source.members, folder)
         else:
@@ -78,8 +84,7 @@ def _listed_checksum(path: Path, mirror: Path | None) -> str | None:
 def _verify(path: Path, checksum: str | None) -> None:
     if checksum:
         algorithm, _, expected = checksum.partition(":")
-        with path.open("rb") as file:
-            found = hashlib.file_digest(file, algorithm).hexdigest()
+        found = pooch.file_hash(str(path), algorithm)
         if found != expected.lower():
             raise JobError(f"{path} is damaged: its checksum is {found}, and should be {expected}")
     print(f"Using {path} ({'checksum verified' if checksum else 'no checksum known'})")

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
-from reproduce.fetching import probes
+from reproduce.fetching.gpu_probe import gpu_fault
 from reproduce.fetching.sources import (
     DOWNLOADS,
     Source,
@@ -21,44 +20,42 @@ from reproduce.fetching.sources import (
 Settings = Mapping[str, Any]
 Job = tuple[str, Mapping[str, str]]
 
-# The server is there, and the download will be retried.
-BUSY = (408, 429, 500, 502, 503, 504)
-PRIVATE = (401, 403, 404)
+NOTHING_RUN = "Nothing has been run, because the chosen targets lack:"
 
 
 @dataclass(frozen=True)
 class Download:
-    """Something that must come from one of ``urls``."""
+    """Something that no mirror holds."""
 
     what: str
-    urls: Sequence[str]
     remedy: str
     megabytes: float | None
-    tolerated: Sequence[int] = BUSY
 
 
-def problems(
-    settings: Settings, jobs: Sequence[Job], gpu_python: str | None = None, online: bool = True
-) -> list[str]:
+def problems(settings: Settings, jobs: Sequence[Job], gpu_python: str | None = None) -> list[str]:
     """One sentence or two for each thing that is lacking. ``jobs`` are (rule, wildcards) pairs.
 
-    ``gpu_python`` is the Python that is to use this machine's GPU. Only if ``online`` are the
-    servers asked whether they would answer.
+    ``gpu_python`` is the Python that is to use this machine's GPU.
     """
     sources = read_sources(settings.get("sources_file"))
     fetched = _wildcard_values(jobs, "fetch_source", "source")
     found = list(_missing_imagenet(settings, sources, fetched))
-    if gpu_python and (fault := probes.gpu_fault(gpu_python, settings["device"])):
+    if gpu_python and (fault := gpu_fault(gpu_python, settings["device"])):
         found.append(
             f"A GPU for device={settings['device']}: {fault}. The pinned torch needs compute "
             "capability 7.5 and driver 580 or later. Run on a cluster with --profile "
             "workflow/profiles/slurm, or very slowly with device=cpu."
         )
-    return found + list(_unreachable(_downloads(settings, jobs)) if online else [])
+    return found
+
+
+def failed_downloads(settings: Settings, failed: Sequence[Job]) -> list[str]:
+    """What each download among the ``failed`` jobs was for, and how to do without it."""
+    return [f"{download.what}: {download.remedy}" for download in _downloads(settings, failed)]
 
 
 def megabytes(settings: Settings, jobs: Sequence[Job]) -> list[float | None]:
-    """The size of each download that no mirror or cache spares, or None where it is not known."""
+    """The size of each download that no mirror spares, or None where it is not known."""
     return [download.megabytes for download in _downloads(settings, jobs)]
 
 
@@ -79,7 +76,7 @@ def missing_model_files(settings: Settings) -> Iterator[str]:
                 yield f"Your {key}: {path} does not exist. Correct models.{name}.{key}."
 
 
-def message(problems: Sequence[str]) -> str:
+def message(problems: Sequence[str], heading: str = NOTHING_RUN) -> str:
     """The whole report for the user."""
     skippable = re.findall(r"skip=([\w,]+)", " ".join(problems))
     names = ",".join(dict.fromkeys(name for group in skippable for name in group.split(",")))
@@ -90,7 +87,7 @@ def message(problems: Sequence[str]) -> str:
     wrapper.break_on_hyphens = False
     return "\n".join(
         [
-            "Nothing has been run, because the chosen targets lack:",
+            heading,
             *map(wrapper.fill, problems),
             "",
             "Supply these, or go on with one of:",
@@ -164,39 +161,24 @@ def _source_downloads(
         partly = sample is not None and sample.mirrored_copy(mirror)
         what = f"{source.title}, of which the mirror holds only a part" if partly else source.title
         files = absent[0] + (f" and {len(absent) - 1} more" if absent[1:] else "")
-        remedy = f"Put {files} in {_in_mirror(mirror, source.folder)}"
+        remedy = f"put {files} in {_in_mirror(mirror, source.folder)}"
         skip = _or_skip(settings, _users_of(settings, name))
-        yield Download(what, source.urls(absent[0]), remedy + skip, source.megabytes)
+        yield Download(what, remedy + skip, source.megabytes)
 
 
 def _hub_downloads(settings: Settings, hub_names: Sequence[str]) -> Iterator[Download]:
     mirror = _mirror(settings)
     for name in hub_names:
-        if (mirror and (mirror / "weights" / name).is_dir()) or probes.in_hub_cache(name):
+        if mirror and (mirror / "weights" / name).is_dir():
             continue
         models = settings["models"].values()
         datasets = [model["dataset"] for model in models if hub_name(model) == name]
-        remedy = f"Check the name, or put its files in {_in_mirror(mirror, f'weights/{name}')}"
-        # The probe sends no token, so it cannot see a model that the user's account can.
-        tolerated = BUSY + PRIVATE if probes.signed_in_to_hub() else BUSY
+        remedy = f"check the name, or put its files in {_in_mirror(mirror, f'weights/{name}')}"
         skip = _or_skip(settings, datasets) if datasets else "."
         sizes = (model.get("weights_megabytes") for model in models if hub_name(model) == name)
         size = next(filter(None, sizes), None)
-        yield Download(f"The model {name}", probes.hub_urls(name), remedy + skip, size, tolerated)
+        yield Download(f"The model {name}", remedy + skip, size)
 
 
 def _in_mirror(mirror: Path | None, folder: str) -> str:
     return str(mirror / folder) if mirror else f"$SHIFTCERT_DATA_MIRROR/{folder}"
-
-
-def _unreachable(downloads: Sequence[Download]) -> Iterator[str]:
-    answers = probes.statuses({url for download in downloads for url in download.urls})
-    for download in downloads:
-        statuses = {url: answers[url] for url in download.urls}
-        if any(code and (code < 400 or code in download.tolerated) for code in statuses.values()):
-            continue
-        reasons = ", ".join(
-            f"{urlsplit(url).hostname} {f'answers HTTP {code}' if code else 'cannot be reached'}"
-            for url, code in statuses.items()
-        )
-        yield f"{download.what}: {reasons or 'downloads are off'}. {download.remedy}"

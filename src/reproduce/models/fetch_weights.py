@@ -53,12 +53,12 @@ def download(name: str, revision: str | None = None) -> Path:
             shards = read_json(folder / file)["weight_map"] if (folder / file).exists() else {}
             for file in sorted(set(shards.values())):
                 hf_hub_download(name, file, revision=commit)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # The client passes on those of its several HTTP libraries.
         reason = " ".join(str(error.__cause__ or error).split())[:300]
         raise JobError(
             f"{file} of {name} at {revision or 'main'} could not be fetched from the Hugging Face "
-            f"hub: {reason}\nPut the model's files in weights/{name} of your mirror folder, or "
-            f"write ./{name} for a folder of your own."
+            f"hub: {reason}\nRun again to retry, or put the model's files in weights/{name} of "
+            f"your mirror folder. For a folder of your own, write ./{name}."
         ) from error
     return folder
 

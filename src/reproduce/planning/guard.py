@@ -13,7 +13,7 @@ from reproduce.planning.calls import JOB
 from reproduce.planning.summary import summary
 
 NO_CONDA = "conda, for --use-conda: run `make conda`. Without that flag, jobs use this Python."
-NO_LACK = "This machine lacks nothing. Servers, if any are needed, are tried when a run starts."
+NO_LACK = "This machine lacks nothing."
 
 
 class Guard:
@@ -48,8 +48,18 @@ class Guard:
             return
         jobs = _ours(workflow.dag.needrun_jobs())
         print(self._summary(jobs), file=sys.stderr)
-        if problems := self._problems(jobs, environments_exist=self._uses_conda):
+        problems = self._problems(jobs, environments_exist=self._uses_conda)
+        if getattr(workflow.executor_plugin, "name", None) == "slurm":
+            problems += cluster.choose_status_command(workflow.executor_settings)
+        if problems:
             sys.exit(f"\n{preflight.message(problems)}")
+
+    def on_error(self) -> None:
+        """End with the ways round a failed download, whose own message is far above by now."""
+        failed = _named(_ours(job for job in self._workflow.scheduler.failed if not job.is_group()))
+        if problems := preflight.failed_downloads(self._settings, failed):
+            heading = "These downloads failed, for the reasons above. Run again to retry them, or:"
+            print(f"\n{preflight.message(problems, heading)}\n", file=sys.stderr)
 
     def after_dry_run(self) -> None:
         """To be called at exit, so that the summary is not buried under the list of jobs."""
@@ -75,10 +85,8 @@ class Guard:
             python = (
                 f"{gpu_job.conda_env.address}/bin/python" if environments_exist else sys.executable
             )
-        problems = preflight.problems(self._settings, _named(jobs), python, not workflow.dryrun)
-        if getattr(workflow.executor_plugin, "name", None) == "slurm":
-            problems += cluster.problems()
-        return problems
+        problems = preflight.problems(self._settings, _named(jobs), python)
+        return problems + cluster.refused_gpu_models(job.resources for job in jobs)
 
 
 def _ours(jobs: Iterable[Any]) -> list[Any]:

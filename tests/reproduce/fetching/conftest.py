@@ -9,8 +9,8 @@ import yaml
 class Publisher(ThreadingHTTPServer):
     """A loopback server. Each path has a list of answers, of which the last is repeated.
 
-    An answer is the file's bytes, an HTTP status, ``("cut", bytes)``, ``"hang"``, or a barrier
-    at which requests wait for each other.
+    An answer is the file's bytes, an HTTP status, ``("cut", bytes)``, ``("wait", seconds)`` or
+    ``"hang"``.
     """
 
     def __init__(self):
@@ -33,9 +33,10 @@ class Handler(BaseHTTPRequestHandler):
                 self.send(content[: len(content) // 2], len(content))
             case "hang":
                 self.server.closing.wait()
-            case threading.Barrier() as barrier:
-                barrier.wait()
-                self.send(b"", 0)
+            case ("wait", seconds):
+                self.send_response(429)
+                self.send_header("Retry-After", str(seconds))
+                self.end_headers()
             case content:
                 self.send(content, len(content))
 

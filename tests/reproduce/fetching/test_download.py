@@ -1,6 +1,8 @@
 import gzip
 import hashlib
 import io
+import socket
+import time
 import zipfile
 from types import SimpleNamespace
 
@@ -15,9 +17,16 @@ PAGE = b"<!DOCTYPE html><html><body>Please sign in</body></html>"
 
 
 @pytest.fixture
-def get(publisher, tmp_path, monkeypatch):
-    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
+def pauses(monkeypatch):
+    """The seconds for which the download would have slept."""
+    slept = []
+    for module in ("pooch.core", "urllib3.util.retry"):
+        monkeypatch.setattr(f"{module}.time", SimpleNamespace(sleep=slept.append, time=time.time))
+    return slept
 
+
+@pytest.fixture
+def get(publisher, tmp_path, pauses):
     def run(*answers, checksum=CHECKSUM, names=("file",), target="file", members=()):
         publisher.answers["file"] = list(answers)
         urls = [publisher.address + name for name in names]
@@ -42,7 +51,7 @@ def test_a_passing_fault_is_retried(get, publisher, fault):
     ("fault", "checksum", "reason", "attempts"),
     [
         (404, CHECKSUM, "HTTP 404", 1),
-        (503, CHECKSUM, "HTTP 503", 4),
+        (503, CHECKSUM, "HTTP 503", 9),
         (("cut", CONTENT), None, "the connection was cut", 4),
         (PAGE, None, "it is a web page", 1),
         (b"", None, "it is empty", 1),
@@ -56,6 +65,26 @@ def test_a_lasting_fault_is_named_and_leaves_no_file(
         get(fault, checksum=checksum)
     assert len(publisher.requests) == attempts
     assert not list(tmp_path.iterdir())
+
+
+def test_a_server_that_limits_our_rate_gets_the_pauses_that_it_asks_for(get, pauses):
+    assert get(("wait", 60), ("wait", 90), CONTENT).read_bytes() == CONTENT
+    assert pauses == [60, 90]
+
+
+def test_a_busy_server_gets_minutes(get, pauses):
+    with pytest.raises(JobError):
+        get(429)
+    assert sum(pauses) > 180
+
+
+@pytest.mark.usefixtures("publisher")
+def test_an_absent_server_fails_in_seconds(tmp_path, pauses):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(JobError, match="no answer"):
+            download([f"http://127.0.0.1:{closed.getsockname()[1]}/"], tmp_path / "file", None)
+    assert sum(pauses) < 5
 
 
 def test_a_silent_server_times_out(get, monkeypatch):

@@ -86,6 +86,13 @@ def test_without_a_mirror_a_sample_shares_the_full_sets_download(fetched, publis
     assert len(publisher.requests) == 1
 
 
+def test_a_file_that_is_saved_where_the_failure_says_is_used(fetched):
+    with pytest.raises(JobError) as failure:
+        fetched("snli")
+    Path(str(failure.value).split()[-1].rstrip(".")).write_bytes(archive_of("snli"))
+    assert fetched("snli") == ["snli_1.0_test.jsonl"]
+
+
 def test_half_a_copy_is_not_used(fetched, stock, publisher):
     stock("cifar10/test-00000-of-00001.parquet")
     publisher.answers["cifar-10-binary.tar.gz"] = [archive_of("cifar10")]

@@ -76,7 +76,8 @@ class Hub(BaseHTTPRequestHandler):
         return content
 
     def do_GET(self):
-        self.wfile.write(self.do_HEAD())
+        content = self.do_HEAD()
+        self.wfile.write(b"" if self.path.endswith(self.server.cut) else content)
 
     def log_message(self, *_):
         pass
@@ -87,7 +88,7 @@ def own_hub(tmp_path, monkeypatch):
     monkeypatch.delenv("SHIFTCERT_DATA_MIRROR", raising=False)
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files = {"config.json": b"{}", "model.safetensors": b"w", "vocab.txt": b"v"}
-        server.absent, server.asked = 404, []
+        server.absent, server.asked, server.cut = 404, [], ()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         cache, address = tmp_path / "cache", f"http://127.0.0.1:{server.server_port}"
         for function, own in [
@@ -129,6 +130,14 @@ def test_weights_in_several_files_are_all_fetched(own_hub, tmp_path):
 def test_a_file_that_fails_is_named_and_not_passed_over(own_hub, tmp_path, file, status):
     own_hub.files[file] = status
     with pytest.raises(JobError, match=f"(?s){file} of owner/model.*weights/owner/model of your"):
+        fetched(tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_download_that_is_cut_off_gives_the_remedy(own_hub, tmp_path, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    own_hub.cut = "model.safetensors"
+    with pytest.raises(JobError, match=r"(?s)model.safetensors of.*weights/owner/model of your"):
         fetched(tmp_path / "out")
     assert not (tmp_path / "out").exists()
 
