@@ -1,4 +1,4 @@
-"""The demo from nothing, beside that of another commit, and Snakemake's own cost."""
+"""The demo from nothing, beside that of the last release, and Snakemake's own cost."""
 
 import sys
 import tempfile
@@ -6,7 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Case
-from benchmarks.release import BASELINE, check_out
+from benchmarks.release import check_out
+
+RELEASE = "d12ca12"
+# That release forked its jobs from processes that had done their imports.
+MOST_SLOWDOWN = 1.7
 
 
 def demo(folder: Path, *arguments: str) -> list[str | Path]:
@@ -20,8 +24,15 @@ def cases(factor: int) -> Iterator[Case]:
         return  # The demo has one size.
     with tempfile.TemporaryDirectory() as scratch:
         ours = check_out("HEAD", Path(scratch, "ours"))
-        theirs = check_out(BASELINE, Path(scratch, "theirs"))
-        yield Case("`make demo`", demo(ours), demo(theirs), BASELINE, repeats=1, min_speedup=2)
+        theirs = check_out(RELEASE, Path(scratch, "theirs"))
+        yield Case(
+            "`make demo`",
+            demo(ours),
+            demo(theirs),
+            "Version 0.2",
+            repeats=1,
+            min_speedup=1 / MOST_SLOWDOWN,
+        )
         yield Case(
             "Snakemake with nothing to do, `demo` scale",
             demo(ours),
