@@ -124,7 +124,7 @@ def test_results_of_version_0_2_are_still_judged():
     """They had one resampler for each patient, and no data that match the paper's."""
     lines, rates = synthetic(4, 0), patients(2, 1)
     for stored in lines["cases"]:
-        del stored["paper_data"]
+        stored.pop("paper_data", None)
     for stored in rates["cases"]:
         del stored["second_judgement"]
     assert outcomes(synthetic=lines, heart_rate=rates) == [UNTESTED, YES, YES, UNTESTED]
