@@ -25,6 +25,7 @@ def job_command(tmp_path):
 
     def command(module, /, **arguments):
         log = tmp_path / "job.log"
-        return [sys.executable, "-m", module, log, json.dumps(arguments, default=str), "{}"]
+        settings = json.dumps(arguments, default=str)
+        return [sys.executable, "-m", "reproduce", module, log, settings, "{}"]
 
     return command

@@ -32,7 +32,7 @@ def job_params(
         # By its path: the Python on PATH may be that of another environment.
         python = '"$CONDA_PREFIX/bin/python"' if uses_conda else shlex.quote(sys.executable)
         source = shlex.quote(str(Path(__file__).parents[2]))
-        return f"PYTHONPATH={source} {python} -m {main or stamped(input.code).module}"
+        return f"PYTHONPATH={source} {python} -m reproduce {main or stamped(input.code).module}"
 
     def offered(wildcards: Any, input: Any, output: Any, threads: int, resources: Any) -> str:
         machine = {"threads": threads, "device": resources.get("device")}
