@@ -20,8 +20,9 @@ class JobError(Exception):
     """A failure that the user can mend, shown as one message with no traceback."""
 
 
-def run(main: Callable[..., None], log: str, settings: str, offered: str) -> None:
+def run(main: Callable[..., None]) -> None:
     """Call ``main`` as ``planning.calls.JOB`` asks, sending all that it prints to the log."""
+    log, settings, offered = sys.argv[1:]
     _redirect_output(Path(log))
     try:
         main(**_arguments(main, json.loads(settings), json.loads(offered)))

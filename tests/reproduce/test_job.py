@@ -6,7 +6,7 @@ import pytest
 
 JOB = """
 from pathlib import Path
-from reproduce.job import JobError
+from reproduce.job import JobError, run
 
 def main(*, out_files: list[Path], options: dict, limit: int | None = None):
     print(out_files[1].name, options["a"], limit)
@@ -14,6 +14,8 @@ def main(*, out_files: list[Path], options: dict, limit: int | None = None):
         raise JobError("the limit is too low")
     if limit == 1:
         raise KeyError("bug")
+
+run(main)
 """
 
 
@@ -23,9 +25,7 @@ def job(tmp_path):
         log = tmp_path / "job.log"
         offered = {"out_files": ["a", "b c"], "limit": limit, "unused": "check.json"}
         words = [log, json.dumps({"options": {"a": [1]}} | settings), json.dumps(offered)]
-        (tmp_path / "mine.py").write_text(JOB)
-        command = [sys.executable, "-m", "reproduce", "mine", *words]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        done = subprocess.run([sys.executable, "-c", JOB, *words], capture_output=True, text=True)
         return done, log.read_text()
 
     return call
