@@ -13,14 +13,7 @@ from reproduce.files import atomic
 from reproduce.job import JobError, run
 
 
-def main(
-    *,
-    table: Path | None,
-    source: str,
-    output: Path,
-    given: Path | None = None,
-    cache: Path = DOWNLOADS,
-) -> None:
+def main(*, table: Path | None, source: str, output: Path, given: Path | None = None) -> None:
     """Fetch ``source`` of ``table``; $SHIFTCERT_DATA_MIRROR is searched before any download."""
     entry = read_sources(table)[source]
     variable = os.environ.get("SHIFTCERT_DATA_MIRROR")
@@ -34,7 +27,7 @@ def main(
                 _verify(path, _listed_checksum(path, mirror))
                 shutil.copyfile(path, folder / path.name)
         else:
-            _gather_publishers_files(entry, mirror, cache, folder)
+            _gather_publishers_files(entry, mirror, output.parent / DOWNLOADS.name, folder)
 
 
 def _link_images(source: Source, given: Path | None, mirror: Path | None, folder: Path) -> None:
