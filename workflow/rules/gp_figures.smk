@@ -15,6 +15,7 @@ GP_EXPERIMENTS = {
         "heart_rate",
         {
             "": ([4, 7], "A heart-rate alarm"),
+            "_ours": ([], "The heart-rate alarm, with our certificate"),
             "_distances": ([15, 18], "Heart rate under six distances"),
             "_verdicts": ([], "Heart-rate verdicts over patients"),
         },
@@ -23,6 +24,7 @@ GP_EXPERIMENTS = {
         "co2",
         {
             "": ([5, 8], "CO₂ with the Rasmussen–Williams kernel"),
+            "_ours": ([], "The CO₂ forecast's warp, and our certificate"),
             "_distances": ([16], "CO₂ under six distances"),
         },
     ),
@@ -30,6 +32,7 @@ GP_EXPERIMENTS = {
         "co2",
         {
             "": ([9], "CO₂ with the automatic statistician's kernel"),
+            "_ours": ([], "The automatic statistician's warp, and our certificate"),
             "_distances": ([], "The automatic statistician under six distances"),
         },
     ),

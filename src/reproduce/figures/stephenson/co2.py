@@ -6,100 +6,133 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
 
-from reproduce.figures.stephenson import distances, panels
+from reproduce.figures.stephenson import certified, distances, panels
 from reproduce.figures.stephenson.figure_job import Drawn, figure_job
+from reproduce.figures.stephenson.panels import Case, Numbers, labelled
 from reproduce.figures.style import INK, new_figure
 from reproduce.job import run
 
 PPM = "CO₂ (ppm)"
-HELD_OUT_STYLE: dict[str, Any] = {"marker": "o", "linestyle": "", "color": INK, "mfc": "none"}
+HELD_OUT_STYLE: dict[str, Any] = {"mfc": "none", "mew": 0.4}
+SEASON_YEARS = 4
+# A centred mean over twelve months, which removes the seasons and keeps a linear trend.
+YEAR_WEIGHTS = np.array([0.5, *[1] * 11, 0.5]) / 12
 
 
-def audit_figure(case: panels.Case, repeats: Sequence[panels.Case]) -> Figure:
-    """The forecast and its last year, above the prior draws, the warp and the verdicts."""
-    below = "wtc" if "certificate" in case else "wwt"
-    figure, _ = new_figure(height=6.3)
+def seasonal_part(monthly: ArrayLike) -> np.ndarray:
+    """A series less its moving yearly mean. It lacks the first and last six months."""
+    values = np.asarray(monthly)
+    return values[6:-6] - np.convolve(values, YEAR_WEIGHTS, mode="valid")
+
+
+def audit_figure(case: Case, repeats: Sequence[Case]) -> tuple[Figure, Numbers]:
+    """The forecast, then the two tests of its alternative kernel: by distance and by eye."""
+    pairs = len(case["draws"]["original"])
+    figure, _ = new_figure(height=6.6)
     figure.clear()
-    axes = figure.subplot_mosaic(f"ffy;dds;{below}", height_ratios=[1.6, 1.1, 1])
-    forecast, year, draws, seasons, warp, test = (axes[initial] for initial in "fydswt")
-    start, end = case["observed"]["x"][0], case["year"] + 1
+    grid = figure.add_gridspec(3, 3, height_ratios=[1.5, 1.1, 1])
+    forecast, year = figure.add_subplot(grid[0, :2]), figure.add_subplot(grid[0, 2])
+    draws, test = figure.add_subplot(grid[1, :2]), figure.add_subplot(grid[1, 2])
+    seasons = [figure.add_subplot(grid[2, pair]) for pair in range(pairs)]
 
-    _draw_forecast(forecast, case, since=case["train_before"] - 6, markersize=1.6)
+    drawn = {
+        "forecast": _draw_forecast(forecast, case, since=case["train_before"] - 6, markersize=1.6),
+        "last year": _draw_forecast(year, case, since=case["year"], markersize=3.5),
+        "prior draws": panels.draw_prior_draws(draws, case, dashes=["-"] * pairs),
+        case["resampling"]: panels.draw_test(test, case),
+        "seasons": _draw_seasons(seasons, case),
+    }
+    if others := [repeat["distances"]["wasserstein"]["value"] for repeat in repeats]:
+        test.plot(others, [1] * len(others), **panels.REPEAT_STYLE)
+        drawn[case["resampling"]].append({"series": "other seeds", "x": others})
+
     forecast.set_title(f"{_title(case)}:\n{panels.describe_verdict(case)}", weight="bold")
-    _draw_forecast(year, case, since=case["year"], markersize=3.5)
+    forecast.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
     year.set_xticks(case["year"] + np.arange(0.5, 12, 3) / 12, ["Jan", "Apr", "Jul", "Oct"])
     year.set(xlabel=case["year"], title=f"Peak {case['baseline']:.1f} → {case['value']:.1f} ppm")
-
-    for panel, since in ((draws, start), (seasons, end - 4)):
-        panels.draw_prior_draws(panel, case, dashes=["-"])
-        _show_years(panel, since, end)
-        panel.set(xlabel="Year", ylabel=PPM)
-    seasons.set(title="Their last four years", xticks=range(end - 4, end + 1))
-
-    warp.axhline(0, color=panels.ORIGINAL, linewidth=1.1)
-    warp.plot(case["warp"]["x"], case["warp"]["displacement"], color=panels.ALTERNATIVE)
-    warp.set(title="The warp of time", xlabel="Year", ylabel="g(t) − t (years)", xlim=(start, end))
-    panels.draw_test(test, case)
-    others = [repeat["distances"]["wasserstein"]["value"] for repeat in repeats]
-    test.plot(others, [1] * len(others), **panels.REPEAT_STYLE)
-
-    data = [
-        Line2D([], [], marker=".", linestyle="", color=INK, markersize=4, label="Training months"),
-        Line2D([], [], markersize=3.5, mew=0.5, label="Held-out months", **HELD_OUT_STYLE),
-    ]
+    draws.set(xlabel="Year", ylabel=PPM, xmargin=0)
     original, alternative, threshold = panels.kernel_handles()
-    handles = [original, alternative, *data, *panels.histogram_handles(), threshold]
-    if "certificate" in case:
-        panels.draw_certificate(axes["c"], case)
-        axes["c"].set_ylabel(f"Peak of {case['year']} (ppm)")
-        handles.append(panels.certificate_handle())
+    handles = [
+        original,
+        alternative,
+        panels.marker_handle("Training months", ".", INK, markersize=4),
+        panels.marker_handle("Held-out months", "o", INK, markersize=3.5, **HELD_OUT_STYLE),
+        *panels.histogram_handles(),
+        threshold,
+    ]
     panels.add_legend(figure, handles + panels.repeat_handles(repeats), columns=4)
     figure.align_ylabels()
-    return figure
+    numbers = [row for panel, series in drawn.items() for row in labelled(series, panel=panel)]
+    return figure, numbers
 
 
-def _title(case: panels.Case) -> str:
+def certified_figure(case: Case) -> tuple[Figure, Numbers]:
+    """The warp that the audit found, beside the certified range of the forecast."""
+    figure, ((warp, bound),) = new_figure(1, 2)
+    years, displacement = case["warp"]["x"], case["warp"]["displacement"]
+    warp.axhline(0, color=panels.ORIGINAL, linewidth=1.1)
+    warp.plot(years, displacement, color=panels.ALTERNATIVE)
+    warp.set(xlabel="Year", ylabel="Warp of time, g(t) − t (years)", xmargin=0)
+    warp.set_title(_title(case), weight="bold")
+    numbers: Numbers = [{"panel": "warp", "series": "alternative", "x": years, "y": displacement}]
+    numbers += labelled(certified.draw_range(bound, case), panel="range")
+    bound.set_ylabel(f"Peak of {case['year']} (ppm)")
+    panels.add_legend(figure, certified.handles())
+    return figure, numbers
+
+
+def _title(case: Case) -> str:
     return f"Mauna Loa, {case['kernel']} kernel, n = {len(case['observed']['x'])}"
 
 
-def _draw_forecast(axes: Axes, case: panels.Case, *, since: float, markersize: float) -> None:
-    panels.draw_posteriors(axes, case)
-    held_out = case["held_out"]
-    axes.plot(held_out["x"], held_out["y"], markersize=markersize, mew=0.4, **HELD_OUT_STYLE)
-    axes.axhline(case["threshold"], **panels.THRESHOLD_STYLE)
-    axes.set(xlabel="Year", ylabel=PPM)
-    _show_years(axes, since, case["year"] + 1)
+def _draw_forecast(axes: Axes, case: Case, *, since: float, markersize: float) -> Numbers:
+    numbers = panels.draw_posteriors(axes, case, since)
+    months = panels.points_since(case["held_out"], since)
+    axes.plot(months["x"], months["y"], "o", color=INK, markersize=markersize, **HELD_OUT_STYLE)
+    axes.set(xlabel="Year", ylabel=PPM, xlim=(since, case["year"] + 1))
+    return [*numbers, {"series": "held out", **months}]
 
 
-def _show_years(axes: Axes, start: float, end: float) -> None:
-    """Zoom in on some years, with a vertical range that fits what is drawn in them."""
-    points = np.concatenate(
-        [np.asarray(line.get_xydata()) for line in axes.lines]
-        + [np.asarray(band.get_paths()[0].vertices) for band in axes.collections]
-    )
-    # A horizontal rule keeps its x in axes units, from 0 to 1.
-    shown = points[((start <= points[:, 0]) & (points[:, 0] <= end)) | (points[:, 0] <= 1), 1]
-    margin = 0.05 * np.ptp(shown)
-    axes.set(xlim=(start, end), ylim=(shown.min() - margin, shown.max() + margin))
-    axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
+def _draw_seasons(axes: Sequence[Axes], case: Case) -> Numbers:
+    """The paper's check by eye: each pair of draws must peak in the same months."""
+    draws, shown = case["draws"], slice(-12 * SEASON_YEARS, None)
+    years = np.asarray(draws["x"])[6:-6][shown]
+    numbers: Numbers = []
+    for pair, panel in enumerate(axes):
+        seasons = {kernel: seasonal_part(draws[kernel][pair]) for kernel in panels.KERNEL_COLOURS}
+        for kernel, season in seasons.items():
+            colour, width = panels.KERNEL_COLOURS[kernel], panels.KERNEL_WIDTHS[kernel]
+            panel.plot(years, season[shown], color=colour, linewidth=width)
+            numbers.append({"series": kernel, "pair": pair + 1, "x": years, "y": season[shown]})
+        correlation = np.corrcoef(seasons["original"], seasons["alternative"])[0, 1]
+        numbers.append({"series": "correlation", "pair": pair + 1, "y": correlation})
+        panel.set_title(f"Seasons of pair {pair + 1}\nCorrelation {correlation:.4f}")
+        panel.set(xlabel="Year", xmargin=0)
+        panel.locator_params(axis="x", integer=True)
+    axes[0].set_ylabel("Draw − yearly mean (ppm)")
+    return numbers
 
 
-def draw(case: panels.Case, repeats: list[panels.Case]) -> Iterator[Drawn]:
-    """The audit and its six histograms."""
+def draw(case: Case, repeats: list[Case]) -> Iterator[Drawn]:
+    """The audit, its certificate and its six histograms."""
     setting = (
-        f"CO₂ at Mauna Loa ({case['source']}), trained on the months before "
-        f"{case['train_before']}. Does the posterior mean reach {case['threshold']:g} ppm in "
-        f"{case['year']}?"
+        f"The GP is trained on the CO₂ at Mauna Loa before {case['train_before']} "
+        f"({case['source']}). The decision is whether its posterior mean reaches "
+        f"{case['threshold']:g} ppm in {case['year']}. The alternative kernel sees a warped time "
+        "in all but its periodic factor."
     )
     key = (
-        "The alternative kernel sees a warped time in all but its periodic factor. Bands hold 90%, "
-        "and each pair of prior draws shares its random numbers."
+        f"Bands hold 90%. {panels.describe_test(case)} Each pair of prior draws shares its random "
+        "numbers. The bottom row takes the moving yearly mean out of each draw, to show whether "
+        "the two keep the same seasonal phase. Their correlation is over all the years."
     )
-    judged = [panels.describe_test(case), panels.CERTIFICATE_CAPTION * ("certificate" in case)]
-    yield Drawn(audit_figure(case, repeats), [setting, key, *judged], shows_repeats=True)
-    yield Drawn(distances.draw({_title(case): case}), [setting, distances.CAPTION])
+    figure, numbers = audit_figure(case, repeats)
+    yield Drawn(figure, [setting, key], numbers, shows_repeats=True)
+    figure, numbers = certified_figure(case)
+    yield Drawn(figure, [setting, certified.CAPTION], numbers)
+    yield distances.draw({_title(case): case}, setting)
 
 
 if __name__ == "__main__":

@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from reproduce.figures.stephenson import panels
+from reproduce.figures.stephenson.figure_job import Drawn
 from reproduce.figures.style import new_figure
 
 CAPTION = (
-    "Six distances between Gram matrices on the training inputs. An alternative kernel passes if "
-    "it is no further from the fitted one than 95% of the kernels with other hyperparameters."
+    "Each panel measures another distance between Gram matrices on the training inputs. An "
+    "alternative kernel passes if it is no further from the fitted one than 95% of the kernels "
+    "with other hyperparameters."
 )
 TITLES = {
     "wasserstein": "2-Wasserstein",
@@ -24,25 +25,27 @@ TITLES = {
 }
 
 
-def draw(cases: Mapping[str, panels.Case]) -> Figure:
+def draw(cases: Mapping[str, panels.Case], setting: str) -> Drawn:
     """Six histograms under each title, each headed by whether the alternative passes."""
     figure, _ = new_figure(height=0.3 + 3 * len(cases))
     figure.clear()
     blocks = figure.subfigures(len(cases), squeeze=False, hspace=0.03)[:, 0]
+    numbers: panels.Numbers = []
     for (title, case), block in zip(cases.items(), blocks, strict=True):
         block.suptitle(title, size=8, weight="bold")
         axes = block.subplots(2, 3)
         for (name, heading), panel in zip(TITLES.items(), axes.flat, strict=True):
             distance = case["distances"][name]
-            panels.draw_histogram(panel, distance)
+            histogram = panels.draw_histogram(panel, distance)
+            numbers += panels.labelled(histogram, case=title, panel=heading)
             panel.set_title(f"{heading}: {_passes(distance)}")
-        for panel in axes[:, 0]:
-            panel.set_ylabel("Kernels (%)")
+        for panel in axes[:, 1:].flat:
+            panel.set_ylabel("")
         axes[1, 1].set_xlabel("Distance from k₀")
         block.align_ylabels()
     alternative = Line2D([], [], color=panels.ALTERNATIVE, label="Alternative kernel k₁")
     panels.add_legend(figure, [alternative, *panels.histogram_handles()])
-    return figure
+    return Drawn(figure, [setting, CAPTION], numbers)
 
 
 def _passes(distance: Mapping[str, Any]) -> str:

@@ -1,12 +1,12 @@
 """What every GP figure does around its drawing: read results, add the paper's number, save."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from reproduce.figures.saving import save
+from reproduce.figures.saving import Series, save
 from reproduce.figures.stephenson.panels import Case
 from reproduce.files import read_json
 
@@ -14,6 +14,7 @@ from reproduce.files import read_json
 class Drawn(NamedTuple):
     figure: Figure
     caption: list[str]
+    numbers: Sequence[Series] = ()
     shows_repeats: bool = False
 
 
@@ -31,8 +32,13 @@ def figure_job(draw: Callable[[Case, list[Case]], Iterable[Drawn]]) -> Callable[
     ) -> None:
         first, *others = map(read_json, [results, *repeats])
         for drawn, path, heading in zip(draw(first, others), png, headings, strict=True):
-            shown = [results, *repeats] if drawn.shows_repeats else [results]
-            caption = [heading, *drawn.caption, *notes]
-            save(drawn.figure, path, caption=caption, numbers=[], results=shown, mark=mark)
+            save(
+                drawn.figure,
+                path,
+                caption=[heading, *drawn.caption, *notes],
+                numbers=drawn.numbers,
+                results=[results, *repeats] if drawn.shows_repeats else [results],
+                mark=mark,
+            )
 
     return main

@@ -1,11 +1,14 @@
-"""The panels that picture one audit, drawn from what ``stephenson.cases`` stores."""
+"""The panels that picture one audit, from what ``stephenson.cases`` stores.
+
+Each ``draw_`` function returns the numbers that it drew.
+"""
 
 import math
-from collections.abc import Mapping, Sequence
-from itertools import cycle
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import seaborn as sns
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -14,96 +17,100 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from reproduce.figures.style import BLUE, GREEN, INK, MUTED, VERMILION
+from reproduce.figures.saving import Series
+from reproduce.figures.style import BLUE, INK, MUTED, VERMILION
 
 Case = Mapping[str, Any]
+Numbers = list[Series]
 
-ORIGINAL, ALTERNATIVE, RESAMPLED, CERTIFIED = BLUE, VERMILION, "0.72", GREEN
-KERNEL_STYLES: dict[str, dict[str, Any]] = {
-    "original": {"color": ORIGINAL},
-    "alternative": {"color": ALTERNATIVE},
-}
+ORIGINAL, ALTERNATIVE, RESAMPLED = BLUE, VERMILION, "0.72"
+KERNEL_COLOURS = {"original": ORIGINAL, "alternative": ALTERNATIVE}
+# The fitted kernel's line is wider, to show beneath the alternative's.
+KERNEL_WIDTHS = {"original": 1.5, "alternative": 0.8}
 THRESHOLD_STYLE: dict[str, Any] = {"color": INK, "linestyle": ":", "linewidth": 1}
 CUTOFF_STYLE: dict[str, Any] = {"color": INK, "linestyle": "--", "linewidth": 0.8}
+REPEAT_STYLE: dict[str, Any] = {"marker": "|", "linestyle": "", "color": INK, "mew": 0.7, "ms": 5}
 VERDICT_TITLES = {"non-robust": "non-robust", "not-found": "non-robustness not found"}
 LOG_STEPS = {6: (1, 1.5, 2, 3, 5, 7), 30: (1, 2, 5), 300: (1, 3), math.inf: (1,)}  # by span
-REPEAT_STYLE: dict[str, Any] = {"marker": "|", "linestyle": "", "color": INK, "mew": 0.7, "ms": 5}
-CERTIFICATE_CAPTION = (
-    "The certificate is ours, not the paper's: no kernel whose variances all lie within the "
-    "certified factor of the fitted kernel's changes the decision."
-)
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def draw_posteriors(axes: Axes, case: Case) -> None:
-    """The data, and each kernel's posterior mean with its central 90% band."""
-    posteriors = case["posteriors"]
-    for kernel, style in KERNEL_STYLES.items():
-        curve = posteriors[kernel]
-        axes.fill_between(
-            posteriors["x"], curve["lower"], curve["upper"], alpha=0.16, linewidth=0, **style
-        )
-        axes.plot(posteriors["x"], curve["mean"], linewidth=1.1, **style)
-    axes.plot(case["observed"]["x"], case["observed"]["y"], ".", color=INK, markersize=3)
+def labelled(numbers: Iterable[Series], **columns: Any) -> Numbers:
+    """The same series, with these columns in front."""
+    return [{**columns, **series} for series in numbers]
 
 
-def draw_prior_draws(axes: Axes, case: Case, dashes: Sequence[str] = ("-", "--", ":")) -> None:
-    """A pair that shares its random numbers shares its dashes; k₀ is wider, to show beneath k₁."""
+def points_since(curve: Mapping[str, Any], since: float) -> dict[str, np.ndarray]:
+    shown = np.asarray(curve["x"]) >= since
+    return {name: np.asarray(values)[shown] for name, values in curve.items()}
+
+
+def draw_posteriors(axes: Axes, case: Case, since: float = -math.inf) -> Numbers:
+    """The data, the threshold, and each kernel's posterior mean with its central 90% band."""
+    numbers: Numbers = []
+    for kernel, colour in KERNEL_COLOURS.items():
+        curve = points_since({"x": case["posteriors"]["x"], **case["posteriors"][kernel]}, since)
+        x, mean = curve.pop("x"), curve.pop("mean")
+        axes.fill_between(x, curve["lower"], curve["upper"], color=colour, alpha=0.16, linewidth=0)
+        axes.plot(x, mean, color=colour, linewidth=1.1)
+        numbers.append({"series": kernel, "x": x, "y": mean, **curve})
+    observed = points_since(case["observed"], since)
+    axes.plot(observed["x"], observed["y"], ".", color=INK, markersize=3)
+    axes.axhline(case["threshold"], **THRESHOLD_STYLE)
+    numbers += [{"series": "observed", **observed}, {"series": "threshold", "y": case["threshold"]}]
+    return numbers
+
+
+def draw_prior_draws(axes: Axes, case: Case, dashes: Sequence[str] = ("-", "--", ":")) -> Numbers:
+    """A pair that shares its random numbers shares its dashes."""
     draws = case["draws"]
-    for (kernel, style), width in zip(KERNEL_STYLES.items(), (1.3, 0.8), strict=True):
-        for draw, dash in zip(draws[kernel], cycle(dashes)):
-            axes.plot(draws["x"], draw, dash, linewidth=width, **style)
+    numbers: Numbers = []
+    for kernel, colour in KERNEL_COLOURS.items():
+        for pair, (draw, dash) in enumerate(zip(draws[kernel], dashes, strict=False), start=1):
+            axes.plot(draws["x"], draw, dash, color=colour, linewidth=KERNEL_WIDTHS[kernel])
+            numbers.append({"series": kernel, "pair": pair, "x": draws["x"], "y": draw})
     axes.set_title("Noise-matched prior draws")
+    return numbers
 
 
-def draw_histogram(axes: Axes, distance: Mapping[str, Any]) -> None:
+def draw_histogram(axes: Axes, distance: Mapping[str, Any]) -> Numbers:
     """Distances to the resampled kernels, their cut-off, and those of the alternative kernels."""
     samples, values = np.asarray(distance["samples"]), np.atleast_1d(distance["value"])
     everything = np.concatenate([samples, values])
-    low, high = everything[everything > 0].min() / 1.1, everything.max() * 1.1
-    edges = np.geomspace(low, high, 31)
-    groups = [(samples, RESAMPLED)] + ([(values, ALTERNATIVE)] if len(values) > 1 else [])
-    for group, colour in groups:
-        counts, _ = np.histogram(group.clip(low), edges)
-        axes.stairs(100 * counts / len(group), edges, fill=True, color=colour, linewidth=0)
-    if len(values) == 1:
-        axes.axvline(max(values[0], low), color=ALTERNATIVE, linewidth=1.5)
+    # A distance of 0 has no place on the axis, so it is drawn with the least of the others.
+    least = everything[everything > 0].min()
+    bars: dict[str, Any] = {
+        "bins": np.linspace(np.log10(least / 1.1), np.log10(everything.max() * 1.1), 31).tolist(),
+        "log_scale": True,
+        "stat": "percent",
+        "element": "step",
+        "alpha": 1,
+        "linewidth": 0,
+    }
+    sns.histplot(x=samples.clip(least), color=RESAMPLED, ax=axes, **bars)
+    if len(values) > 1:
+        sns.histplot(x=values.clip(least), color=ALTERNATIVE, ax=axes, **bars)
+    else:
+        axes.axvline(max(values[0], least), color=ALTERNATIVE, linewidth=1.5)
     axes.axvline(distance["cutoff"], **CUTOFF_STYLE)
-    axes.set_xscale("log")
     label_logarithms(axes.xaxis)
     axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10], integer=True))
+    axes.set_ylabel("Kernels (%)")
     axes.grid(visible=False, axis="x")
+    return [
+        {"series": "resampled", "x": samples},
+        {"series": "alternative", "x": values},
+        {"series": "cut-off", "x": distance["cutoff"]},
+    ]
 
 
-def draw_test(axes: Axes, case: Case) -> None:
+def draw_test(axes: Axes, judgement: Case) -> Numbers:
     """The histogram that settles the verdict."""
-    distance = case["distances"]["wasserstein"]
-    draw_histogram(axes, distance)
-    axes.set(xlabel="2-Wasserstein distance from k₀", ylabel="Kernels (%)")
+    distance = judgement["distances"]["wasserstein"]
+    numbers = draw_histogram(axes, distance)
+    axes.set_xlabel("2-Wasserstein distance from k₀")
     axes.set_title(f"Distance {rounded(distance['value'])}, cut-off {rounded(distance['cutoff'])}")
-
-
-def draw_certificate(axes: Axes, case: Case) -> None:
-    """The statistic's range over all kernels within each factor, against the threshold."""
-    certificate = case["certificate"]
-    curves = (certificate[key] for key in ("factors", "lower", "upper"))
-    axes.fill_between(*curves, color=CERTIFIED, alpha=0.3, linewidth=0)
-    axes.axhline(case["baseline"], color=ORIGINAL, linewidth=1.1)
-    axes.axhline(case["threshold"], **THRESHOLD_STYLE)
-    axes.plot(certificate["max_factor"], case["threshold"], "o", color=CERTIFIED, markersize=4)
-    axes.set(xscale="log", xlabel="Factor γ from k₀")
-    axes.set_xlim(1, max(certificate["factors"], default=2))
-    label_logarithms(axes.xaxis)
-    axes.set_title(f"Certified up to a factor of {floored(certificate['max_factor'])}")
-
-
-def certificate_handle() -> Artist:
-    return Patch(color=CERTIFIED, alpha=0.3, linewidth=0, label="Range within a factor γ")
-
-
-def floored(factor: float) -> str:
-    """Rounded down, so that the printed factor is certified too."""
-    return f"{math.floor(100 * factor) / 100:.2f}" if factor < 100 else f"{math.floor(factor):,}"
+    return numbers
 
 
 def rounded(value: float) -> str:
@@ -142,15 +149,18 @@ def histogram_handles() -> list[Artist]:
     ]
 
 
+def marker_handle(label: str, marker: str, colour: str, **style: Any) -> Artist:
+    return Line2D([], [], label=label, marker=marker, color=colour, linestyle="", **style)
+
+
 def repeat_handles(repeats: Sequence[Case], **style: Any) -> list[Artist]:
     return [Line2D([], [], label="Other seeds", **REPEAT_STYLE | style)] if repeats else []
 
 
-def describe_test(case: Case) -> str:
-    return (
-        "A decision is non-robust if the alternative kernel is no further from the fitted one than "
-        f"95% of {case['resampling']}. The paper also judges prior draws by eye."
-    )
+def unreached_handles(cases: Sequence[Case]) -> list[Artist]:
+    if all(case["reached"] for case in cases):
+        return []
+    return [marker_handle("Threshold not reached", "X", MUTED, mew=0)]
 
 
 def add_legend(figure: Figure, handles: Sequence[Artist], columns: int | None = None) -> None:
@@ -164,11 +174,18 @@ def add_legend(figure: Figure, handles: Sequence[Artist], columns: int | None = 
     )
 
 
+def describe_test(case: Case) -> str:
+    return (
+        "A decision is non-robust if the alternative kernel is no further from the fitted one than "
+        f"95% of {case['resampling']}."
+    )
+
+
 def describe_verdict(case: Case) -> str:
     return VERDICT_TITLES[case["verdict"]] if case["reached"] else "threshold not reached"
 
 
-def count_non_robust(cases: Sequence[Case]) -> int:
+def count_non_robust(cases: Iterable[Case]) -> int:
     return sum(case["verdict"] == "non-robust" for case in cases)
 
 
@@ -178,5 +195,6 @@ def relative_distance(case: Case) -> float:
     return distance["value"] / distance["cutoff"]
 
 
-def unreached_handle() -> Artist:
-    return Line2D([], [], color=MUTED, marker="x", ls="", ms=4, label="Threshold not reached")
+def judgements(case: Case) -> list[Case]:
+    """The case itself, and its verdict under a second resampler if it has one."""
+    return [case, case["second_judgement"]] if "second_judgement" in case else [case]

@@ -7,58 +7,69 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from reproduce.figures.stephenson import panels
+from reproduce.figures.stephenson.panels import Case, Numbers, labelled
 from reproduce.figures.style import new_figure
 
 CAPTION = (
-    "From the top: both posteriors with their 90% bands, and diamonds at the values that are "
-    "compared; the least relative change ε in spectral density that reaches the threshold; prior "
-    "draws from the same random numbers; and that kernel's distance from the fitted one."
+    "The top row has both posteriors with their 90% bands, and diamonds at the values that are "
+    "compared. The alternative kernel makes the least relative change ε to the spectral density "
+    "that reaches the threshold. Prior draws with the same dashes share their random numbers."
 )
 
 
-def draw(cases: Mapping[str, panels.Case], *, x: str, y: str, frequency: str) -> Figure:
-    """One column for each titled case, which ends with its certificate if it has one."""
-    certified = all("certificate" in case for case in cases.values())
-    heights = [1.7, 1, 1.1, 1] + [1] * certified
+def draw(cases: Mapping[str, Case], *, x: str, y: str, frequency: str) -> tuple[Figure, Numbers]:
+    """One column for each titled case, which ends with a histogram for each resampler."""
+    resamplers = len(panels.judgements(next(iter(cases.values()))))
+    heights = [1.7, 1, 1.2] + [0.9] * resamplers
     figure, axes = new_figure(
-        len(heights), len(cases), height=1.4 * sum(heights), height_ratios=heights
+        len(heights), len(cases), height=1.45 * sum(heights), height_ratios=heights
     )
-    for (title, case), column in zip(cases.items(), axes.T, strict=True):
-        posteriors, spectra, draws, test = column[:4]
-        panels.draw_posteriors(posteriors, case)
-        _mark_decision(posteriors, case)
+    numbers: Numbers = []
+    for (title, case), (posteriors, spectra, draws, *tests) in zip(
+        cases.items(), axes.T, strict=True
+    ):
+        drawn = {
+            "posterior": draw_decision(posteriors, case),
+            "spectrum": _draw_spectra(spectra, case),
+            "prior draws": panels.draw_prior_draws(draws, case),
+        }
+        for test, judgement in zip(tests, panels.judgements(case), strict=True):
+            drawn[judgement["resampling"]] = panels.draw_test(test, judgement)
+            verdict = panels.describe_verdict(judgement)
+            test.set_title(f"Against {judgement['resampling']}\n{test.get_title()}: {verdict}")
         posteriors.set_title(f"{title}:\n{panels.describe_verdict(case)}", weight="bold")
-        _draw_spectra(spectra, case)
-        panels.draw_prior_draws(draws, case)
-        panels.draw_test(test, case)
         posteriors.set(xlabel=x, ylabel=y)
         draws.set(xlabel=x, ylabel=y)
         spectra.set(xlabel=frequency)
-        if certified:
-            panels.draw_certificate(column[4], case)
-            column[4].set_ylabel(y)
+        for panel, series in drawn.items():
+            numbers += labelled(series, case=title, panel=panel)
     figure.align_ylabels()
-    handles = panels.kernel_handles() + panels.histogram_handles()
-    if certified:
-        handles.append(panels.certificate_handle())
-    panels.add_legend(figure, handles, columns=3 if certified else None)
-    return figure
+    panels.add_legend(figure, panels.kernel_handles() + panels.histogram_handles())
+    return figure, numbers
 
 
-def _mark_decision(axes: Axes, case: panels.Case) -> None:
+def draw_decision(axes: Axes, case: Case) -> Numbers:
+    """Both posteriors, and the statistic under each."""
+    numbers = panels.draw_posteriors(axes, case)
     (at,) = case["at"]
-    axes.axhline(case["threshold"], **panels.THRESHOLD_STYLE)
-    for value, colour in ((case["baseline"], panels.ORIGINAL), (case["value"], panels.ALTERNATIVE)):
+    for kernel, value in {"original": case["baseline"], "alternative": case["value"]}.items():
+        colour = panels.KERNEL_COLOURS[kernel]
         axes.plot(at, value, "D", color=colour, markersize=4.5, mec="white", mew=0.6, zorder=5)
+        numbers.append({"series": f"{kernel} statistic", "x": at, "y": value})
+    return numbers
 
 
-def _draw_spectra(axes: Axes, case: panels.Case) -> None:
+def _draw_spectra(axes: Axes, case: Case) -> Numbers:
     spectra = case["spectra"]
-    for kernel, style in panels.KERNEL_STYLES.items():
-        axes.plot(spectra["frequency"], spectra[kernel], linewidth=1.1, **style)
-    peak = max(max(spectra[kernel]) for kernel in panels.KERNEL_STYLES)
+    frequencies = spectra["frequency"]
+    numbers: Numbers = []
+    for kernel, colour in panels.KERNEL_COLOURS.items():
+        axes.plot(frequencies, spectra[kernel], color=colour, linewidth=1.1)
+        numbers.append({"series": kernel, "x": frequencies, "y": spectra[kernel]})
+    peak = max(max(spectra[kernel]) for kernel in panels.KERNEL_COLOURS)
     visible = np.flatnonzero(np.asarray(spectra["original"]) > 1e-5 * peak)
     axes.set(yscale="log", ylim=(1e-5 * peak, 3 * peak), ylabel="Density")
     panels.label_logarithms(axes.yaxis)
-    axes.set_xlim(0, spectra["frequency"][visible[-1]] or None)
+    axes.set_xlim(0, frequencies[visible[-1]] or None)
     axes.set_title(f"Spectral densities, ε = {panels.rounded(case['size'])}")
+    return numbers
