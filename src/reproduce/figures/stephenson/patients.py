@@ -64,12 +64,13 @@ def draw(
         for panel, resampler in zip(margins, resamplers, strict=True):
             _draw_margins(panel, group[group["resampling"] == resampler])
         _draw_factors(factors, patients)
+        rates.set_ylabel("Patient")
         rates.set_ylim(len(patients) - 0.3, -0.7)
 
     rates, *margins, factors = axes[-1]
     spread = table["relative_distance"]
     for panel, resampler in zip(margins, resamplers, strict=True):
-        panel.set_xlabel(literal(f"Distance / cut-off of {resampler}", wrap=29))
+        panel.set_xlabel(f"Distance / cut-off\n({literal(resampler, wrap=24)})")
         panel.set(xscale="log", xlim=(min(*spread, 1) / 1.5, max(*spread, 1) * 1.5))
     rates.set_xlabel("Heart rate (bpm)")
     factors.set(xlabel="Certified factor", xscale="log")

@@ -81,13 +81,13 @@ def _alarm(results: Results, trend: str, *, paper_finds_it: bool) -> Measured:
     found = non_robust(cases)
     outcome = _by_examples([verdict == paper_finds_it for verdict in found])
     words = (
-        f"The alarm is non-robust for {share(found)} patients with a {trend} rate, judged against "
-        f"{_resampler(cases[0])}."
+        f"Of {len(cases)} patients with a {trend} rate whose alarm is off, it is non-robust for "
+        f"{sum(found)}, judged against {_resampler(cases[0])}."
     )
     conclusion = ""
     if seconds := [case["second_judgement"] for case in cases if "second_judgement" in case]:
         again = non_robust(seconds)
-        words += f" Against {_resampler(seconds[0])}, it is for {share(again)}."
+        words += f" Against {_resampler(seconds[0])}, it is non-robust for {sum(again)}."
         if _by_examples([verdict == paper_finds_it for verdict in again]) != outcome:
             conclusion = (
                 "The heart-rate verdict of Stephenson et al. depends on how the hyperparameters "
