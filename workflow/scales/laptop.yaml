@@ -238,14 +238,14 @@ gp:
     fit_restarts: 2
     restarts: 5
     resampling: laplace
-    samples: 200
+    samples: 100
   mnist:
     train_images: 1000
     test_images: 2000
-    flips: 20
+    flips: 10
     flips_per_job: 10
-    grid_side: 5
-    grid_points_per_job: 25
+    grid_side: 4
+    grid_points_per_job: 16
   calibration:
     models: [line, waves, nile, mauna_loa, branin, stackloss, friedman5, diabetes,
              forrester, kink, sunspots, engel, ripple, ishigami, cars, friedman10]
