@@ -52,7 +52,10 @@ def audit_figure(case: Case, repeats: Sequence[Case]) -> tuple[Figure, Numbers]:
     forecast.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
     year.set_xticks(case["year"] + np.arange(0.5, 12, 3) / 12, ["Jan", "Apr", "Jul", "Oct"])
     year.set(xlabel=case["year"], title=f"Peak {case['baseline']:.1f} → {case['value']:.1f} ppm")
-    draws.set(xlabel="Year", ylabel=PPM, xmargin=0)
+    draws.set(xlabel="Year", ylabel=PPM, xmargin=0, ymargin=0.12)
+    for pair, values in enumerate(case["draws"]["original"], start=1):
+        start = (case["draws"]["x"][0], values[0])
+        draws.annotate(f"Pair {pair}", start, (3, 4), textcoords="offset points", size=7)
     original, alternative, threshold = panels.kernel_handles()
     handles = [
         original,
@@ -111,7 +114,7 @@ def _draw_seasons(axes: Sequence[Axes], case: Case) -> Numbers:
         panel.set_title(f"Seasons of pair {pair + 1}\nCorrelation {correlation:.4f}")
         panel.set(xlabel="Year", xmargin=0)
         panel.locator_params(axis="x", integer=True)
-    axes[0].set_ylabel("Draw − yearly mean (ppm)")
+    axes[0].set_ylabel("Seasonal part (ppm)")
     return numbers
 
 
