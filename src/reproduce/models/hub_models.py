@@ -26,6 +26,8 @@ def load_network(
         local_files_only=True,
         use_safetensors=True,
         trust_remote_code=False,
+        # Or else, on CUDA, `train()` fetches compiled code from the hub.
+        use_kernels=False,
         dtype=torch.float32,
         output_loading_info=True,
         **settings,
