@@ -18,6 +18,7 @@ include: "workflow/rules/gp.smk"
 include: "workflow/rules/seeds.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/tracking.smk"
+include: "workflow/rules/rehearsal.smk"
 include: "workflow/rules/guards.smk"
 
 
@@ -28,6 +29,7 @@ rule all:
         GP_FIGURES,
         FINDINGS,
         WANDB_RECEIPTS,
+        COSTS,
 
 
 rule certificate_figures:

@@ -1,6 +1,7 @@
 # Change these here, or for one run: snakemake --cores all --config scale=demo seed=1
 
 # paper: the papers' data and models; needs a GPU and your ImageNet folders.
+# rehearsal: every job of paper, on a few rows; it measures what paper would cost.
 # laptop: whole test sets, mostly from published outputs. demo: minutes, and no download.
 scale: paper
 seed: 0
@@ -10,6 +11,12 @@ seeds: []
 confidence: 0.99
 # auto, cpu, cuda or mps.
 device: auto
+# On a GPU, false allows faster kernels, with which a seed no longer fixes the last digits.
+deterministic: true
+# Weights that took a GPU are kept when the code changes, but for the models that are named here.
+retrain: []
+# In a rehearsal, the timm models to run with random weights, if the hub will not give theirs.
+random_weights: []
 
 # ImageNet may not be redistributed. Give a folder or an archive for each.
 imagenet:

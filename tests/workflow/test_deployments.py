@@ -52,7 +52,7 @@ def test_the_demo_on_slurm(fresh, repository, cluster):
 @pytest.mark.skipif(torch.cuda.is_available(), reason="the cluster's GPU is a dummy device")
 def test_only_a_gpu_job_goes_to_the_gpu_partition(fresh, cluster):
     fresh.edit("config.yaml", "models: {}", "models: {digits_cnn: {gpu: true}}")
-    target = "data/tiny/models/digits_cnn/weights.safetensors"
+    target = "data/tiny/models/digits_cnn/current/weights.safetensors"
     output = fresh.run(target, *ON_SLURM, "--retries", "0", wrapper=cluster, succeeds=False)
     assert submissions(output) == {("short",), ("cards", "a100:1")}
     log = fresh.root / "data/tiny/logs/train_model/digits_cnn.log"

@@ -53,7 +53,9 @@ def test_a_shipped_model_runs_from_finished_weights_or_two_files(built):
     from safetensors.torch import load_file
 
     data = built.root / "data/tiny"
-    torch.save(load_file(data / "models/digits_cnn/weights.safetensors"), built.root / "mine.pt")
+    torch.save(
+        load_file(data / "models/digits_cnn/current/weights.safetensors"), built.root / "mine.pt"
+    )
     shutil.copy(data / "predictions/coloured_mnist_mlp.npz", built.root / "same.npz")
     shutil.copy(data / "predictions/coloured_mnist_mlp.flipped.npz", built.root / "swapped.npz")
     before = built.results()

@@ -54,7 +54,13 @@ def test_one_message_lists_all_that_is_lacking_even_before_conda(unreachable, mo
 def test_a_dry_run_ends_with_the_scale_the_costs_and_what_is_lacking(unreachable):
     (unreachable.root / "figures/demo").mkdir(parents=True)
     end = unreachable.run("-n", scale=PAPER, config=["device=cuda"]).rpartition("Plan: ")[2]
-    for expected in ("PAPER scale", "Not your demo run", " GB", "GPU hours", "imagenet.validation"):
+    for expected in (
+        "PAPER scale",
+        "Not your demo run",
+        " GB",
+        "scale=rehearsal",
+        "imagenet.validation",
+    ):
         assert expected in end
     assert "unknown size" not in end
     assert "A GPU for device=cuda: torch" in end

@@ -185,13 +185,13 @@ def test_a_killed_run_resumes_and_ends_with_the_results_of_a_clean_run(fresh, fi
     (fresh.root / "hold").touch()
     model = fresh.root / "data/tiny/models/digits_cnn"
     with fresh.start("fig03") as process:
-        while not (model / "checkpoint.safetensors").exists():
+        while not any(model.glob("*/checkpoint.safetensors")):
             assert process.poll() is None, process.stdout.read()
             time.sleep(0.1)
         assert "cannot be locked" in fresh.run("fig03", succeeds=False)
         os.killpg(process.pid, signal.SIGKILL)
     (fresh.root / "hold").unlink()
-    assert not (model / "weights.safetensors").exists()
+    assert not any(model.glob("*/weights.safetensors"))
 
     jobs = fresh.jobs()
 

@@ -5,6 +5,7 @@ from functools import partial
 from snakemake_interface_executor_plugins.settings import DeploymentMethod
 
 from reproduce.planning.calls import JOB, job_params
+from reproduce.planning.gpus import count_gpus
 from reproduce.planning.guard import Guard
 from reproduce.planning.stamps import CodeStamps, stamped
 
@@ -20,15 +21,14 @@ DOWNLOAD = 20
 # `make conda` links conda into the venv, which need not be activated.
 os.environ.update(PATH=os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)]))
 
-# Local jobs are given no GPU ids, so only one may use the GPU at a time. In a profile, any
-# --resources flag would drop this limit.
+# A local job takes a card of its own. In a profile, any --resources flag would drop this limit.
 if "gpu" not in workflow.global_resources:
-    workflow.register_resource("gpu", 1)
+    workflow.register_resource("gpu", max(1, count_gpus()))
 
 
-def code(*modules, env):
+def code(*modules, env, numerical=False):
     """The stamp of a job's code; `local` keeps a module's `prefix` off it."""
-    return local(STAMPS(*modules, env=env))
+    return local(STAMPS(*modules, env=env, numerical=numerical))
 
 
 def environment(wildcards, input):

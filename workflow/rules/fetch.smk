@@ -4,6 +4,7 @@ from reproduce.fetching.sources import RAW, check_datasets, read_sources
 from reproduce.job import JobError
 
 DATASETS = SETTINGS["datasets"]
+IS_REHEARSAL = SETTINGS["scale"] == "rehearsal"
 SOURCES_TABLE = SETTINGS.get("sources_file")
 try:
     SOURCES = read_sources(SOURCES_TABLE)
@@ -13,7 +14,12 @@ except JobError as error:
 
 # Stamps must exist before Snakemake lists their folder, so an input function cannot write them.
 READER_CODE = {
-    name: code("reproduce.datasets.prepare", f"reproduce.datasets.{entry['reader']}", env="data")
+    name: code(
+        "reproduce.datasets.prepare",
+        f"reproduce.datasets.{entry['reader']}",
+        env="data",
+        numerical=True,
+    )
     for name, entry in DATASETS.items()
 }
 
@@ -21,8 +27,9 @@ READER_CODE = {
 if SETTINGS["mirror"]:
     os.environ.update(SHIFTCERT_DATA_MIRROR=SETTINGS["mirror"])
 
-# The folder that holds a source's files, for all scales.
-raw = lambda source: f"{RAW}/{source}"
+# The folder that holds a source's files. All scales share it but the rehearsal, whose samples and
+# random weights no other run may take for real.
+raw = lambda source: f"{FIRST_DATA}/raw/{source}" if IS_REHEARSAL else f"{RAW}/{source}"
 raw_folders = lambda entry: [raw(source) for source in entry["sources"]]
 
 

@@ -11,7 +11,7 @@ for each in workflow.rules:
 
 if workflow.is_main_process and workflow.modifier.is_main_snakefile():
     clear_stale_locks(Path(".snakemake"))
-    atexit.register(GUARD.after_dry_run)
+    atexit.register(GUARD.at_exit)
 
 
 onstart:

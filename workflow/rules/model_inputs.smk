@@ -31,8 +31,11 @@ def weights_path(model, key):
     """A hub name is `owner/model`; anything else, such as `./owner/model`, is the user's path."""
     if key not in model:
         return []
-    on_hub = model[key] == hub_name(model)
-    return f"data/raw/weights/{model[key]}" if on_hub else user_path(model[key])
+    if model[key] != hub_name(model):
+        return user_path(model[key])
+    if model[key] in SETTINGS["random_weights"]:
+        return f"{DATA}/random_weights/{model[key]}"
+    return raw(f"weights/{model[key]}")
 
 
 def starting_weights(wildcards):
@@ -61,7 +64,10 @@ def model_stamps(job):
     """Each model depends on the job's code and on its own family's, and on no other family's."""
     return {
         name: code(
-            f"reproduce.models.{job}", f"reproduce.models.families.{model['family']}", env="torch"
+            f"reproduce.models.{job}",
+            f"reproduce.models.families.{model['family']}",
+            env="torch",
+            numerical=True,
         )
         for name, model in MODELS.items()
         if "family" in model
@@ -73,8 +79,21 @@ def model_resource(wildcards, name):
     return (defaults | MODELS[wildcards.model].get("resources", {}))[name]
 
 
+def rehearses_on_the_cpu():
+    """A cluster's GPUs are not in sight of its login node. Its profile gives each job its own."""
+    on_cluster = workflow.remote_exec or workflow.resource_scopes.get("gpu") == "local"
+    finds_none = SETTINGS["device"] == "auto" and not on_cluster and not count_gpus()
+    return IS_REHEARSAL and (finds_none or SETTINGS["device"] == "cpu")
+
+
 def model_gpus(wildcards):
-    return int(MODELS[wildcards.model].get("gpu", False) and SETTINGS["device"] != "cpu")
+    on_cpu = SETTINGS["device"] == "cpu" or rehearses_on_the_cpu()
+    return int(MODELS[wildcards.model].get("gpu", False) and not on_cpu)
+
+
+def model_threads(wildcards):
+    """A rehearsal's few steps on the CPU cannot keep a second thread busy."""
+    return 1 if rehearses_on_the_cpu() else model_resource(wildcards, "threads")
 
 
 def model_memory(wildcards, attempt):
@@ -91,9 +110,16 @@ def predicted_split(wildcards):
     return model_split(wildcards, wildcards.suffix.lstrip(".") or "test")
 
 
+def least_accuracy(wildcards):
+    """It holds for the whole test split: not for a shard, nor for swapped colours."""
+    if wildcards.get("suffix") or wildcards.get("shard"):
+        return None
+    return MODELS[wildcards.model].get("least_accuracy")
+
+
 def trained_weights(wildcards):
     name = wildcards.model
-    return f"{DATA}/models/{name}/weights.safetensors" if name in TRAINED else []
+    return f"{DATA}/models/{name}/current/weights.safetensors" if name in TRAINED else []
 
 
 def shard_files(wildcards):

@@ -29,12 +29,15 @@ rule predict_split:
     wildcard_constraints:
         model=one_of(UNSHARDED),
         suffix=SPLIT_SUFFIX,
+    # Ahead of the next training, so that a failed model stops the run early.
+    priority: LONG + 1
     conda:
         environment
-    threads: lambda wildcards: model_resource(wildcards, "threads")
+    threads: model_threads
     resources:
-        # Not a param, so that changing it reruns nothing.
+        # Not params, so that changing them reruns nothing.
         device=SETTINGS["device"],
+        deterministic=int(SETTINGS["deterministic"]),
         gpu=model_gpus,
         mem_mb=model_memory,
         runtime=prediction_runtime,
@@ -43,6 +46,7 @@ rule predict_split:
             family=lambda wildcards: MODELS[wildcards.model]["family"],
             options=lambda wildcards: MODELS[wildcards.model].get("options", {}),
             batch_size=lambda wildcards: MODELS[wildcards.model].get("batch_size", 64),
+            least_accuracy=least_accuracy,
         ),
     shell:
         JOB
@@ -78,7 +82,7 @@ rule merge_shards:
     conda:
         environment
     params:
-        **arguments(),
+        **arguments(least_accuracy=least_accuracy),
     shell:
         JOB
 
@@ -129,7 +133,9 @@ rule import_published:
     conda:
         environment
     params:
-        **arguments(published=lambda wildcards: PUBLISHED[wildcards.model]),
+        **arguments(
+            published=lambda wildcards: PUBLISHED[wildcards.model], least_accuracy=least_accuracy
+        ),
     shell:
         JOB
 

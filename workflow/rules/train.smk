@@ -1,20 +1,34 @@
 # Published weights, and training.
 
+from reproduce.planning.kept_weights import KeptWeights
+
 
 include: "model_inputs.smk"
 
 
 TRAINING_CODE = model_stamps("train")
+KEPT_WEIGHTS = KeptWeights(
+    SETTINGS,
+    Path(workflow.modifier.modify_path(f"{DATA}/models", "output")),
+    {name: Path(TRAINING_CODE[name]).read_text() for name in TRAINED},
+)
+GUARD.notes += KEPT_WEIGHTS.notes()
+
+
+def training_code(wildcards):
+    """An edit does not even start the job of weights that are kept from older code."""
+    stamp = TRAINING_CODE[wildcards.model]
+    return ancient(stamp) if KEPT_WEIGHTS.is_older(wildcards.model) else stamp
 
 
 rule fetch_weights:
     output:
-        folder=directory("data/raw/weights/{name}"),
+        folder=directory(raw("weights/{name}")),
     log:
         f"{DATA}/logs/fetch_weights/{{name}}.log",
     wildcard_constraints:
         name=r"[\w.-]+/[\w.-]+",
-    priority: 10
+    priority: DOWNLOAD
     localrule: True
     conda:
         "../../envs/torch.yaml"
@@ -24,14 +38,34 @@ rule fetch_weights:
         JOB
 
 
+rule make_random_weights:
+    input:
+        code=code("reproduce.models.random_weights", env="torch", numerical=True),
+    output:
+        folder=directory(f"{DATA}/random_weights/{{name}}"),
+    log:
+        f"{DATA}/logs/make_random_weights/{{name}}.log",
+    wildcard_constraints:
+        name=one_of(SETTINGS["random_weights"]),
+    priority: 10
+    localrule: True
+    conda:
+        environment
+    params:
+        **arguments(),
+    shell:
+        JOB
+
+
+# The outputs are copies, so a rerun deletes no weights: see reproduce.trainings.
 rule train_model:
     input:
         unpack(starting_weights),
         examples=lambda wildcards: model_split(wildcards, "train"),
-        code=lambda wildcards: TRAINING_CODE[wildcards.model],
+        code=training_code,
     output:
-        weights=f"{DATA}/models/{{model}}/weights.safetensors",
-        history=f"{DATA}/models/{{model}}/history.json",
+        weights=f"{DATA}/models/{{model}}/current/weights.safetensors",
+        history=f"{DATA}/models/{{model}}/current/history.json",
     log:
         f"{DATA}/logs/train_model/{{model}}.log",
     benchmark:
@@ -39,13 +73,14 @@ rule train_model:
     wildcard_constraints:
         model=one_of(TRAINED),
     # The longest jobs; begun late, one would leave the other cores idle.
-    priority: 5
+    priority: LONG
     conda:
         environment
-    threads: lambda wildcards: model_resource(wildcards, "threads")
+    threads: model_threads
     resources:
-        # Not a param, so that changing it reruns nothing.
+        # Not params, so that changing them reruns nothing.
         device=SETTINGS["device"],
+        deterministic=int(SETTINGS["deterministic"]),
         gpu=model_gpus,
         mem_mb=model_memory,
         runtime=lambda wildcards: model_resource(wildcards, "runtime"),
@@ -55,6 +90,7 @@ rule train_model:
             options=lambda wildcards: MODELS[wildcards.model].get("options", {}),
             training=lambda wildcards: MODELS[wildcards.model]["training"],
             seed=SETTINGS["seed"],
+            kept_code=lambda wildcards: KEPT_WEIGHTS.code_of(wildcards.model),
         ),
     shell:
         JOB

@@ -5,7 +5,7 @@ WASSERSTEIN = EXPERIMENTS["wasserstein"]
 
 rule train_elu_networks:
     input:
-        code=code("reproduce.experiments.weber.train_elu_networks", env="torch"),
+        code=code("reproduce.experiments.weber.train_elu_networks", env="torch", numerical=True),
     output:
         weights=f"{DATA}/models/elu_networks.safetensors",
     log:

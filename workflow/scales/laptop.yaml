@@ -38,6 +38,8 @@ models:
     title: EfficientNet-B3
     data_title: ImageNet-1k
     figures: [fig01, fig10]
+    least_accuracy: 0.8
+    accuracy_source: The predictions in hollance/reliability-diagrams score 81.9%.
     jsd_from: cifar100_repvgg
     caveat: >-
       These are published predictions of a smaller EfficientNet than the paper's B7. They hold only
@@ -51,6 +53,8 @@ models:
     title: RepVGG-A2
     data_title: CIFAR-100
     figures: [fig09]
+    least_accuracy: 0.75
+    accuracy_source: The logits in luferrer/expected_cost score 77.5%.
     caveat: >-
       Ferrer's published logits stand in for ImageNet's, to show the JSD loss with many classes.
       CIFAR-100 is not in the paper.
@@ -62,6 +66,8 @@ models:
     title: Cross-validated classifier
     data_title: IMDB
     figures: [fig02]
+    least_accuracy: 0.87
+    accuracy_source: The probabilities in cleanlab/label-errors score 89.6%.
     caveat: >-
       Northcutt et al.'s published probabilities stand in for the paper's two ImageNet classes. They
       are cross-validated, so they come from several fits and not from one fixed model.
@@ -70,6 +76,8 @@ models:
     title: ResNet-20
     data_title: CIFAR-10, bird vs horse
     figures: [fig02]
+    least_accuracy: 0.92
+    accuracy_source: The logits in luferrer/expected_cost score 92.6% on all ten classes.
     caveat: >-
       Two of the ten logits that Ferrer published stand in for the paper's ResNet-110, which was
       trained on the two classes alone.
@@ -138,6 +146,9 @@ models:
     title: MiniLM-L6, fine-tuned
     dataset: yelp
     figures: [fig01, fig03, fig08]
+    least_accuracy: 0.45
+    accuracy_source: >-
+      We know of no published accuracy. Our run with version 0.2.0 scored 55%; guessing scores 20%.
     caveat: This six-layer network stands in for the paper's BERT. Four layers are fine-tuned.
     family: transformers_text
     weights: sentence-transformers/all-MiniLM-L6-v2
@@ -160,6 +171,8 @@ models:
     title: DeBERTa-v3-small
     dataset: snli
     figures: [fig01, fig09, fig10]
+    least_accuracy: 0.85
+    accuracy_source: The model's repository reports 90.0% on the AllNLI development set.
     caveat: >-
       The published weights were trained on SNLI and MultiNLI. Their publisher may have selected
       them on the validation or test set.
@@ -174,6 +187,8 @@ models:
     title: MLP (256, 256)
     dataset: coloured_mnist
     figures: [fig04, fig11]
+    least_accuracy: 0.99
+    accuracy_source: The colour alone gives the label, so a network that has learnt makes no error.
     family: mlp
     options: {hidden: [256, 256]}
     training: {epochs: 1, batch_size: 128, learning_rate: 0.001}

@@ -11,6 +11,7 @@ datasets:
     sources: [imagenet_validation, imagenet_train]
     splits: [train, test]
     rows: {test: 100}
+    training_rows: 2600 # at most
     options:
       fewest_training_images: 732 # every class of ILSVRC 2012 has 732 to 1,300
       groups:
@@ -29,6 +30,7 @@ datasets:
     sources: [yelp]
     splits: [train, test]
     rows: {test: 2000}
+    training_rows: 650000
     caveat: >-
       2,000 reviews drawn at random from the test set of Zhang et al.'s Yelp Review Full. The paper
       follows Lin et al. (2017), so its reviews are probably another sample of Yelp's.
@@ -67,6 +69,8 @@ models:
     title: EfficientNet-B7
     dataset: imagenet
     figures: [fig01, fig09, fig10]
+    least_accuracy: 0.82
+    accuracy_source: The README of EfficientNet in tensorflow/tpu reports 84.4%.
     caveat: >-
       timm's weights, where the authors load torchvision's. They may have been selected on these
       validation images.
@@ -89,6 +93,8 @@ models:
         learning_rate: 0.1
         weight_decay: 0.0005
         warmup: 0.05
+      least_accuracy: 0.88
+      accuracy_source: huyvnphan/PyTorch_CIFAR10 reports 92.4% to 94.1% for these architectures.
       batch_size: 256
       gpu: true
       resources: &cifar_resources {threads: 8, mem_mb: 12000, runtime: 480}
@@ -102,6 +108,10 @@ models:
     title: BERT
     dataset: yelp
     figures: [fig01, fig03, fig08]
+    least_accuracy: 0.62
+    accuracy_source: >-
+      Sun et al. 2019, arXiv:1905.05583, report 70.6% for BERT-base with further pretraining. We
+      allow for its absence, and for a test set of 2,000.
     family: transformers_text
     weights: google-bert/bert-base-uncased
     revision: 86b5e0934494bd15c9632b12f734a8a67f723594
@@ -120,6 +130,8 @@ models:
     title: DeBERTa-v3-base
     dataset: snli
     figures: [fig01, fig09, fig10]
+    least_accuracy: 0.88
+    accuracy_source: The model's repository reports 91.5% on the AllNLI development set.
     caveat: >-
       Published weights, trained on SNLI and MultiNLI. Their publisher may have selected them on
       the validation or test set.
@@ -135,6 +147,10 @@ models:
     title: ResNet-152
     dataset: imagenet_pair
     figures: [fig02]
+    least_accuracy: 0.66
+    accuracy_source: >-
+      We know of no published accuracy. Guessing gets 66 of the 100 images right less than once in
+      1,000 times.
     family: torchvision
     options:
       architecture: resnet152
@@ -161,6 +177,10 @@ models:
     title: ResNet-110
     dataset: cifar10_bird_horse
     figures: [fig02]
+    least_accuracy: 0.85
+    accuracy_source: >-
+      The ResNet-110 of modestyachts/CIFAR-10.1 gets 93.5% of all ten classes right. Ours trains on
+      a fifth of the images.
     family: cifar_resnet
     options:
       depth: 110
@@ -216,6 +236,8 @@ models:
     title: MLP (256, 256)
     dataset: coloured_mnist
     figures: [fig04, fig11]
+    least_accuracy: 0.99
+    accuracy_source: The colour alone gives the label, so a network that has learnt makes no error.
     family: mlp
     options: {hidden: [256, 256]}
     training: {epochs: 5, batch_size: 128, learning_rate: 0.001}

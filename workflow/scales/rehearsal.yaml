@@ -34,8 +34,12 @@ experiments:
 
 gp:
   scale_note: A rehearsal with few restarts and samples, which says nothing about the paper's claims.
-  synthetic: {data_sets: 1, shifts: [-1, 1], restarts: 1, samples: 20}
-  heart_rate: {per_trend: {rising: 1, falling: 1, other: 1}, restarts: 1, samples: 20}
+  synthetic: {data_sets: 1, shifts: [-1, 1], restarts: 2, samples: 20, pictured_samples: 20}
+  heart_rate:
+    per_trend: {rising: 1, falling: 1, other: 1}
+    restarts: 2
+    samples: 20
+    pictured_samples: 20
   co2: {fit_restarts: 1, restarts: 1, samples: 20}
-  mnist: {test_images: 200, flips: 2, flips_per_job: 1, grid_side: 2, grid_points_per_job: 2}
+  mnist: {test_images: 100, flips: 2, flips_per_job: 1, grid_side: 2, grid_points_per_job: 2}
   calibration: {models: [stackloss, forrester], audited: 1, mixed: 4, samples: 20}

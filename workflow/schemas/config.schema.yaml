@@ -16,6 +16,9 @@ properties:
   repeat: *seed # set by seeds.smk: the further seed for which the rules are being read
   confidence: {type: number, minimum: 0.5, exclusiveMaximum: 1}
   device: {enum: [auto, cpu, cuda, mps]}
+  deterministic: {type: boolean}
+  retrain: {type: array, items: {type: string}}
+  random_weights: {type: array, items: {type: string}}
   imagenet:
     type: object
     additionalProperties: false

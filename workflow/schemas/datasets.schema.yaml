@@ -31,6 +31,10 @@ additionalProperties:
       properties:
         train: {type: integer, minimum: 1}
         test: {type: integer, minimum: 1}
+    training_rows:
+      description: How many there are, if `rows` has no `train`. The rehearsal projects from it.
+      type: integer
+      minimum: 1
     options:
       description: Keywords of the reader.
       type: object

@@ -119,9 +119,6 @@ $defs:
         description: The commit of a hub model; its main branch by default.
         type: string
         minLength: 1
-      optional:
-        description: Shown only if the user or the mirror supplies the data set's ImageNet images.
-        type: boolean
       options: {type: object, description: The keywords of the family's `build`.}
       training:
         type: object

@@ -1,5 +1,6 @@
 """Labelled examples, and the Parquet file that carries them from a data set to a model."""
 
+import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -56,6 +57,15 @@ class Examples:
         inputs = self.inputs[positions] if whole else [self.inputs[row] for row in positions]
         clusters = None if self.clusters is None else self.clusters[positions]
         return replace(self, inputs=inputs, labels=self.labels[positions], clusters=clusters)
+
+    def digest(self) -> str:
+        """A hash of the contents. A file's bytes also depend on the version of its writer."""
+        digest = hashlib.sha256(json.dumps([self.kind, self.classes]).encode())
+        digest.update(self.labels.tobytes())
+        for item in self.inputs:
+            content = json.dumps(item).encode() if self.kind == "text" else bytes(item)
+            digest.update(hashlib.sha256(content).digest())
+        return digest.hexdigest()
 
 
 def write_examples(path: Path, batches: Examples | Iterable[Examples]) -> int:

@@ -1,7 +1,8 @@
 """Which rows form each batch, and a loader that prepares them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,7 +13,6 @@ from torch.utils.data import DataLoader, Dataset
 from reproduce.datasets.examples import Examples
 from reproduce.models.classifier import Encoder, Inputs
 from reproduce.models.devices import Device
-from reproduce.seeds import seed_for
 
 Rows = NDArray[np.int64]
 
@@ -43,33 +43,35 @@ def count_batches(count: int, size: int) -> int:
     return max(1, count // size)
 
 
+class Batch(NamedTuple):
+    """Seeded by itself, so that augmentation does not depend on the process that does it."""
+
+    rows: Rows
+    seed: int = 0
+
+
 @dataclass(frozen=True)
-class _Batches(Dataset[tuple[Inputs, Tensor]]):
+class _Encoded(Dataset[tuple[Inputs, Tensor]]):
     examples: Examples
-    batches: Sequence[Rows]
     encode: Encoder
-    seed: int
 
-    def __len__(self) -> int:
-        return len(self.batches)
-
-    def __getitem__(self, position: int) -> tuple[Inputs, Tensor]:
-        batch = self.examples.take(self.batches[position])
-        # Seeded by batch, so that augmentation does not depend on the process that does it.
+    def __getitem__(self, batch: Batch) -> tuple[Inputs, Tensor]:
+        examples = self.examples.take(batch.rows)
         generator = torch.default_generator
         state = generator.get_state()
-        generator.manual_seed(seed_for(self.seed, "batch", position))
-        inputs = self.encode(batch)
+        generator.manual_seed(batch.seed)
+        inputs = self.encode(examples)
         generator.set_state(state)
-        return inputs, torch.from_numpy(batch.labels)
+        return inputs, torch.from_numpy(examples.labels)
 
 
 def load_batches(
-    examples: Examples, batches: Sequence[Rows], encode: Encoder, device: Device, seed: int = 0
+    examples: Examples, batches: Iterable[Batch], encode: Encoder, device: Device
 ) -> DataLoader[tuple[Inputs, Tensor]]:
     """Inputs and labels of each batch in turn, the same for any number of loader processes."""
     return DataLoader(
-        _Batches(examples, batches, encode, seed),
+        _Encoded(examples, encode),
+        sampler=batches,
         batch_size=None,
         num_workers=device.loaders,
         pin_memory=device.name == "cuda",

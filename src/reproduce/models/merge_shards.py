@@ -6,10 +6,12 @@ import numpy as np
 
 from reproduce.datasets.examples import count_examples
 from reproduce.job import JobError, run
-from reproduce.models.prediction_file import write_arrays
+from reproduce.models.prediction_file import require_accuracy, write_arrays
 
 
-def main(*, shards: list[Path], examples: Path, predictions: Path) -> None:
+def main(
+    *, shards: list[Path], examples: Path, predictions: Path, least_accuracy: float | None = None
+) -> None:
     parts = []
     for shard in shards:
         with np.load(shard) as arrays:
@@ -20,11 +22,9 @@ def main(*, shards: list[Path], examples: Path, predictions: Path) -> None:
     order = np.argsort(rows)
     if not np.array_equal(rows[order], np.arange(count)):
         raise JobError(f"the shards do not hold each of the {count} rows of {examples} once")
-    accuracy = np.mean(classes[joined["logits"].argmax(axis=1)] == joined["labels"])
-    print(f"Accuracy {accuracy:.4f} on {count} rows")
-    write_arrays(
-        predictions, **{name: array[order] for name, array in joined.items()}, classes=classes
-    )
+    merged = {name: array[order] for name, array in joined.items()} | {"classes": classes}
+    require_accuracy(predictions.stem, merged, least_accuracy)
+    write_arrays(predictions, **merged)
 
 
 if __name__ == "__main__":

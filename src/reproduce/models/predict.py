@@ -4,34 +4,40 @@ Batches are planned for the whole split and then dealt to the shards. A row thus
 neighbours and padding however many shards there are, and its logits are the same to the bit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from reproduce.datasets.examples import Examples, count_examples, read_examples
 from reproduce.job import JobError, progress, run
-from reproduce.models.batches import Rows, load_batches, ordered_batches
+from reproduce.models.batches import Batch, Rows, load_batches, ordered_batches
 from reproduce.models.classifier import Classifier, build_classifier
 from reproduce.models.devices import Device, choose_device
-from reproduce.models.prediction_file import write_arrays
+from reproduce.models.prediction_file import require_accuracy, write_arrays
 from reproduce.models.state_files import load_weights
+
+
+def logits_by_batch(
+    classifier: Classifier, examples: Examples, batches: Sequence[Rows], device: Device
+) -> Iterator[Tensor]:
+    device.place(classifier.network.eval())
+    for inputs, _ in load_batches(examples, map(Batch, batches), classifier.encode, device):
+        with torch.inference_mode(), device.autocast():
+            logits = classifier.logits({name: device.send(v) for name, v in inputs.items()})
+        yield logits.float()
 
 
 def predict(
     classifier: Classifier, examples: Examples, batches: Sequence[Rows], device: Device
 ) -> NDArray[np.float32]:
     """The logits of the rows in ``batches``, in the order of ``examples``."""
-    device.place(classifier.network.eval())
-    loader = load_batches(examples, batches, classifier.encode, device)
-    parts = []
-    with torch.inference_mode(), device.autocast():
-        for inputs, _ in progress(loader, "Predicting"):
-            logits = classifier.logits({name: device.send(v) for name, v in inputs.items()})
-            parts.append(logits.float())
+    logits = logits_by_batch(classifier, examples, batches, device)
+    parts = list(progress(logits, "Predicting", len(batches)))
     result = torch.cat(parts).cpu().numpy()[np.argsort(np.concatenate(batches))]
     if broken := np.count_nonzero(~np.isfinite(result).all(axis=1)):
         raise JobError(f"the model's logits are not finite in {broken} rows")
@@ -72,11 +78,13 @@ def main(
     device: str = "cpu",
     gpus: int = 0,
     threads: int = 1,
+    deterministic: bool = True,
+    least_accuracy: float | None = None,
 ) -> None:
     """Predict with ``initial`` weights, or with those ``trained`` from them; shard 1 is first."""
     if initial is None and trained is None:
         raise JobError("a model needs `weights`, `training` or both")
-    target = choose_device(device, gpus, threads)
+    target = choose_device(device, gpus, threads, deterministic)
     first_row = read_examples(examples, slice(1))
     classifier = build_classifier(
         family, options, first_row, initial, base=base, new_head=bool(trained)
@@ -88,14 +96,15 @@ def main(
     rows = np.sort(np.concatenate(batches))
     classes = np.array(split.classes)
     labels = classes[split.labels[rows]]
-    accuracy = np.mean(classes[logits.argmax(axis=1)] == labels)
-    print(f"Accuracy {accuracy:.4f} on {len(rows)} rows, on {target.name}")
+    print(f"Predicted {len(rows)} rows, on {target.name}")
     arrays = {"labels": labels, "logits": logits}
     if split.clusters is not None:
         arrays["cluster"] = split.clusters[rows]
     if shards > 1:
         arrays["rows"] = start + rows
-    write_arrays(predictions, **arrays, classes=classes)
+    arrays["classes"] = classes
+    require_accuracy(predictions.stem, arrays, least_accuracy)
+    write_arrays(predictions, **arrays)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from reproduce.datasets.cifar10 import CLASSES as CIFAR10_CLASSES
 from reproduce.files import read_json
 from reproduce.job import JobError, run
-from reproduce.models.prediction_file import write_arrays
+from reproduce.models.prediction_file import require_accuracy, write_arrays
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -96,13 +96,20 @@ def keep_classes(arrays: Arrays, names: Sequence[str]) -> Arrays:
     return {"labels": arrays["labels"][rows], "classes": np.array(names), "logits": logits}
 
 
-def main(*, sources: list[Path], published: dict[str, Any], predictions: Path) -> None:
+def main(
+    *,
+    sources: list[Path],
+    published: dict[str, Any],
+    predictions: Path,
+    least_accuracy: float | None = None,
+) -> None:
     try:
         arrays = READERS[published["reader"]](*sources, published["model"])
     except FileNotFoundError as error:
         raise JobError(f"no outputs of {published['model']!r} are published: {error}") from None
     if "classes" in published:
         arrays = keep_classes(arrays, [str(name) for name in published["classes"]])
+    require_accuracy(predictions.stem, arrays, least_accuracy)
     write_arrays(predictions, **arrays)
 
 

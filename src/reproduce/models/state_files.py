@@ -31,17 +31,17 @@ def load_weights(network: nn.Module, path: Path) -> None:
 
 
 def _read_state_dict(path: Path) -> dict[str, Tensor]:
-    advice = "Save only the tensors, with torch.save(network.state_dict(), ...)."
     try:
         saved = torch.load(path, map_location="cpu", weights_only=True)
     except (pickle.UnpicklingError, RuntimeError, EOFError, OSError, LookupError) as error:
         raise JobError(
-            f"{path} is damaged, or holds objects that only running its code could load. {advice}"
+            f"{path} is damaged, or holds objects that only running its code could load. "
+            "Save only the tensors, with torch.save(network.state_dict(), ...)."
         ) from error
     if isinstance(saved, dict):
         saved = next((saved[key] for key in CHECKPOINT_KEYS if key in saved), saved)
     if not isinstance(saved, dict) or not all(isinstance(item, Tensor) for item in saved.values()):
-        raise JobError(f"{path} holds no state dict. {advice}")
+        raise JobError(f"{path} holds no state dict, as torch.save(network.state_dict(), ...) does")
     for prefix in WRAPPER_PREFIXES:
         consume_prefix_in_state_dict_if_present(saved, prefix)
     return saved

@@ -19,8 +19,8 @@ def job_params(
 
     The job's ``main`` gets all ``settings``, which are plain data or functions of the wildcards.
     It also gets those of the rule's inputs, outputs and wildcards that it names, and on request
-    ``threads``, ``device`` and ``gpus``. The module is that of the rule's ``code`` input, unless
-    it is named here.
+    ``threads``, ``device``, ``gpus`` and ``deterministic``. The module is that of the rule's
+    ``code`` input, unless it is named here.
     """
 
     def values(wildcards: Any) -> str:
@@ -37,6 +37,7 @@ def job_params(
     def offered(wildcards: Any, input: Any, output: Any, threads: int, resources: Any) -> str:
         machine = {"threads": threads, "device": resources.get("device")}
         machine["gpus"] = resources.get("gpu", 0)
+        machine["deterministic"] = bool(resources.get("deterministic", True))
         named = [*wildcards.items(), *input.items(), *output.items()]
         return json.dumps(machine | dict(named), default=str)
 

@@ -18,6 +18,9 @@ NO_LACK = "This machine lacks nothing."
 
 class Guard:
     def __init__(self, workflow: Any, settings: Mapping[str, Any], uses_conda: bool) -> None:
+        # Paragraphs for the end of the plan.
+        self.notes: list[str] = []
+        self._has_started = False
         self._workflow = workflow
         self._settings = settings
         self._uses_conda = uses_conda
@@ -43,6 +46,7 @@ class Guard:
                 sys.exit(f"{self._summary(jobs)}\n\n{preflight.message(problems)}")
 
     def on_start(self) -> None:
+        self._has_started = True
         workflow = self._workflow
         if workflow.touch:
             return
@@ -61,20 +65,23 @@ class Guard:
             heading = "These downloads failed, for the reasons above. Run again to retry them, or:"
             print(f"\n{preflight.message(problems, heading)}\n", file=sys.stderr)
 
-    def after_dry_run(self) -> None:
-        """To be called at exit, so that the summary is not buried under the list of jobs."""
+    def at_exit(self) -> None:
+        """End a dry run with the summary, lest the list of jobs bury it."""
         workflow = self._workflow
-        if not workflow.dryrun or workflow.dag is None:
+        if workflow.dag is None or self._has_started:
             return
-        if jobs := _ours(workflow.dag.needrun_jobs(exclude_finished=False)):
+        jobs = _ours(workflow.dag.needrun_jobs(exclude_finished=False))
+        if self.notes and not jobs:
+            print("", *self.notes, sep="\n", file=sys.stderr)
+        if jobs and workflow.dryrun:
             with contextlib.chdir(self._folder):
                 problems = self._problems(jobs)
                 lacks = preflight.message(problems) if problems else NO_LACK
                 print(f"\n{self._summary(jobs)}\n\n{lacks}")
 
     def _summary(self, jobs: Sequence[Any]) -> str:
-        resources = [dict(job.resources.items(), threads=job.threads) for job in jobs]
-        return summary(self._settings, resources, preflight.megabytes(self._settings, _named(jobs)))
+        downloads = preflight.megabytes(self._settings, _named(jobs))
+        return "\n\n".join([summary(self._settings, len(jobs), downloads), *self.notes])
 
     def _problems(self, jobs: Sequence[Any], environments_exist: bool = False) -> list[str]:
         workflow, python = self._workflow, None

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from reproduce.fetching.sources import STATE_FILE, read_sources
+from reproduce.fetching.sources import STATE_FILE
 
 Entry = Mapping[str, Any]
 
@@ -19,8 +18,7 @@ def inherited(shipped: Entry, own: Entry, datasets: Entry) -> dict[str, Any]:
             return kept | {"dataset": dataset}
         data_title = shipped.get("data_title") or datasets.get(dataset, {}).get("title")
         return kept | {"data_title": data_title}
-    # One who changes an optional model wants it, or to hear what it lacks.
-    kept = {key: value for key, value in shipped.items() if key != "optional"}
+    kept = dict(shipped)
     if own.get("weights", shipped.get("weights")) == shipped.get("weights"):
         return kept
     outdated = {"caveat", "revision", "weights_megabytes"}
@@ -50,15 +48,4 @@ def _is_file(weights: object) -> bool:
 
 
 def is_left_out(model: Entry, settings: Entry) -> bool:
-    """Its data set is skipped, or it is `optional` and nobody has supplied its images."""
-    if model.get("published", model).get("dataset") in settings["skip"]:
-        return True
-    if not model.get("optional"):
-        return False
-    table = read_sources(settings.get("sources_file"))
-    sources = [table[name] for name in settings["datasets"][model["dataset"]]["sources"]]
-    mirror = Path(settings["mirror"]) if settings["mirror"] else None
-    return any(
-        source.setting and not (source.given(settings) or source.mirrored_copy(mirror))
-        for source in sources
-    )
+    return model.get("published", model).get("dataset") in settings["skip"]

@@ -10,8 +10,8 @@ import jsonschema
 import yaml
 from snakemake.utils import update_config
 
-from reproduce.fetching.sources import sources_by_dataset
-from reproduce.planning import model_entries
+from reproduce.fetching.sources import hub_name, sources_by_dataset
+from reproduce.planning import model_entries, rehearsal
 
 ROOT = Path(__file__).parents[3]
 SCALE_SECTIONS = ("datasets", "models", "experiments", "gp")
@@ -26,8 +26,11 @@ class SettingsError(ValueError):
 def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The settings of one run. Later layers win: scale file, ``config.yaml``, ``overrides``."""
     user = _layered(_read(ROOT / "config.yaml"), overrides)
-    if isinstance(user.get("skip"), str):
-        user["skip"] = [name.strip() for name in user["skip"].split(",") if name.strip()]
+    for key in ("skip", "retrain", "random_weights"):
+        if isinstance(user.get(key), str):
+            user[key] = [name.strip() for name in user[key].split(",") if name.strip()]
+    if user["deterministic"] in ("true", "false"):  # --config knows only True and False
+        user["deterministic"] = user["deterministic"] == "true"
     if user.get("wandb") is False:  # YAML reads a bare `off` as false
         user["wandb"] = "off"
     user["seeds"] = _as_numbers(user["seeds"])
@@ -41,6 +44,10 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
         _validate(settings[section], section)
     settings["mirror"] = _mirror(settings["mirror"])
     _check_names(settings)
+    if settings["scale"] == "rehearsal":
+        settings = rehearsal.cut(settings, _read(ROOT / "workflow/scales/rehearsal.yaml"))
+        for section in SCALE_SECTIONS:
+            _validate(settings[section], section)
     return settings
 
 
@@ -87,7 +94,8 @@ def _models(scale: Mapping[str, Any], own_models: Mapping[str, Any]) -> dict[str
 
 def _read_scale(user: Mapping[str, Any]) -> dict[str, Any]:
     scales = ROOT / "workflow/scales"
-    path = Path(user.get("scale_file") or scales / f"{user['scale']}.yaml").expanduser()
+    name = "paper" if user["scale"] == "rehearsal" else user["scale"]
+    path = Path(user.get("scale_file") or scales / f"{name}.yaml").expanduser()
     if not path.is_file():
         known = sorted(file.stem for file in scales.glob("*.yaml"))
         raise SettingsError(
@@ -117,6 +125,16 @@ def _check_names(settings: Mapping[str, Any]) -> None:
     for name in settings["skip"]:
         if name not in (known := [*sources_by_dataset(settings), *GP_SOURCES]):
             raise SettingsError(f"skip: {_unknown('data set', name, known)}")
+    trained = [name for name, model in settings["models"].items() if "training" in model]
+    for name in settings["retrain"]:
+        if name not in trained:
+            raise SettingsError(f"retrain: {_unknown('trained model', name, trained)}")
+    timm_models = [model for model in settings["models"].values() if model.get("family") == "timm"]
+    for name in settings["random_weights"]:
+        if settings["scale"] != "rehearsal":
+            raise SettingsError("random_weights: only scale=rehearsal can use them")
+        if name not in (known := list(filter(None, map(hub_name, timm_models)))):
+            raise SettingsError(f"random_weights: {_unknown('timm model', name, known)}")
     for name, model in settings["models"].items():
         if model.get("jsd_from", name) not in (known := list(settings["models"])):
             raise SettingsError(f"models.{name}: {_unknown('model', model['jsd_from'], known)}")

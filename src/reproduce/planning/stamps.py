@@ -4,21 +4,29 @@ Snakemake does not see edits to imported modules. A stamp holds a hash of the sy
 job's modules and of all their first-party imports, and is rewritten only when that hash changes.
 So comments, docstrings, layout and ``touch`` rerun nothing, and any other edit reruns exactly the
 rules that can reach it.
+
+A *numerical* stamp is for the data and the networks, whose jobs are costly and write no words. It
+also ignores messages, log lines, the plumbing, and packages that do not compute for them.
 """
 
 import ast
 import hashlib
 import json
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 
 from reproduce.files import atomic
+from reproduce.planning.syntax import WithoutMessages, drop_docstrings
 
-_DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+NUMERICAL_PACKAGES = {
+    *("numpy", "pillow", "scikit-learn", "mlxtend"),
+    *("torch", "torchvision", "timm", "transformers", "tokenizers"),
+}
 
 
 class Stamped(NamedTuple):
@@ -44,69 +52,82 @@ class CodeStamps:
             for path in environments.glob("*.yaml")
         }
         self._folder = folder
-        self._parsed: dict[str, tuple[str, set[str]]] = {}
-        self._stamps: dict[str, str] = {}
+        self._parsed: dict[tuple[str, bool], tuple[str, set[str]]] = {}
+        self._written: set[Path] = set()
 
-    def __call__(self, *modules: str, env: str) -> str:
+    def __call__(self, *modules: str, env: str, numerical: bool = False) -> str:
         """The path of the up-to-date stamp of ``modules`` run in ``envs/<env>.yaml``."""
         name = "+".join([env, *(module.removeprefix("reproduce.") for module in modules)])
-        if name not in self._stamps:
-            path = self._folder / name
-            digest = self._digest(modules, env)
+        path = self._kind_folder(numerical) / name
+        if path not in self._written:
+            digest = self._digest(modules, env, numerical)
             if not path.exists() or path.read_text() != digest:
                 with atomic(path) as temporary:
                     temporary.write_text(digest)
-            self._stamps[name] = str(path)
-        return self._stamps[name]
+            self._written.add(path)
+        return str(path)
 
-    def _digest(self, modules: Iterable[str], env: str) -> str:
+    def _kind_folder(self, numerical: bool) -> Path:
+        return self._folder / "numerical" if numerical else self._folder
+
+    def _digest(self, modules: Iterable[str], env: str, numerical: bool) -> str:
         trees: dict[str, str] = {}
         pending = list(modules)
         while pending:
             module = pending.pop()
             if module not in trees:
-                trees[module], imports = self._parse(module)
+                trees[module], imports = self._parse(module, numerical)
                 pending.extend(imports)
-        return _hash(json.dumps([trees, self._environments[env]], sort_keys=True))
+        environment = self._environments[env]
+        packages = _numerical_pins(environment) if numerical else environment
+        return _hash(json.dumps([trees, packages], sort_keys=True))
 
-    def _parse(self, module: str) -> tuple[str, set[str]]:
+    def _parse(self, module: str, numerical: bool) -> tuple[str, set[str]]:
         """The hash of a module's syntax tree, and the first-party modules that it imports."""
-        if module not in self._parsed:
+        if (module, numerical) not in self._parsed:
             if module not in self._files:
                 raise ModuleNotFoundError(f"there is no module {module} in {self._source}")
-            tree, *names = self._remembered_summary(module)
+            tree, *names = self._remembered_summary(module, numerical)
             # A name is a module, or something inside one.
             owners = {name if name in self._files else name.rpartition(".")[0] for name in names}
-            self._parsed[module] = tree, owners & self._files.keys()
-        return self._parsed[module]
+            self._parsed[module, numerical] = tree, owners & self._files.keys()
+        return self._parsed[module, numerical]
 
-    def _remembered_summary(self, module: str) -> list[str]:
+    def _remembered_summary(self, module: str, numerical: bool) -> list[str]:
         """Parsing every module anew would add a second to each start of Snakemake."""
-        path, memo = self._files[module], self._folder / "parsed" / module
+        path, memo = self._files[module], self._kind_folder(numerical) / "parsed" / module
         text = path.read_text(encoding="utf-8")
         key = _hash(f"{sys.version} {path.name} {text}")
         known_key, _, summary = (memo.read_text() if memo.exists() else "").partition(" ")
         if known_key != key:
-            summary = " ".join(_summarise(text, path.relative_to(self._source)))
+            summary = " ".join(_summarise(text, path.relative_to(self._source), numerical))
             with atomic(memo) as temporary:
                 temporary.write_text(f"{key} {summary}")
         return summary.split()
 
 
-def _summarise(text: str, path: Path) -> list[str]:
+def _summarise(text: str, path: Path, numerical: bool) -> list[str]:
     """The hash of the syntax tree without docstrings, then the full name of all it imports."""
     tree = ast.parse(text, path)
+    drop_docstrings(tree)
+    if numerical:
+        tree = WithoutMessages().visit(tree)
     names: list[str] = []
     for node in ast.walk(tree):
-        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node, False) is not None:
-            del node.body[0]
-        elif isinstance(node, ast.Import):
+        if isinstance(node, ast.Import):
             names += (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             package = path.parts[: -node.level]  # empty for an absolute import
             base = [*package, node.module] if node.module else package
             names += (".".join([*base, alias.name]) for alias in node.names)
     return [_hash(ast.dump(tree)), *names]
+
+
+def _numerical_pins(environment: dict[str, Any]) -> list[str]:
+    pins = []
+    for entry in environment["dependencies"]:
+        pins += entry["pip"] if isinstance(entry, dict) else [entry]
+    return [pin for pin in pins if re.split(r"[^\w-]", pin)[0] in NUMERICAL_PACKAGES]
 
 
 def _hash(text: str) -> str:

@@ -53,8 +53,8 @@ def job(tmp_path, save, digits):
         "training": {"epochs": 3, "batch_size": 32, "learning_rate": 0.02},
         "seed": 0,
         "code": tmp_path / "stamp",
-        "weights": tmp_path / "model/weights.safetensors",
-        "history": tmp_path / "model/history.json",
+        "weights": tmp_path / "model/current/weights.safetensors",
+        "history": tmp_path / "model/current/history.json",
     }
 
 

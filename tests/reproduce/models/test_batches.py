@@ -4,7 +4,13 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproduce.models.batches import count_batches, load_batches, ordered_batches, shuffled_batches
+from reproduce.models.batches import (
+    Batch,
+    count_batches,
+    load_batches,
+    ordered_batches,
+    shuffled_batches,
+)
 from reproduce.models.classifier import build_classifier
 from reproduce.models.devices import Device
 
@@ -40,7 +46,8 @@ def test_augmentation_is_the_same_with_parallel_loading(digits):
     encode = build_classifier("cifar_resnet", {"depth": 8}, digits).encode_for_training
 
     def images(loaders, seed):
-        loader = load_batches(digits, ordered_batches(20, 4), encode, Device(loaders=loaders), seed)
+        batches = (Batch(rows, seed + rows[0].item()) for rows in ordered_batches(20, 4))
+        loader = load_batches(digits, batches, encode, Device(loaders=loaders))
         return torch.cat([inputs["images"] for inputs, _ in loader])
 
     assert torch.equal(images(0, seed=1), images(2, seed=1))

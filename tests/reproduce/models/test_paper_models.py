@@ -2,38 +2,28 @@
 
 import csv
 import io
-import math
 
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
-import timm
 import torch
 from PIL import Image
-from safetensors.torch import save_file
 
 from reproduce.datasets.examples import Examples
-from reproduce.files import write_json
+from reproduce.files import read_json
+from reproduce.models import random_weights
 from reproduce.models.batches import ordered_batches
 from reproduce.models.classifier import build_classifier
 from reproduce.models.devices import Device
 from reproduce.models.predict import predict
 from reproduce.models.recipe import Recipe
-from reproduce.models.train import Trainer
+from reproduce.models.trainer import Trainer
 from reproduce.planning.settings import load
 
 pytestmark = pytest.mark.slow
 
 PAPER = load({"scale": "paper"})["models"]
 CIFAR = [name for name, model in PAPER.items() if model.get("dataset") == "cifar10"]
-
-
-class NoCheckpoint:
-    def restore(self, *state):
-        return []
-
-    def save(self, *state):
-        pass
 
 
 def logits_of(classifier, examples):
@@ -50,8 +40,8 @@ def check_training_step(model, examples, weights=None):
     first, *_, last = classifier.network.parameters()
     recipe = Recipe(**model["training"] | {"epochs": 1, "weight_decay": 0})
     before = first.detach().clone(), last.detach().clone()
-    (epoch,) = Trainer(classifier, examples, recipe, Device(), seed=0).fit(NoCheckpoint())
-    assert math.isfinite(epoch["loss"])
+    ((loss, _),) = Trainer(classifier, examples, recipe, Device(), seed=0).steps()
+    assert loss.isfinite()
     assert not torch.equal(first, before[0])
     assert not torch.equal(last, before[1])
     assert logits_of(classifier, examples.take([0])).shape == (1, len(examples.classes))
@@ -131,15 +121,10 @@ def test_deberta_agrees_with_snli(snli, hub):
 def test_efficientnet_b7_predicts_at_its_own_resolution(ouzel_and_stove, tmp_path):
     """With random weights, under the config.json that timm's registry gives for this name."""
     model = PAPER["imagenet_efficientnet_b7"]
-    network = timm.create_model(model["weights"].removeprefix("timm/"))
-    config = network.pretrained_cfg
-    write_json(
-        tmp_path / "config.json",
-        {"architecture": config["architecture"], "num_classes": 1000, "pretrained_cfg": config},
-    )
-    save_file(network.state_dict(), tmp_path / "model.safetensors")
+    random_weights.main(name=model["weights"], folder=tmp_path / "b7")
     ouzel = ouzel_and_stove.take([0])
-    classifier = build_classifier(model["family"], {}, ouzel, tmp_path)
+    classifier = build_classifier(model["family"], {}, ouzel, tmp_path / "b7")
+    config = read_json(tmp_path / "b7/config.json")["pretrained_cfg"]
     assert config["hf_hub_id"] == model["weights"]
     assert classifier.encode(ouzel)["images"].shape == (1, 3, 600, 600)
     assert logits_of(classifier, ouzel).shape == (1, 1000)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -51,6 +52,26 @@ def test_shards_merge_to_the_bytes_of_one_job(request, tmp_path, kind, count):
     shards = write_shards(job, tmp_path, count)
     merge_shards.main(shards=shards, examples=job["examples"], predictions=tmp_path / "all.npz")
     assert (tmp_path / "all.npz").read_bytes() == (tmp_path / "one.npz").read_bytes()
+
+
+@pytest.mark.parametrize("shards", [1, 2])
+def test_a_model_below_its_least_accuracy_leaves_no_predictions(image_job, tmp_path, shards):
+    predict.main(**image_job, predictions=tmp_path / "free.npz")
+    free = np.load(tmp_path / "free.npz")
+    accuracy = np.mean(free["logits"].argmax(axis=1) == free["labels"].astype(int))
+    output = tmp_path / "my_model.npz"
+    if shards == 1:
+        write = partial(predict.main, **image_job, predictions=output)
+    else:
+        parts = write_shards(image_job, tmp_path, shards)
+        write = partial(
+            merge_shards.main, shards=parts, examples=image_job["examples"], predictions=output
+        )
+    with pytest.raises(JobError, match="my_model"):
+        write(least_accuracy=accuracy + 0.001)
+    assert not output.exists()
+    write(least_accuracy=accuracy)
+    assert output.exists()
 
 
 @pytest.mark.parametrize("chosen", [[0, 1], [0, 1, 1], [0, 1, 2, 2]])

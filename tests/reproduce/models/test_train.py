@@ -1,20 +1,26 @@
+import os
+import shutil
 import subprocess
 import time
+from dataclasses import replace
 from pathlib import Path
 
+import huggingface_hub
 import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file
+from transformers import PreTrainedModel
 
 import reproduce.job
 from reproduce.files import read_json
 from reproduce.job import JobError
-from reproduce.models import predict, train
+from reproduce.models import checkpoint, predict, train
 from reproduce.models.checkpoint import Checkpoint
 from reproduce.models.classifier import build_classifier
 from reproduce.models.devices import Device
 from reproduce.models.recipe import Recipe
+from reproduce.models.trainer import Trainer
 
 
 class Interruption(Exception):
@@ -23,7 +29,7 @@ class Interruption(Exception):
 
 @pytest.fixture
 def interrupt(monkeypatch):
-    """Run a job, and stop it as soon as it has saved its first epoch."""
+    """Run a job, and stop it as soon as it has saved a checkpoint."""
     save = Checkpoint.save
 
     def save_and_stop(*arguments):
@@ -37,6 +43,14 @@ def interrupt(monkeypatch):
                 train.main(**job)
 
     return run
+
+
+def checkpoints(job):
+    return list(job["weights"].parents[1].glob("*/checkpoint.safetensors"))
+
+
+def forget(job):
+    shutil.rmtree(job["weights"].parents[1])
 
 
 def outputs(job):
@@ -59,10 +73,7 @@ def test_learns_digits(job, save, digits, tmp_path, family, options):
     result = np.load(tmp_path / "out.npz")
     assert np.mean(result["logits"].argmax(axis=1) == digits.labels[1000:]) > 0.88
     assert [row["epoch"] for row in read_json(job["history"])] == [1, 2, 3]
-    assert {path.name for path in job["weights"].parent.iterdir()} == {
-        "weights.safetensors",
-        "history.json",
-    }
+    assert not checkpoints(job)
 
 
 def test_the_seed_decides_the_weights(job):
@@ -70,6 +81,7 @@ def test_the_seed_decides_the_weights(job):
     for seed in (0, 0, 1):
         train.main(**job | {"seed": seed})
         runs.append(outputs(job))
+        forget(job)
     assert runs[0] == runs[1] != runs[2]
 
 
@@ -79,8 +91,7 @@ def test_resumes_after_sigkill_to_the_same_weights(job, job_command, capsys):
     source = Path(reproduce.job.__file__).parents[1]
     command = job_command("reproduce.models.train", **job)
     with subprocess.Popen(command, cwd=source, stdout=subprocess.DEVNULL) as process:
-        checkpoint = job["weights"].with_name("checkpoint.safetensors")
-        while not checkpoint.exists() and process.poll() is None:
+        while not checkpoints(job) and process.poll() is None:
             time.sleep(0.002)
         process.kill()
     assert not job["weights"].exists()
@@ -88,15 +99,30 @@ def test_resumes_after_sigkill_to_the_same_weights(job, job_command, capsys):
     train.main(**job)
     assert "Resuming after epoch" in capsys.readouterr().out
     resumed = outputs(job)
+    forget(job)
     train.main(**job)
     assert "Resuming" not in capsys.readouterr().out
     assert resumed == outputs(job)
 
 
-@pytest.mark.parametrize("optimizer", ["adamw", "sgd"])
+@pytest.mark.parametrize(
+    ("optimizer", "seconds", "resumed"),
+    [("adamw", 600, "epoch 1 and 0"), ("adamw", 0, "epoch 0 and 1"), ("sgd", 0, "epoch 0 and 1")],
+)
 @pytest.mark.parametrize("randomness", ["augmentation", "dropout"])
 def test_resumes_random_training_to_the_same_weights(
-    job, save, digits, pairs, small_bert, interrupt, capsys, optimizer, randomness
+    job,
+    save,
+    digits,
+    pairs,
+    small_bert,
+    interrupt,
+    capsys,
+    monkeypatch,
+    optimizer,
+    seconds,
+    resumed,
+    randomness,
 ):
     job["training"] |= {"optimizer": optimizer, "batch_size": 3, "max_gradient_norm": 1}
     if randomness == "augmentation":
@@ -107,9 +133,11 @@ def test_resumes_random_training_to_the_same_weights(
         job["examples"] = save(pairs, "few")
     train.main(**job)
     whole = outputs(job)
+    forget(job)
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", seconds)
     interrupt(job)
     train.main(**job)
-    assert "Resuming after epoch 1" in capsys.readouterr().out
+    assert f"Resuming after {resumed}" in capsys.readouterr().out
     assert outputs(job) == whole
 
 
@@ -128,12 +156,45 @@ def test_never_resumes_a_stale_checkpoint(job, save, digits, interrupt, capsys, 
         case "code":
             job["code"].write_text("two")
         case "damage":
-            checkpoint = job["weights"].with_name("checkpoint.safetensors")
-            checkpoint.write_bytes(checkpoint.read_bytes()[:-9])
+            (file,) = checkpoints(job)
+            file.write_bytes(file.read_bytes()[:-9])
     train.main(**job)
-    printed = capsys.readouterr().out
-    assert "Starting afresh" in printed
-    assert "Resuming" not in printed
+    assert "Resuming" not in capsys.readouterr().out
+    assert len(checkpoints(job)) == (0 if change == "damage" else 1)
+
+
+@pytest.mark.filterwarnings("ignore:This DataLoader will create", "ignore:.*fork")
+def test_one_loader_process_serves_all_epochs(digits, tmp_path):
+    classifier = build_classifier("mlp", {}, digits)
+
+    def encode(examples):
+        (tmp_path / f"{os.getpid()}.pid").touch()
+        return classifier.encode(examples)
+
+    watched = replace(classifier, encode_for_training=encode)
+    trainer = Trainer(watched, digits.take(slice(9)), Recipe(3, 0.1), Device(loaders=1), seed=0)
+    assert len(trainer.fit(Checkpoint(tmp_path / "checkpoint.safetensors"))) == 3
+    (loader,) = tmp_path.glob("*.pid")
+    assert loader.stem != str(os.getpid())
+
+
+def test_bert_asks_the_hub_for_nothing_when_it_trains_on_cuda(
+    job, save, pairs, small_bert, monkeypatch
+):
+    """Transformers picks the hub's kernels by the device that the model reports."""
+    requests = []
+
+    def send(client, request, **options):
+        requests.append(request.url)
+        raise RuntimeError("this node has no network")
+
+    monkeypatch.setattr(type(huggingface_hub.get_session()), "send", send)
+    monkeypatch.setattr(PreTrainedModel, "device", torch.device("cuda"))
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda *device: (8, 0))
+    job |= {"family": "transformers_text", "options": {}, "initial": small_bert}
+    train.main(**job | {"examples": save(pairs)})
+    assert requests == []
+    assert job["weights"].exists()
 
 
 def test_mixed_precision_learns_and_keeps_float32_weights(digits, tmp_path):
@@ -141,18 +202,18 @@ def test_mixed_precision_learns_and_keeps_float32_weights(digits, tmp_path):
     torch.manual_seed(0)
     classifier = build_classifier("mlp", {}, digits)
     recipe = Recipe(epochs=2, learning_rate=0.02, max_gradient_norm=1)
-    trainer = train.Trainer(classifier, digits, recipe, Device(mixed_precision=True), seed=0)
-    history = trainer.fit(Checkpoint(tmp_path / "checkpoint.safetensors", "key"))
+    trainer = Trainer(classifier, digits, recipe, Device(mixed_precision=True), seed=0)
+    history = trainer.fit(Checkpoint(tmp_path / "checkpoint.safetensors"))
     assert history[-1]["accuracy"] > 0.8
     assert {parameter.dtype for parameter in classifier.network.parameters()} == {torch.float32}
 
 
 def test_training_begun_on_a_cpu_resumes_in_mixed_precision(digits, tmp_path, capsys):
-    checkpoint = Checkpoint(tmp_path / "checkpoint.safetensors", "key")
+    checkpoint = Checkpoint(tmp_path / "checkpoint.safetensors")
     for epochs, device in ((1, Device()), (2, Device(mixed_precision=True))):
         classifier = build_classifier("mlp", {}, digits)
         recipe = Recipe(epochs=epochs, learning_rate=0.02)
-        history = train.Trainer(classifier, digits, recipe, device, seed=0).fit(checkpoint)
+        history = Trainer(classifier, digits, recipe, device, seed=0).fit(checkpoint)
     assert "Resuming after epoch 1" in capsys.readouterr().out
     assert history[1]["loss"] < history[0]["loss"]
 
@@ -165,14 +226,6 @@ def test_frozen_layers_keep_their_published_weights(job, save, pairs, small_bert
     before, after = load_file(small_bert / "model.safetensors"), load_file(job["weights"])
     for name, tensor in before.items():
         assert torch.equal(tensor, after[name]) == name.startswith("bert.embeddings"), name
-
-
-@pytest.mark.parametrize(("name", "fused"), [("cuda", False), ("cpu", True)])
-def test_training_on_cuda_avoids_the_fused_attention_that_does_not_repeat(name, fused):
-    cuda = torch.backends.cuda
-    kernels = cuda.flash_sdp_enabled, cuda.mem_efficient_sdp_enabled, cuda.cudnn_sdp_enabled
-    with Device(name).repeatable_attention():
-        assert [enabled() for enabled in kernels] == [fused] * 3
 
 
 def test_standardises_by_the_training_rows(job, digits):

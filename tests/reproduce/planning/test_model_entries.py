@@ -48,7 +48,10 @@ def test_another_hub_model_is_fine_tuned_unless_training_is_null():
 
 
 def test_published_outputs_can_be_switched_to_a_network():
-    model = changed("laptop", "cifar10_resnet18", weights="mine.pt", family="cifar_resnet")
+    own = {"cifar10_resnet18": {"weights": "mine.pt", "family": "cifar_resnet"}}
+    datasets = {"cifar10": load({"scale": "paper"})["datasets"]["cifar10"]}
+    settings = load({"scale": "laptop", "models": own, "datasets": datasets})
+    model = settings["models"]["cifar10_resnet18"]
     assert model["dataset"] == "cifar10"
     assert "published" not in model
 
@@ -64,3 +67,10 @@ def test_published_outputs_can_be_switched_to_a_network():
 def test_a_fault_names_a_key_that_the_user_wrote_or_must_write(name, own, message):
     with pytest.raises(SettingsError, match=f"^models.{name}: {message}.*$"):
         changed("laptop", name, **own)
+
+
+@pytest.mark.parametrize("scale", ["laptop", "paper"])
+def test_each_shipped_model_states_its_least_accuracy_and_a_source(scale):
+    for name, model in load({"scale": scale})["models"].items():
+        assert model["least_accuracy"] > 0.4, name
+        assert model["accuracy_source"], name

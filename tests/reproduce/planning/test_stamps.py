@@ -53,3 +53,43 @@ def test_an_edit_to_anything_reachable_changes_the_stamp(tmp_path, stamp, name):
     before = stamp()
     (tmp_path / name).write_text(FILES[name].replace("1", "2").replace("[numpy]", "[scipy]"))
     assert stamp()[0] != before[0]
+
+
+TRAINING = """from reproduce.job import JobError, progress
+def fit(rows):
+    if not rows:
+        raise JobError("no rows")
+    for row in progress(rows, "Training"):
+        print("a step")
+        rate = 0.1
+"""
+PINS = "dependencies: [python=3.11, {pip: [gpytorch==1.1, torch==2.1]}]"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "matters"),
+    [
+        ("no rows", "there are no rows", False),
+        ('"Training"', 'f"{len(rows)} rows"', False),
+        ('print("a step")', 'print("one step")\n        logging.info("more")', False),
+        ("JobError, progress", "JobError, progress, warn", False),
+        ("PLUMBING = 1", "PLUMBING = 2", False),
+        ("gpytorch==1.1", "gpytorch==1.2", False),
+        ("torch==2.1", "torch==2.2", True),
+        ("0.1", "0.2", True),
+        ("progress(rows", "progress(rows[1:]", True),
+        ("not rows", "rows", True),
+    ],
+)
+def test_a_numerical_stamp_follows_only_what_can_change_numbers(tmp_path, old, new, matters):
+    files = {"reproduce/fit.py": TRAINING, "reproduce/job.py": "PLUMBING = 1", "base.yaml": PINS}
+    (tmp_path / "reproduce").mkdir()
+
+    def digest(edit):
+        for name, text in files.items():
+            (tmp_path / name).write_text(edit(text))
+        code = CodeStamps(tmp_path, tmp_path, tmp_path / "stamps")
+        return Path(code("reproduce.fit", env="base", numerical=True)).read_text()
+
+    assert any(old in text for text in files.values())
+    assert (digest(str) != digest(lambda text: text.replace(old, new))) == matters

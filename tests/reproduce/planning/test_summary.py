@@ -1,18 +1,24 @@
+from reproduce.files import write_json
 from reproduce.planning.summary import summary
 
 PAPER = {"scale": "paper", "skip": []}
 
 
-def test_hours_and_gigabytes_are_summed():
-    jobs = [{"gpu": 1, "threads": 4, "runtime": 90}, {"threads": 1, "runtime": 30}, {"threads": 1}]
-    text = summary(PAPER, jobs, [1200, 50, None])
+def test_downloads_are_summed():
+    text = summary(PAPER, 3, [1200, 50, None])
     assert "3 jobs at PAPER scale" in text
     assert "1.25 GB, and 1 of unknown size" in text
-    assert "1.5 GPU hours, 6.5 CPU core hours" in text
+
+
+def test_the_hours_are_those_that_a_rehearsal_projected(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "scale=rehearsal" in summary(PAPER, 1, [])
+    write_json(tmp_path / "data/rehearsal/costs.json", {"device": "A100", "hours": 7.24})
+    assert "7.2 hours on A100" in summary(PAPER, 1, [])
 
 
 def test_a_user_who_has_built_only_another_scale_is_told(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "figures/demo").mkdir(parents=True)
-    assert "add --config scale=demo" in summary(PAPER, [], [])
-    assert "add --config" not in summary(PAPER | {"scale": "demo"}, [], [])
+    assert "add --config scale=demo" in summary(PAPER, 0, [])
+    assert "add --config" not in summary(PAPER | {"scale": "demo"}, 0, [])
