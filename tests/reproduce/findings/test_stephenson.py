@@ -118,7 +118,7 @@ def test_heart_rate_claims_need_real_patients_whose_alarm_is_off(results, expect
 def test_a_verdict_that_depends_on_the_resampling_is_a_conclusion():
     rising, falling = judged(heart_rate=patients(3, 0, falling_again=2))
     assert not rising.conclusion
-    assert re.findall(r"\d+", falling.conclusion) == ["3", "0", "2"]
+    assert re.findall(r"\d+ of \d+", falling.conclusion) == ["0 of 3", "2 of 3"]
 
 
 def test_results_of_version_0_2_are_still_judged():

@@ -52,10 +52,10 @@ def audit_figure(case: Case, repeats: Sequence[Case]) -> tuple[Figure, Numbers]:
     forecast.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
     year.set_xticks(case["year"] + np.arange(0.5, 12, 3) / 12, ["Jan", "Apr", "Jul", "Oct"])
     year.set(xlabel=case["year"], title=f"Peak {case['baseline']:.1f} → {case['value']:.1f} ppm")
-    draws.set(xlabel="Year", ylabel=PPM, xmargin=0, ymargin=0.12)
+    draws.set(xlabel="Year", ylabel=PPM, xmargin=0)
     for pair, values in enumerate(case["draws"]["original"], start=1):
-        start = (case["draws"]["x"][0], values[0])
-        draws.annotate(f"Pair {pair}", start, (3, 4), textcoords="offset points", size=7)
+        end = (case["draws"]["x"][-1], values[-1])
+        draws.annotate(str(pair), end, (3, 0), textcoords="offset points", va="center")
     original, alternative, threshold = panels.kernel_handles()
     handles = [
         original,
@@ -77,8 +77,8 @@ def certified_figure(case: Case) -> tuple[Figure, Numbers]:
     years, displacement = case["warp"]["x"], case["warp"]["displacement"]
     warp.axhline(0, color=panels.ORIGINAL, linewidth=1.1)
     warp.plot(years, displacement, color=panels.ALTERNATIVE)
-    warp.set(xlabel="Year", ylabel="Warp of time, g(t) − t (years)", xmargin=0)
-    warp.set_title(_title(case), weight="bold")
+    warp.set(xlabel="Year", ylabel="g(t) − t (years)", xmargin=0)
+    warp.set_title(f"{_title(case)}:\nthe warp of time")
     numbers: Numbers = [{"panel": "warp", "series": "alternative", "x": years, "y": displacement}]
     numbers += labelled(certified.draw_range(bound, case), panel="range")
     bound.set_ylabel(f"Peak of {case['year']} (ppm)")
@@ -134,7 +134,8 @@ def draw(case: Case, repeats: list[Case]) -> Iterator[Drawn]:
     figure, numbers = audit_figure(case, repeats)
     yield Drawn(figure, [setting, key], numbers, shows_repeats=True)
     figure, numbers = certified_figure(case)
-    yield Drawn(figure, [setting, certified.CAPTION], numbers)
+    band = f"{certified.CAPTION} The warped kernel on the left need not be one of them."
+    yield Drawn(figure, [setting, band], numbers)
     yield distances.draw({_title(case): case}, setting)
 
 

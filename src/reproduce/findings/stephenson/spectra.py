@@ -81,13 +81,13 @@ def _alarm(results: Results, trend: str, *, paper_finds_it: bool) -> Measured:
     found = non_robust(cases)
     outcome = _by_examples([verdict == paper_finds_it for verdict in found])
     words = (
-        f"Of {len(cases)} patients with a {trend} rate whose alarm is off, it is non-robust for "
-        f"{sum(found)}, judged against {_resampler(cases[0])}."
+        f"With a {trend} rate and the alarm off, the decision is non-robust for {share(found)} "
+        f"patients, judged against {_resampler(cases[0])}."
     )
     conclusion = ""
     if seconds := [case["second_judgement"] for case in cases if "second_judgement" in case]:
         again = non_robust(seconds)
-        words += f" Against {_resampler(seconds[0])}, it is non-robust for {sum(again)}."
+        words += f" Against {_resampler(seconds[0])}, it is non-robust for {share(again)}."
         if _by_examples([verdict == paper_finds_it for verdict in again]) != outcome:
             conclusion = (
                 "The heart-rate verdict of Stephenson et al. depends on how the hyperparameters "
