@@ -30,22 +30,26 @@ class Model:
 TUNING = {
     "line": Model("Noisy line", "se"),
     "waves": Model("Two waves", "matern52"),
-    "nile": Model("Nile flow", "matern32"),
     "mauna_loa": Model("Mauna Loa CO₂", "se", added=" + se*periodic(1)"),
+    "sunspots": Model("Sunspots", "matern52"),
     "branin": Model("Branin", "matern52", per_input=True),
-    "stackloss": Model("Stack loss", "se"),
-    "friedman5": Model("Friedman", "se", per_input=True),
+    "ripple": Model("Ripple", "se"),
+    "coast": Model("Coast", "matern32"),
+    "ishigami": Model("Ishigami", "matern52", per_input=True),
+    "friedman": Model("Friedman", "se", per_input=True),
     "diabetes": Model("Diabetes", "se"),
 }
 HELD_BACK = {
-    "forrester": Model("Forrester", "se"),
-    "kink": Model("Kink", "rq"),
-    "sunspots": Model("Sunspots", "matern52"),
-    "engel": Model("Food spending", "matern52"),
-    "ripple": Model("Ripple", "se"),
-    "ishigami": Model("Ishigami", "matern52", per_input=True),
-    "cars": Model("Fuel economy", "matern52"),
-    "friedman10": Model("Friedman", "se", per_input=True),
+    "gramacy_lee": Model("Gramacy and Lee", "se"),
+    "step": Model("Step", "rq"),
+    "chirp": Model("Chirp", "matern32"),
+    "el_nino": Model("El Niño", "matern52"),
+    "franke": Model("Franke", "matern52"),
+    "terrain": Model("Terrain", "matern32"),
+    "impedance": Model("Impedance", "matern52", per_input=True),
+    "schools": Model("Schools", "matern52"),
+    "doctor_visits": Model("Doctor's visits", "se"),
+    "robot_arm": Model("Robot arm", "se", per_input=True),
 }
 MODELS = TUNING | HELD_BACK
 
