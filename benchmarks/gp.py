@@ -19,7 +19,7 @@ from benchmarks.harness import Case
 from reproduce.datasets.co2 import read_release
 from reproduce.findings.stephenson.warps import PUBLISHED_HYPERPARAMETERS
 from shiftcert import gp
-from shiftcert.gp.kernels.vocabulary import named_factors
+from shiftcert.gp.kernels.tree import named_factors
 from shiftcert.gp.search.decision import Decision
 from shiftcert.gp.search.over_warps import WarpObjective
 

@@ -14,9 +14,8 @@ from shiftcert.gp.certificate import DEFAULT_FACTOR, Certificate, certify
 from shiftcert.gp.inputs import MAX_POINTS
 
 if TYPE_CHECKING:
-    from shiftcert.gp.auditing import audit
     from shiftcert.gp.kernels.text import parse_kernel
-    from shiftcert.gp.kernels.vocabulary import gram
+    from shiftcert.gp.kernels.tree import gram
     from shiftcert.gp.kernels.warped import Warp
     from shiftcert.gp.model.cholesky import solve
     from shiftcert.gp.model.conversion import as_process
@@ -24,14 +23,15 @@ if TYPE_CHECKING:
     from shiftcert.gp.model.fitting import condition, fit
     from shiftcert.gp.model.process import GaussianProcess
     from shiftcert.gp.model.uncertainty import Uncertainty, hyperparameter_uncertainty
-    from shiftcert.gp.result import Audit
+    from shiftcert.gp.search.auditing import audit
     from shiftcert.gp.search.over_spectra import Spectral
     from shiftcert.gp.search.over_warps import Warping
+    from shiftcert.gp.search.result import Audit
 
 _NEED_TORCH = {
-    "auditing": ("audit",),
+    "search.auditing": ("audit",),
     "kernels.text": ("parse_kernel",),
-    "kernels.vocabulary": ("gram",),
+    "kernels.tree": ("gram",),
     "kernels.warped": ("Warp",),
     "model.cholesky": ("solve",),
     "model.conversion": ("as_process",),
@@ -39,7 +39,7 @@ _NEED_TORCH = {
     "model.fitting": ("condition", "fit"),
     "model.process": ("GaussianProcess",),
     "model.uncertainty": ("Uncertainty", "hyperparameter_uncertainty"),
-    "result": ("Audit",),
+    "search.result": ("Audit",),
     "search.over_spectra": ("Spectral",),
     "search.over_warps": ("Warping",),
 }

@@ -12,7 +12,7 @@ from scipy.spatial.distance import cdist
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import Array
-from shiftcert.gp.model.plain import PlainModel
+from shiftcert.gp.plain import PlainModel
 
 MAX_FACTOR = 1e6
 # Rounding moves a Gram matrix by less than this share of its trace, in the spectral norm.

@@ -12,8 +12,8 @@ from scipy.optimize import brentq
 from shiftcert.errors import InputError
 from shiftcert.gp.band import MAX_FACTOR, Band
 from shiftcert.gp.inputs import Array, as_test_points, grid_across
-from shiftcert.gp.model.plain import PlainModel
-from shiftcert.gp.model.reading import as_plain, check_columns
+from shiftcert.gp.plain import PlainModel
+from shiftcert.gp.reading import as_plain, check_columns
 from shiftcert.gp.statistic import (
     Statistic,
     as_threshold,

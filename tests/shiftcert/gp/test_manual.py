@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 MANUAL = Path(__file__).parents[3] / "docs" / "gaussian-processes.md"
 
 
-@pytest.mark.parametrize("module", ["gp.certificate", "gp.auditing"])
+@pytest.mark.parametrize("module", ["gp.certificate", "gp.search.auditing"])
 def test_the_docstrings_examples_run(module):
     result = doctest.testmod(importlib.import_module(f"shiftcert.{module}"))
     assert result.attempted > 0 == result.failed

@@ -6,7 +6,7 @@ import torch
 
 from reproduce.datasets.co2 import read_release
 from shiftcert import gp
-from shiftcert.gp.kernels.vocabulary import named_factors
+from shiftcert.gp.kernels.tree import named_factors
 from shiftcert.gp.kernels.warped import WarpedKernel
 from shiftcert.gp.model.likelihood import MarginalLikelihood
 from shiftcert.gp.model.uncertainty import curvature

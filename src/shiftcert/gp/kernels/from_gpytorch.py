@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import Array
-from shiftcert.gp.kernels.vocabulary import (
+from shiftcert.gp.kernels.tree import (
     KINDS,
     MATERN_KINDS,
     UNLIMITED,

@@ -7,7 +7,7 @@ import numpy as np
 from gpytorch.kernels import AdditiveKernel, Kernel, ProductKernel
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels.vocabulary import (
+from shiftcert.gp.kernels.tree import (
     MATERN_KINDS,
     UNLIMITED,
     Limits,

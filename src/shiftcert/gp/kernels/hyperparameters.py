@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels.vocabulary import (
+from shiftcert.gp.kernels.tree import (
     UNLIMITED,
     Factor,
     Parameterised,

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from shiftcert.gp.inputs import Array
 from shiftcert.gp.kernels.spectrum import Spectrum, spectrum_of
-from shiftcert.gp.kernels.vocabulary import gram
+from shiftcert.gp.kernels.tree import gram
 
 NODES = 100
 _TAIL = 1e-15

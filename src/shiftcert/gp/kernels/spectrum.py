@@ -17,7 +17,7 @@ from scipy import special, stats
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import Array
-from shiftcert.gp.kernels.vocabulary import (
+from shiftcert.gp.kernels.tree import (
     Constant,
     Periodic,
     RationalQuadratic,

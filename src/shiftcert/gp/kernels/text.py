@@ -9,7 +9,7 @@ import warnings
 from gpytorch.kernels import AdditiveKernel, Kernel, ProductKernel
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels.vocabulary import KINDS, make_factor, with_amplitude
+from shiftcert.gp.kernels.tree import KINDS, make_factor, with_amplitude
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 100

@@ -8,7 +8,7 @@ import torch
 from gpytorch.kernels import Kernel
 from torch import Tensor
 
-from shiftcert.gp.kernels.vocabulary import combine, gram
+from shiftcert.gp.kernels.tree import combine, gram
 
 
 def column_scales(x: Tensor) -> Tensor:

@@ -12,10 +12,10 @@ from gpytorch.models import ExactGP
 
 from shiftcert.errors import InputError
 from shiftcert.gp.kernels import from_gpytorch, from_sklearn
-from shiftcert.gp.kernels.vocabulary import UNLIMITED, Limits, gram
-from shiftcert.gp.model.from_gpytorch import private_copy, transformed
+from shiftcert.gp.kernels.tree import UNLIMITED, Limits, gram
 from shiftcert.gp.model.process import GaussianProcess
-from shiftcert.gp.model.reading import as_plain
+from shiftcert.gp.reading import as_plain
+from shiftcert.gp.reading.from_gpytorch import private_copy, transformed
 
 _CHECKED_POINTS = 200
 # Relative to the largest variance. GPyTorch's own distances are good to about 1e-7.

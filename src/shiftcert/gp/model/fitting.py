@@ -15,7 +15,7 @@ from shiftcert.gp.inputs import as_observations, check_count
 from shiftcert.gp.kernels.from_gpytorch import convert_kernel
 from shiftcert.gp.kernels.hyperparameters import assign, hyperparameters_of
 from shiftcert.gp.kernels.text import parse_kernel
-from shiftcert.gp.kernels.vocabulary import Linear, active_columns, named_factors
+from shiftcert.gp.kernels.tree import Linear, active_columns, named_factors
 from shiftcert.gp.model.likelihood import MarginalLikelihood
 from shiftcert.gp.model.process import GaussianProcess, as_noise
 from shiftcert.gp.model.starting_values import StartingValues

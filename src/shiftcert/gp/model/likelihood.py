@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from torch import Tensor
 
 from shiftcert.gp.kernels.hyperparameters import hyperparameters_of
-from shiftcert.gp.kernels.vocabulary import gram, is_stationary
+from shiftcert.gp.kernels.tree import gram, is_stationary
 from shiftcert.gp.model.cholesky import add_diagonal, factorise
 from shiftcert.gp.model.process import GaussianProcess, log_density
 

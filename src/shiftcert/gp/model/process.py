@@ -16,9 +16,9 @@ from torch import Tensor
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import as_points
 from shiftcert.gp.kernels.hyperparameters import assign, hyperparameters_of
-from shiftcert.gp.kernels.vocabulary import UNLIMITED, Limits, describe, gram, variances
+from shiftcert.gp.kernels.tree import UNLIMITED, Limits, describe, gram, variances
 from shiftcert.gp.model.cholesky import add_diagonal, factorise
-from shiftcert.gp.model.plain import PlainModel
+from shiftcert.gp.plain import PlainModel
 
 
 @dataclass(frozen=True, eq=False, repr=False)

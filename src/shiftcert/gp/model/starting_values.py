@@ -10,7 +10,7 @@ from scipy.signal import lombscargle
 from torch import Tensor
 
 from shiftcert.gp.kernels.hyperparameters import Hyperparameter, hyperparameters_of
-from shiftcert.gp.kernels.vocabulary import (
+from shiftcert.gp.kernels.tree import (
     Parameterised,
     Periodic,
     active_columns,

@@ -13,7 +13,7 @@ from torch import Tensor
 from shiftcert.errors import InputError, check_choice
 from shiftcert.gp.inputs import as_points, check_count
 from shiftcert.gp.kernels.reshaped import Bands, SpectralKernel, automatic_nodes
-from shiftcert.gp.kernels.vocabulary import gram, is_stationary
+from shiftcert.gp.kernels.tree import gram, is_stationary
 from shiftcert.gp.search.decision import GOAL, Alternative, Decision, least_share
 
 MAX_POINTS = 1500

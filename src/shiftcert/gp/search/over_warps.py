@@ -12,7 +12,7 @@ from torch import Tensor
 
 from shiftcert.errors import InputError, check_choice
 from shiftcert.gp.inputs import as_points, check_count
-from shiftcert.gp.kernels.vocabulary import combine, gram, named_factors
+from shiftcert.gp.kernels.tree import combine, gram, named_factors
 from shiftcert.gp.kernels.warped import Warp, WarpedKernel
 from shiftcert.gp.search.decision import GOAL, SMOOTHING, Alternative, Decision, least_share
 

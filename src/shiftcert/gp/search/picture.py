@@ -8,7 +8,7 @@ from torch import Tensor
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import MAX_POINTS, Array, as_points, check_count, grid_across
-from shiftcert.gp.kernels.vocabulary import gram
+from shiftcert.gp.kernels.tree import gram
 from shiftcert.gp.kernels.warped import WarpedKernel, column_scales
 from shiftcert.gp.model.cholesky import add_diagonal, factorise
 from shiftcert.gp.model.process import GaussianProcess

@@ -9,16 +9,16 @@ import torch
 from shiftcert.errors import InputError, check_choice
 from shiftcert.gp.certificate import certify
 from shiftcert.gp.inputs import check_count
-from shiftcert.gp.kernels.vocabulary import gram
+from shiftcert.gp.kernels.tree import gram
 from shiftcert.gp.model.conversion import as_process
 from shiftcert.gp.model.distances import DISTANCES, DistancesFrom
 from shiftcert.gp.model.process import GaussianProcess
-from shiftcert.gp.model.reading import as_plain, check_columns
 from shiftcert.gp.model.uncertainty import METHODS, Uncertainty, hyperparameter_uncertainty
-from shiftcert.gp.result import Audit
+from shiftcert.gp.reading import as_plain, check_columns
 from shiftcert.gp.search.decision import Alternative, Custom, Decision
 from shiftcert.gp.search.over_spectra import Spectral
 from shiftcert.gp.search.over_warps import Warping
+from shiftcert.gp.search.result import Audit
 
 TESTS = ("strict", "paper")
 # A loss of log marginal likelihood that is a Bayes factor of about 150.

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import Array, as_observations
-from shiftcert.gp.model.plain import PlainModel
+from shiftcert.gp.plain import PlainModel
 
 
 def private_copy(source: ExactGP) -> ExactGP:

@@ -6,7 +6,7 @@ import numpy as np
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import Array, as_observations
-from shiftcert.gp.model.plain import PlainModel
+from shiftcert.gp.plain import PlainModel
 
 
 def as_plain(model: Any) -> PlainModel:
@@ -19,7 +19,7 @@ def as_plain(model: Any) -> PlainModel:
     elif "GaussianProcessRegressor" in ancestors:
         plain = _read_sklearn(model)
     elif "ExactGP" in ancestors:
-        from shiftcert.gp.model.from_gpytorch import read_gpytorch
+        from shiftcert.gp.reading.from_gpytorch import read_gpytorch
 
         plain = read_gpytorch(model)
     else:
