@@ -19,7 +19,7 @@ from benchmarks.harness import Case
 from reproduce.datasets.co2 import read_release
 from reproduce.findings.stephenson.warps import PUBLISHED_HYPERPARAMETERS
 from shiftcert import gp
-from shiftcert.gp.kernels.tree import named_factors
+from shiftcert.gp.kernels.tree import base_kernels_of
 from shiftcert.gp.search.decision import Decision
 from shiftcert.gp.search.over_warps import WarpObjective
 
@@ -123,7 +123,7 @@ def mauna_loa(folder: Path) -> Iterator[Case]:
 
 def adam_steps(decision: Decision, grid: torch.Tensor) -> None:
     """The authors' procedure for one network, on our kernels."""
-    objective = WarpObjective(decision, [named_factors(decision.model.kernel)["periodic"]])
+    objective = WarpObjective(decision, [base_kernels_of(decision.model.kernel)["periodic"]])
     warp = gp.Warp(decision.model.x)
     optimiser = torch.optim.Adam(warp.parameters())
     for _ in range(TIMED_STEPS):

@@ -94,7 +94,8 @@ def _decide(
     statistic = statistic or ("mean" if q is None else "quantile")
     typed = [str(point) for point in np.ravel(at)]
     # A mistake in the question or the file should not wait for torch to load and a model to fit.
-    define_statistic(statistic, q, False, np.zeros(len(typed)))
+    order = np.arange(len(typed), dtype=np.float64)
+    define_statistic(statistic, q, bool(options.get("with_noise")), order[:, None], order)
     threshold = as_threshold(threshold, statistic)
     reading = {name: options.pop(name) for name in _READING if name in options}
     with open_source(data) as source:

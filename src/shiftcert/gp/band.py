@@ -127,9 +127,8 @@ class Band:
 
         def ends(points: Array) -> tuple[Array, Array]:
             own = model.gram(points)
-            return own / factor, (factor - 1 / factor) * own + (factor - 1) * self._allowance(
-                points
-            )
+            gap = (factor - 1 / factor) * own + (factor - 1) * self._allowance(points)
+            return own / factor, gap
 
         lower, gap = ends(self._points)
         upper, weights = lower + gap, self._weights[:, function]
@@ -153,7 +152,7 @@ class Band:
             return (lower + np.outer(term, term))[np.ix_(asked, asked)]
 
         description = f"({model.description}) / {factor:g} + a term of rank one"
-        return replace(model, gram=gram, description=description)
+        return replace(model, gram=gram, description=description, translate=None)
 
     def yardstick(self) -> float:
         """The half-width, as a factor, of the 95% likelihood interval of the kernel's variance."""

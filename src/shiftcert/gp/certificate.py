@@ -11,9 +11,9 @@ from scipy.optimize import brentq
 
 from shiftcert.errors import InputError
 from shiftcert.gp.band import MAX_FACTOR, Band
-from shiftcert.gp.inputs import Array, as_test_points, grid_across
+from shiftcert.gp.inputs import Array, grid_across
 from shiftcert.gp.plain import PlainModel
-from shiftcert.gp.reading import as_plain, check_columns
+from shiftcert.gp.reading import read_model
 from shiftcert.gp.statistic import (
     Statistic,
     as_threshold,
@@ -52,7 +52,7 @@ def certify(
         at: The inputs that the decision is about.
         threshold: In the units of the predictions, on either side of the model's own statistic.
             By default 0 for "difference", and for "argmax" and "argmin", where it is the lead
-            that the best point must keep.
+            that the best point must keep. There, -ε asks whether it stays within ε of the best.
         statistic: The "mean", "max" or "min" over `at` of the posterior mean; the "quantile" `q`,
             at its highest over `at` if q ≥ 0.5 and otherwise at its lowest; the "difference" of
             two points' means; or, for "argmax" and "argmin", the best point's lead over the next.
@@ -71,11 +71,8 @@ def certify(
     """
     level = as_threshold(threshold, statistic)
     required = DEFAULT_FACTOR if factor is None else _as_factor(factor)
-    if with_noise and q is None:
-        raise InputError("`with_noise=True` is for a quantile; give its level with `q=`")
-    plain = as_plain(model)
-    check_columns(model, at)
-    points = as_test_points(at, plain.x.shape[1])
+    plain = read_model(model)
+    points = plain.test_points(at)
     joint = plain.gram(np.vstack([plain.x, points]))
     alone = plain.gram(plain.x[:2])
     if np.abs(alone - joint[: len(alone), : len(alone)]).max() > 1e-4 * joint.diagonal().max():
@@ -84,7 +81,7 @@ def certify(
             "no Gaussian process; scale its inputs by fixed values, not by those of the batch"
         )
     mean, covariance = plain.posterior(points, joint)
-    summary = define_statistic(statistic, q, with_noise, mean)
+    summary = define_statistic(statistic, q, with_noise, points, mean)
     weights, sign = summary.weights, summary.sign
     band = Band(plain, points, joint, weights, rough)
 
@@ -149,6 +146,9 @@ class Certificate:
             f"threshold={self.threshold:.6g}, max_factor={self.max_factor:.4g})"
         )
 
+    def __bool__(self) -> bool:
+        return self.certified
+
     @property
     def statistic(self) -> str:
         """The statistic, in words."""
@@ -174,7 +174,7 @@ class Certificate:
 
     def survives(self, factor: float) -> bool:
         """Whether every kernel within `factor` leaves the statistic on its side."""
-        return self._margin(_as_factor(factor)) > 0
+        return 0 < self._margin(_as_factor(factor)) < math.inf
 
     @property
     def certified(self) -> bool:
@@ -251,13 +251,9 @@ class Certificate:
         )
         if not self.survives(1):
             return f"{finding}, but rounding error alone could take it across."
-        variance = "the kernel's overall variance"
-        data = f"fix {variance} to within a factor of {format_number(self.yardstick)}"
-        if self.yardstick == MAX_FACTOR:
-            data = f"do not fix {variance}"
         return (
             f"{finding}, and stays {side} it for every kernel within a factor of "
-            f"{self.format_factor()}. The data {data}."
+            f"{self.format_factor()}."
         )
 
     def plot(self, x_label: str = "x", y_label: str = "y") -> "Figure":
@@ -281,7 +277,6 @@ class Certificate:
         marked = {
             f"Survives up to {self.format_factor()}": self.max_factor,
             f"Asked for: {self.factor:g}": self.factor,
-            f"Yardstick: {format_number(self.yardstick)}": self.yardstick,
         }
         worst = f"Worst at {self.factor:g}"
         return plotting.draw_certificate(picture, self._headline, marks, marked, worst)

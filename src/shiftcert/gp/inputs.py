@@ -12,7 +12,6 @@ from shiftcert.errors import InputError
 Array = NDArray[np.float64]
 
 MAX_POINTS = 3000
-MAX_TEST_POINTS = 1000
 # Variances are squared in turn, and fits range over eight more powers of ten.
 _LARGEST = 1e70
 
@@ -30,13 +29,6 @@ def as_points(values: Any, name: str, columns: int | None = None) -> Array:
         )
     _refuse_rows(~np.isfinite(array), f"{name} is missing or infinite")
     return array
-
-
-def as_test_points(at: Any, columns: int) -> Array:
-    points = as_points(at, "at", columns)
-    if len(points) > MAX_TEST_POINTS:
-        raise InputError(f"at has more than {MAX_TEST_POINTS:,} points")
-    return points
 
 
 def grid_across(x: Array, at: Array) -> Array:

@@ -2,14 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lu_factor, lu_solve
 
+from shiftcert.errors import InputError
 from shiftcert.gp.inputs import Array, as_points
 
+if TYPE_CHECKING:
+    from shiftcert.gp.kernels.tree import Hyperparameter, Kernel
+
+# A model's kernel in our own terms, and the standard deviation of the noise that it fitted.
+Translation = tuple["Kernel", "Hyperparameter"]
+
+MAX_TEST_POINTS = 1000
 _STEPS = 20
 
 
@@ -18,7 +26,7 @@ class PlainModel:
     """y = mean(x) + scale · (f(x) + e), with Cov f(points) = gram(points) and Var e = noise.
 
     Calling it evaluates the kernel, without the noise. `noise_at` is set if the model knows the
-    noise at new points; otherwise that is the mean of `noise`.
+    noise at new points; otherwise that is the mean of `noise`. Only the audit calls `translate`.
     """
 
     x: Array
@@ -30,6 +38,8 @@ class PlainModel:
     description: str
     notes: tuple[str, ...] = ()
     noise_at: Callable[[Array], Array] | None = None
+    column_names: tuple[str, ...] = ()
+    translate: Callable[[], Translation] | None = None
 
     def __repr__(self) -> str:
         return f"PlainModel({self.description!r}, {len(self.x)} points)"
@@ -44,6 +54,17 @@ class PlainModel:
     @property
     def residuals(self) -> Array:
         return (self.y - self.mean(self.x)) / self.scale
+
+    def test_points(self, at: Any) -> Array:
+        """Points are taken by position, so named ones must be named as in the training data."""
+        given = list(getattr(at, "columns", at.index if hasattr(at, "iloc") else ()))
+        fitted = list(self.column_names)
+        if fitted and any(isinstance(name, str) for name in given) and given != fitted:
+            raise InputError(f"at has the columns {given}, but the model was fitted to {fitted}")
+        points = as_points(at, "at", self.x.shape[1])
+        if len(points) > MAX_TEST_POINTS:
+            raise InputError(f"at has more than {MAX_TEST_POINTS:,} points")
+        return points
 
     def new_noise(self, points: Array) -> Array | float:
         return self.noise_at(points) if self.noise_at else self.noise.mean()

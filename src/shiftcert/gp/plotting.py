@@ -71,9 +71,8 @@ def draw_certificate(
         ax.axhline(
             threshold, color="0.15", lw=0.9, ls="--", label=f"Threshold: {marks.format(threshold)}"
         )
-        styles = ((_COLOURS[1], "-"), ("0.15", "-"), ("0.55", "-."))
-        for (label, factor), (colour, dashes) in zip(factors.items(), styles, strict=True):
-            ax.axvline(factor, color=colour, lw=1.1, ls=dashes, label=label)
+        for (label, factor), colour in zip(factors.items(), (_COLOURS[1], "0.15"), strict=True):
+            ax.axvline(factor, color=colour, lw=1.1, label=label)
         ax.set(xscale="log", xlim=along[[0, -1]], xlabel="Factor by which the kernel may differ")
         ticks = (
             MaxNLocator(7)

@@ -14,6 +14,7 @@ from shiftcert.gp.inputs import Array
 
 LEVELS = ("mean", "max", "min", "quantile")
 CONTRASTS = ("difference", "argmax", "argmin")
+_EXTREMES = {1: "highest", -1: "lowest"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class Statistic:
         sign: 1 for the highest, -1 for the lowest.
         is_level: Whether it is a value of y, and not a difference between two.
         best: The index of the test point that "argmax" or "argmin" chose.
+        with_noise: Whether sd is that of a new observation, and not of the function.
     """
 
     description: str
@@ -33,36 +35,51 @@ class Statistic:
     z: float = 0.0
     is_level: bool = True
     best: int | None = None
+    with_noise: bool = False
 
 
-def define_statistic(name: Any, q: float | None, with_noise: bool, mean: Array) -> Statistic:
+def define_statistic(
+    name: Any, q: float | None, with_noise: bool, points: Array, mean: Array
+) -> Statistic:
     """The statistic called `name`, for test points whose posterior mean is `mean`."""
     check_choice("statistic", name, LEVELS + CONTRASTS)
-    count, each = len(mean), np.eye(len(mean))
-    several = count > 1
     if (name == "quantile") != (q is not None):
-        raise InputError("`statistic=quantile` and `q=` go together")
-    if q is not None:
-        if not (isinstance(q, Real) and 0 < q < 1):
-            raise InputError(f"q must lie strictly between 0 and 1, not {q!r}")
-        extreme, sign = ("highest ", 1) if q >= 0.5 else ("lowest ", -1)
-        kind = "predictive" if with_noise else "posterior"
-        words = f"{extreme * several}{100 * q:g}% {kind} quantile"
-        return Statistic(words, each, sign, NormalDist().inv_cdf(q))
+        raise InputError("`statistic=quantile` and `q=` go together", option="q")
+    if with_noise and q is None:
+        raise InputError(
+            "`with_noise=True` is for a quantile; give its level with `q=`", option="q"
+        )
+    if name in CONTRASTS:
+        return _contrast(name, points, mean)
+    each = np.eye(len(points))
     if name == "mean":
-        return Statistic(f"{'average ' * several}posterior mean", each.mean(1, keepdims=True))
-    extreme, sign = ("lowest ", -1) if name in ("min", "argmin") else ("highest ", 1)
-    if name in LEVELS:
-        return Statistic(f"{extreme * several}posterior mean", each, sign)
-    if not several or (name == "difference" and count > 2):
+        words = "average posterior mean" if len(points) > 1 else "posterior mean"
+        return Statistic(words, each.mean(1, keepdims=True))
+    if q is None:
+        words, sign, z = "posterior mean", 1 if name == "max" else -1, 0.0
+    elif isinstance(q, Real) and 0 < q < 1:
+        words = f"{100 * q:g}% {'predictive' if with_noise else 'posterior'} quantile"
+        sign, z = 1 if q >= 0.5 else -1, NormalDist().inv_cdf(q)
+    else:
+        raise InputError(f"q must lie strictly between 0 and 1, not {q!r}")
+    if len(points) > 1:
+        words = f"{_EXTREMES[sign]} {words}"
+    return Statistic(words, each, sign, z, with_noise=with_noise)
+
+
+def _contrast(name: str, points: Array, mean: Array) -> Statistic:
+    if (points == points[0]).all() or (name == "difference" and len(points) > 2):
         needed = "two" if name == "difference" else "two or more"
-        raise InputError(f'the statistic "{name}" compares {needed} points', option="at")
+        raise InputError(f'the statistic "{name}" compares {needed} different points', option="at")
+    each = np.eye(len(points))
     if name == "difference":
         words = "posterior mean of the first point minus the second"
         return Statistic(words, each @ [[1], [-1]], is_level=False)
+    sign = 1 if name == "argmax" else -1
     best = int(np.argmax(sign * mean))
-    leads = sign * np.delete(each[:, [best]] - each, best, axis=1)
-    words = f"lead of the {extreme}posterior mean over the next"
+    rivals = (points != points[best]).any(axis=1)
+    words = f"lead of the {_EXTREMES[sign]} posterior mean over the next"
+    leads = sign * (each[:, [best]] - each[:, rivals])
     return Statistic(words, leads, -1, is_level=False, best=best)
 
 

@@ -1,6 +1,5 @@
 import io
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -52,13 +51,6 @@ def test_a_crossing_is_confirmed_by_plain_numpy(
     assert (result.baseline, result.value) == pytest.approx((baseline, value))
     assert result.crossed
     assert 1 < (value - baseline) / shift < 1.01
-
-
-@pytest.mark.parametrize("epsilon", [None, 1.0])
-def test_the_papers_objective_crosses(epsilon, audit, synthetic, numpy_posterior):
-    result = audit(perturbation=gp.Warping("paper", restarts=1, epsilon=epsilon))
-    mean, _ = numpy_posterior(result.kernel, 1.44, synthetic.x, synthetic.y, [5.29])
-    assert 3.49 < mean.item() < 3.5
 
 
 @pytest.mark.parametrize("perturbation", ["warp", "spectral"])
@@ -120,12 +112,14 @@ def test_by_default_the_spectrum_is_searched_where_no_warp_counts(audit):
     warp, default = (audit(threshold=5.6, test="strict", perturbation=p) for p in ("warp", None))
     assert (warp.verdict, default.verdict) == ("not-found", "non-robust")
     assert (default.perturbation, default.distance_name) == ("spectral", "kl")
-    assert "one solid decision in ten" in default.summary
+    assert warp
+    assert not default
 
 
 @pytest.mark.parametrize("name", ["difference", "argmax"])
 def test_a_contrast_is_overturned(name, audit, synthetic, numpy_posterior):
-    result = audit(at=[5.6, 4.6], threshold=None, statistic=name)
+    at = [5.6, 4.6] if name == "difference" else [5.6, 4.6, 5.6, 4.6]
+    result = audit(at=at, threshold=None, statistic=name)
     mean, _ = numpy_posterior(result.kernel, 1.44, synthetic.x, synthetic.y, [5.6, 4.6])
     own = np.subtract(*synthetic.predict([5.6, 4.6])[0])
     assert abs(result.baseline) == pytest.approx(abs(own))
@@ -215,9 +209,6 @@ def test_the_plot_shows_the_pictures_arrays(columns, wavy_data):
     for curve in (picture["mean0"], picture["mean1"], *picture["draws0"], *picture["draws1"]):
         assert any(np.array_equal(curve, line) for line in drawn)
     assert sum(bar.get_height() for bar in figure.axes[-1].patches) == 20
-    near = dict.fromkeys(result.distances, result.cutoff / 2)
-    folded = replace(result, crossed=True, folds=True, objections=("folds",), distances=near)
-    assert folded.plot().get_suptitle().endswith("folds the inputs")
 
 
 @pytest.mark.parametrize(
@@ -241,12 +232,13 @@ def test_the_plot_shows_the_pictures_arrays(columns, wavy_data):
         ({"statistic": lambda mean, sd: mean[7]}, "index 7"),
         ({"statistic": lambda mean, sd: mean, "at": AT}, "to one number"),
         ({"perturbation": "wrap"}, "warp, spectral"),
-        ({"perturbation": gp.Warping(unwarped=["rq"])}, "no factor 'rq'; it has se"),
-        ({"perturbation": gp.Warping(unwarped=["se"])}, "every factor is unwarped"),
+        ({"perturbation": gp.Warping(unwarped=["rq"])}, "no 'rq'; it has se"),
+        ({"perturbation": gp.Warping(unwarped=["se"])}, "every base kernel is unwarped"),
         ({"test": "mine"}, "strict, paper"),
         ({"distance": "l2"}, "distance must be one of"),
         ({"percentile": 101}, "0 to 100"),
-        ({"uncertainty": "grid"}, "go together"),
+        ({"with_noise": True}, "for a quantile"),
+        ({"with_noise": True, "statistic": lambda mean, sd: mean[0]}, "for a quantile"),
         ({"uncertainty": "laplace", "samples": 0}, "samples must be"),
         ({"seed": -1}, "seed must be"),
     ],

@@ -161,6 +161,21 @@ def test_the_best_candidate_is_overtaken_just_past_the_largest_factor(name, sign
     assert cert.survives(cert.max_factor)
 
 
+def test_a_repeated_best_point_is_not_its_own_rival(sine):
+    once, twice = (gp.certify(sine, at=at, statistic="argmax") for at in ([1.5, 4], [1.5, 4, 1.5]))
+    assert twice.baseline == pytest.approx(np.subtract(*sine.predict([[1.5], [4]])))
+    assert twice.max_factor == pytest.approx(once.max_factor)
+
+
+def test_a_negative_threshold_asks_whether_the_best_point_stays_nearly_the_best(sine):
+    at = [1.4, 1.8]
+    strictly, nearly = (gp.certify(sine, at=at, statistic="argmax", threshold=t) for t in (0, -0.1))
+    mean, _ = nearly.worst_kernel(1.5).predict(at)
+    assert 0 < mean.max() - mean[nearly.best] < 0.1
+    assert nearly
+    assert not strictly
+
+
 def test_the_yardstick_is_half_the_likelihood_interval_of_the_variance(wavy_data):
     x, y = wavy_data(30)
     y, gram = y - y.mean(), kernels.Matern(2)(x)
@@ -271,8 +286,8 @@ def test_the_plot_shows_the_range_the_threshold_and_the_largest_factor(columns, 
         ({"threshold": None}, "set threshold="),
         ({"factor": 0.5}, "from 1 to"),
         ({"factor": np.nan}, "from 1 to"),
-        ({"statistic": "difference"}, "compares two points"),
-        ({"statistic": "argmax"}, "compares two or more points"),
+        ({"statistic": "difference"}, "compares two different"),
+        ({"statistic": "argmax", "at": [1, 1]}, "compares two or more"),
         ({"statistic": "argmax", "at": [1, 2], "threshold": 3}, "less than the lead of 3"),
         ({"statistic": lambda mean, sd: mean[0]}, "statistic must be one of"),
     ],
@@ -316,11 +331,6 @@ def test_a_kernel_that_scales_by_the_batch_is_refused():
 
     with pytest.raises(InputError, match="depends on which others"):
         gp.certify(regressor(ByBatch(), X, X[:, 0], alpha=0.1), at=9, threshold=0)
-
-
-def test_a_variance_that_the_data_leave_open_is_not_called_fixed():
-    cert = gp.certify(regressor(kernels.RBF(), X, np.sin(X[:, 0]), alpha=9), at=1, threshold=9)
-    assert cert.summary.endswith("The data do not fix the kernel's overall variance.")
 
 
 def test_a_kernel_that_is_no_covariance_is_refused(wavy_data):

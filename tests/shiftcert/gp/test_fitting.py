@@ -89,7 +89,7 @@ def test_one_repeated_input_gives_the_sample_mean_and_variance():
     y = np.array([1.0, 2, 3, 6])
     model = gp.fit([1, 1, 1, 1], y, "se + periodic + linear")
     assert model.predict(1)[0] == pytest.approx(y.mean())
-    assert model.noise == pytest.approx(y.std(), rel=0.01)
+    assert model.hyperparameters["noise"] == pytest.approx(y.std(), rel=0.01)
 
 
 @pytest.mark.parametrize("convert", [list, lambda dates: np.array(dates, dtype="datetime64[D]")])
@@ -113,7 +113,7 @@ def test_dates_become_decimal_years(convert):
         ({"x": [], "y": []}, "one or more"),
         ({"x": range(3001), "y": range(3001)}, "3,001 training points are more than the 3,000"),
         ({"kernel": RBF()}, "text or a GPyTorch kernel"),
-        ({"start": {"se.length": 1}}, "there are se.amplitude, se.lengthscale and noise"),
+        ({"start": {"se.length": 1}}, "there are se.amplitude, se.lengthscale, noise"),
         ({"fixed": {"se.lengthscale": -1}}, "must be positive"),
         ({"kernel": "se(2)", "start": {"se.lengthscale": 1}}, "is fixed"),
         ({"restarts": 0}, "restarts must be"),

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 import torch
 from botorch.models import MultiTaskGP, SingleTaskGP
-from botorch.models.transforms import Log, Normalize
+from botorch.models.transforms import Log, Normalize, Round
+from botorch.models.transforms.input import InputPerturbation
 from gpytorch.kernels import (
     ConstantKernel,
     CosineKernel,
@@ -200,6 +201,23 @@ def test_a_model_that_transforms_its_inputs_fails_the_gram_check(wavy_data):
 
     with pytest.raises(InputError, match="Gram matrix differs"):
         gp.as_process(Transformed(*wavy_data(30), RBFKernel()))
+
+
+@pytest.mark.filterwarnings("ignore:Data .* is not")
+def test_rounded_inputs_are_certified_as_the_model_predicts_and_not_audited():
+    x, at = torch.arange(8.0).double()[:, None], torch.tensor([[2.4]]).double()
+    source = SingleTaskGP(x, x.sin(), input_transform=Round(integer_indices=[0]))
+    baseline = gp.certify(source, at=at, threshold=2).baseline
+    assert baseline == pytest.approx(source.posterior(at).mean.item())
+    with pytest.raises(InputError, match="Gram matrix differs"):
+        gp.audit(source, at=at, threshold=2)
+
+
+def test_a_transform_that_makes_several_points_of_one_is_refused():
+    x = torch.linspace(0, 1, 8).double()[:, None]
+    source = SingleTaskGP(x, x.sin(), input_transform=InputPerturbation(x[:3] / 10))
+    with pytest.raises(InputError, match="each point to one point"):
+        gp.certify(source, at=0.5, threshold=2)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from sklearn.gaussian_process.kernels import (
 
 from shiftcert import gp
 from shiftcert.errors import InputError
+from shiftcert.gp.kernels.text import parse_kernel
 
 
 @pytest.mark.parametrize(
@@ -30,7 +31,7 @@ from shiftcert.errors import InputError
 )
 def test_text_means_what_scikit_learn_means(text, expected):
     x = np.linspace(-2, 3, 7)[:, None]
-    np.testing.assert_allclose(gp.gram(gp.parse_kernel(text), torch.tensor(x)), expected(x))
+    np.testing.assert_allclose(gp.gram(parse_kernel(text), torch.tensor(x)), expected(x))
 
 
 def test_each_product_has_one_amplitude(wavy_data):
@@ -67,11 +68,11 @@ def test_each_product_has_one_amplitude(wavy_data):
 )
 def test_bad_text_names_the_cause(text, message):
     with pytest.raises(InputError, match=message):
-        gp.parse_kernel(text)
+        parse_kernel(text)
 
 
 @given(st.lists(st.sampled_from([*"+*(),=12-é ", "se", "rq", "alpha", "linear"]), max_size=8))
 def test_any_text_is_refused_or_gives_a_covariance(tokens):
     x = torch.linspace(0, 1, 4, dtype=torch.float64)[:, None]
     with contextlib.suppress(InputError):
-        assert torch.linalg.eigvalsh(gp.gram(gp.parse_kernel("".join(tokens)), x))[0] > -1e-9
+        assert torch.linalg.eigvalsh(gp.gram(parse_kernel("".join(tokens)), x))[0] > -1e-9

@@ -6,7 +6,7 @@ import torch
 
 from reproduce.datasets.co2 import read_release
 from shiftcert import gp
-from shiftcert.gp.kernels.tree import named_factors
+from shiftcert.gp.kernels.tree import base_kernels_of
 from shiftcert.gp.kernels.warped import WarpedKernel
 from shiftcert.gp.model.likelihood import MarginalLikelihood
 from shiftcert.gp.model.uncertainty import curvature
@@ -96,14 +96,14 @@ def test_fixed_warp(name, unwarped, paper, co2):
 
     expected = co2["fixed_warp"][name]
     decision = Decision(paper, co2["x_2019"], smooth_maximum, 415)
-    factors = [named_factors(paper.kernel)[factor] for factor in unwarped]
+    leaves = [base_kernels_of(paper.kernel)[leaf] for leaf in unwarped]
     moved = warp(decision.points).requires_grad_()
-    value = decision.baseline + decision.gap * WarpObjective(decision, factors)(moved)
+    value = decision.baseline + decision.gap * WarpObjective(decision, leaves)(moved)
     (gradient,) = torch.autograd.grad(value, moved)
     assert value.item() == pytest.approx(expected["F"], abs=1e-6)
     assert gradient.norm().item() == pytest.approx(expected["grad_l2"], abs=1e-4)
     assert gradient[co2["n"] + 4].item() == pytest.approx(expected["grad_may2019"], abs=1e-4)
-    warped = decision.under(WarpedKernel(paper.kernel, warp, factors))
+    warped = decision.under(WarpedKernel(paper.kernel, warp, leaves, paper.x))
     assert decision.exact_value(warped) == pytest.approx(expected["F"], abs=1e-6)
     distance = gp.DistancesFrom(paper.covariance)(warped.covariance)["wasserstein"]
     assert distance == pytest.approx(expected["w2"], abs=1e-3)

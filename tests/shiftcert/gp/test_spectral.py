@@ -9,6 +9,7 @@ from shiftcert import gp
 from shiftcert.errors import InputError
 from shiftcert.gp.kernels.reshaped import Bands, SpectralKernel, automatic_nodes
 from shiftcert.gp.kernels.spectrum import spectrum_of
+from shiftcert.gp.kernels.text import parse_kernel
 from shiftcert.gp.search.decision import Decision
 from shiftcert.gp.search.over_spectra import SpectralObjective
 
@@ -37,7 +38,7 @@ def matern52_density(frequency):
 
 @pytest.mark.parametrize("text", KERNELS)
 def test_spectrum_transforms_back_to_the_kernel(text):
-    kernel, lags = gp.parse_kernel(text), np.linspace(0, 20, 41)[:, None]
+    kernel, lags = parse_kernel(text), np.linspace(0, 20, 41)[:, None]
     spectrum = spectrum_of(kernel)
     terms = np.exp(-spectrum.variances * lags**2 / 2) * np.cos(spectrum.centres * lags)
     expected = gp.gram(kernel, torch.tensor(lags))[0]
@@ -46,7 +47,7 @@ def test_spectrum_transforms_back_to_the_kernel(text):
 
 @pytest.mark.parametrize("text", KERNELS)
 def test_quadrature_holds_all_the_mass_below_the_last_node(text):
-    spectrum = spectrum_of(gp.parse_kernel(text))
+    spectrum = spectrum_of(parse_kernel(text))
     _, masses = spectrum.quadrature(np.linspace(0, 30, 100), reach=24)
     expected = spectrum.weights.sum() * (1 - spectrum.share_above(30))
     assert masses.sum() == pytest.approx(expected, rel=1e-10)
@@ -55,7 +56,7 @@ def test_quadrature_holds_all_the_mass_below_the_last_node(text):
 def test_a_piecewise_linear_ratio_matches_adaptive_integration():
     nodes, ratio = np.array([0, 0.5, 2, 7.0]), np.array([0, 1.8, 0.3, 2.0])
     lags = torch.tensor([[0.0], [0.7], [19.0]], dtype=torch.float64)
-    kernel = gp.parse_kernel("matern52(1)")
+    kernel = parse_kernel("matern52(1)")
     change = Bands(kernel, nodes, "exact").gram(ratio, lags, lags) - gp.gram(kernel, lags)
 
     def integrand(w, lag):
@@ -68,7 +69,7 @@ def test_a_piecewise_linear_ratio_matches_adaptive_integration():
 @settings(max_examples=20)
 @given(st.sampled_from(KERNELS[:8]), st.integers(0, 1000), st.sampled_from([0.0, 2.0, 1000.0]))
 def test_every_corner_of_the_box_is_positive_semidefinite(text, seed, high):
-    rng, kernel = np.random.default_rng(seed), gp.parse_kernel(text)
+    rng, kernel = np.random.default_rng(seed), parse_kernel(text)
     points = torch.tensor(rng.uniform(0, 24, (40, 1)))
     bands = Bands(kernel, automatic_nodes(kernel, points), "exact")
     matrix = bands.gram(rng.choice([0, high], 100), points, points)
@@ -78,7 +79,7 @@ def test_every_corner_of_the_box_is_positive_semidefinite(text, seed, high):
 @pytest.mark.parametrize("row", range(5))
 def test_matern_traps(row, reference):
     expected = reference["matern_traps"]["rows"][row]
-    kernel, nodes = gp.parse_kernel("matern52(1)"), np.linspace(0, expected["omega_max"], 100)
+    kernel, nodes = parse_kernel("matern52(1)"), np.linspace(0, expected["omega_max"], 100)
     plain = Bands(kernel, nodes, "trapezoid").gram(np.ones(100), MATERN_POINTS, MATERN_POINTS)
     assert plain[0, 0].item() == pytest.approx(expected["k_quad_0"], abs=1e-8)
     error = (plain - gp.gram(kernel, MATERN_POINTS)).abs().max().item()

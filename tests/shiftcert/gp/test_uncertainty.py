@@ -44,7 +44,7 @@ def test_the_spread_of_the_noise_matches_theory(method, expected):
     assert found.names == ("noise",)
     assert np.log(found.samples).std() == pytest.approx(expected / np.sqrt(2 * count), rel=0.25)
     # Between two isotropic Gaussians, the 2-Wasserstein distance is √n |σ1 - σ0|.
-    distances = np.sqrt(count) * np.abs(found.samples[:, 0] - model.noise)
+    distances = np.sqrt(count) * np.abs(found.samples[:, 0] - model.hyperparameters["noise"])
     assert found.distances["wasserstein"] == pytest.approx(distances, abs=1e-5)
 
 

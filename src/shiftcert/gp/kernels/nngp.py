@@ -1,11 +1,13 @@
 """The kernel of an infinitely wide ReLU network (the NNGP of Lee et al. 2018)."""
 
 import math
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
-from gpytorch.kernels import Kernel
 from torch import Tensor
+
+from shiftcert.gp.kernels.tree import BaseKernel, Hyperparameter
 
 
 class _ReluExpectation(torch.autograd.Function):
@@ -31,24 +33,22 @@ class _ReluExpectation(torch.autograd.Function):
         return adjoint * supplement, by_scale @ sd_b, sd_a @ by_scale
 
 
-class NNGPKernel(Kernel):
-    """k ← σb² + σw² E[relu(u) relu(v)], `depth` times, from k = σb² + σw² x·x' / d.
+@dataclass(eq=False)
+class NNGP(BaseKernel):
+    """k ← σb² + σw² E[relu(u) relu(v)], `depth` times, from k = σb² + σw² x·x' / d."""
 
-    Both variances are stored as logarithms.
-    """
+    kind = "nngp"
+    is_stationary = False
+    depth: float = 3
+    weight_variance: Hyperparameter = field(default_factory=Hyperparameter)
+    bias_variance: Hyperparameter = field(default_factory=Hyperparameter)
 
-    def __init__(self, depth: float = 3, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.depth = int(depth)
-        self.raw_weight_variance = torch.nn.Parameter(torch.zeros(()))
-        self.raw_bias_variance = torch.nn.Parameter(torch.zeros(()))
-
-    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False, **params: Any) -> Tensor:
-        weight, bias = self.raw_weight_variance.exp(), self.raw_bias_variance.exp()
-        covariance = bias + (weight / x1.shape[-1] * x1) @ x2.mT
-        variances = [bias + weight * x.square().mean(-1) for x in (x1, x2)]
-        for _ in range(self.depth):
+    def evaluate(self, a: Tensor, b: Tensor) -> Tensor:
+        weight, bias = self.weight_variance.value, self.bias_variance.value
+        covariance = bias + (weight / a.shape[-1] * a) @ b.mT
+        variances = [bias + weight * x.square().mean(-1) for x in (a, b)]
+        for _ in range(int(self.depth)):
             expectation = _ReluExpectation.apply(covariance, *(v.sqrt() for v in variances))
             covariance = torch.addcmul(bias, expectation, weight / (2 * math.pi))
             variances = [bias + weight / 2 * v for v in variances]
-        return covariance.diagonal() if diag else covariance
+        return covariance

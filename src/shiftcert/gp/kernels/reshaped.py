@@ -4,17 +4,15 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import torch
-from gpytorch.kernels import Kernel
 from scipy.optimize import brentq
 from torch import Tensor
 
 from shiftcert.gp.inputs import Array
 from shiftcert.gp.kernels.spectrum import Spectrum, spectrum_of
-from shiftcert.gp.kernels.tree import gram
+from shiftcert.gp.kernels.tree import Kernel
 
 NODES = 100
 _TAIL = 1e-15
@@ -77,19 +75,23 @@ class Bands:
         if self.quadrature == "trapezoid":
             return _cosine_sum(a, b, frequencies, ratio * masses)
         change = np.interp(frequencies, self.nodes, ratio - 1) * masses
-        return gram(self.kernel, a, b) + _cosine_sum(a, b, frequencies, change)
+        return self.kernel(a, b) + _cosine_sum(a, b, frequencies, change)
 
 
+@dataclass(eq=False)
 class SpectralKernel(Kernel):
     """k1(τ) = ∫ r(ω) cos(ωτ) dμ0(ω), with r given at the nodes of `bands`."""
 
-    def __init__(self, bands: Bands, ratio: Array) -> None:
-        super().__init__()
-        self.bands, self.ratio = bands, ratio
+    bands: Bands
+    ratio: Array
 
-    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False, **params: Any) -> Tensor:
-        matrix = self.bands.gram(self.ratio, x1, x2)
-        return matrix.diagonal() if diag else matrix
+    def __call__(self, a: Tensor, b: Tensor) -> Tensor:
+        return self.bands.gram(self.ratio, a, b)
+
+    @property
+    def size(self) -> float:
+        """The ε of the least box that holds the ratio."""
+        return float(np.abs(self.ratio - 1).max())
 
 
 def _cosine_sum(a: Tensor, b: Tensor, frequencies: Array, masses: Array) -> Tensor:

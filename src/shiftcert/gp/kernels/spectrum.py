@@ -1,6 +1,6 @@
 """The spectral measure of a stationary kernel on the line, and quadrature against it.
 
-Every stationary kernel of the vocabulary is a mixture k(τ) = Σ w exp(-v τ² / 2) cos(c τ), whose
+Every stationary base kernel is a mixture k(τ) = Σ w exp(-v τ² / 2) cos(c τ), whose
 spectrum is a mixture of Gaussians of variance v at ±c. Sums and products of such mixtures are
 mixtures again, so one representation serves every kernel, spectral lines (v = 0) included.
 """
@@ -11,19 +11,13 @@ from functools import reduce
 from typing import Self
 
 import numpy as np
-from gpytorch.kernels import AdditiveKernel, Kernel, ScaleKernel
 from numpy.typing import NDArray
 from scipy import special, stats
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import Array
-from shiftcert.gp.kernels.tree import (
-    Constant,
-    Periodic,
-    RationalQuadratic,
-    SquaredExponential,
-    parts,
-)
+from shiftcert.gp.kernels import base_kernels as base
+from shiftcert.gp.kernels.tree import Kernel, Product, Scaled, Sum
 
 _NEGLIGIBLE = 1e-16
 _MAX_COMPONENTS = 500_000
@@ -113,31 +107,34 @@ class Spectrum:
 
 def spectrum_of(kernel: Kernel) -> Spectrum:
     """The spectrum of a stationary kernel of one input."""
-    operands = [spectrum_of(part) for part in parts(kernel)]
-    if isinstance(kernel, ScaleKernel):
-        return operands[0] * _centred([kernel.outputscale.item()], [0.0])
-    if operands:
-        is_sum = isinstance(kernel, AdditiveKernel)
-        return reduce(Spectrum.__add__ if is_sum else Spectrum.__mul__, operands)
-    if isinstance(kernel, Constant):
-        return _centred([kernel.constant.item()], [0.0])
-    lengthscale = kernel.lengthscale.item()
-    if isinstance(kernel, SquaredExponential):
-        return _centred([1.0], [lengthscale**-2])
-    if isinstance(kernel, Periodic):
-        # exp(z (cos a - 1)) = Σ e⁻ᶻ I_k(z) cos(ka) over all whole k; GPyTorch stores 1 / z.
-        count = 16 + int(9 / math.sqrt(lengthscale))
-        _check_components(count)
-        harmonics = np.arange(count)
-        weights = np.where(harmonics > 0, 2, 1) * special.ive(harmonics, 1 / lengthscale)
-        return Spectrum(weights, 2 * np.pi * harmonics / kernel.period_length.item(), 0 * weights)
-    # Both are squared exponentials averaged over a gamma-distributed u: the rational quadratic
-    # with lengthscale ℓ / √u, the Matérn with ℓ √u.
-    if isinstance(kernel, RationalQuadratic):
-        weights, u = _gamma_rule(kernel.alpha.item())
-        return _centred(weights, u / lengthscale**2)
-    weights, u = _gamma_rule(kernel.nu)
-    return _centred(weights, 1 / (u * lengthscale**2))
+    values = {name: it.value.item() for name, it in kernel.hyperparameters.items()}
+    match kernel:
+        case Sum(operands):
+            return reduce(Spectrum.__add__, map(spectrum_of, operands))
+        case Product(operands):
+            return reduce(Spectrum.__mul__, map(spectrum_of, operands))
+        case Scaled(operand):
+            return spectrum_of(operand) * _centred([values["amplitude"] ** 2], [0.0])
+        case base.Constant():
+            return _centred([values["amplitude"] ** 2], [0.0])
+        case base.SquaredExponential():
+            return _centred([1.0], [values["lengthscale"] ** -2])
+        case base.Periodic():
+            # exp(z (cos a - 1)) = Σ e⁻ᶻ I_k(z) cos(ka) over all whole k, with z = 1 / ℓ².
+            count = 16 + int(9 / values["lengthscale"])
+            _check_components(count)
+            harmonics, z = np.arange(count), values["lengthscale"] ** -2
+            weights = np.where(harmonics > 0, 2, 1) * special.ive(harmonics, z)
+            return Spectrum(weights, 2 * np.pi * harmonics / values["period"], 0 * weights)
+        # The last two are squared exponentials averaged over a gamma-distributed u: the rational
+        # quadratic with lengthscale ℓ / √u, the Matérn with ℓ √u.
+        case base.RationalQuadratic():
+            weights, u = _gamma_rule(values["alpha"])
+            return _centred(weights, u / values["lengthscale"] ** 2)
+        case base.Matern():
+            weights, u = _gamma_rule(kernel.nu)
+            return _centred(weights, 1 / (u * values["lengthscale"] ** 2))
+    raise InputError(f"the kernel {kernel} has no spectrum")
 
 
 def _centred(weights: Array | list[float], variances: Array | list[float]) -> Spectrum:

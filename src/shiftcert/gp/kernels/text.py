@@ -5,30 +5,29 @@ import difflib
 import math
 import re
 import warnings
-
-from gpytorch.kernels import AdditiveKernel, Kernel, ProductKernel
+from dataclasses import fields
+from typing import Any
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels.tree import KINDS, make_factor, with_amplitude
+from shiftcert.gp.kernels.base_kernels import KINDS
+from shiftcert.gp.kernels.tree import Hyperparameter, Kernel, Product, Scaled, Sum, as_value
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 100
 
 _SYNTAX = "expected a sum of products, such as 'matern52 + se*periodic(1)'"
 _ALIASES = {"rbf": "se", "exponential": "matern12", "per": "periodic", "lin": "linear"}
-_SETTINGS = {"linear": ["origin"], "nngp": ["depth"]}
+_NEVER_FITTED = {"origin", "depth"}
 _CARRY_THEIR_OWN_SCALE = {"linear", "constant", "nngp"}
 
 
 def parse_kernel(text: str) -> Kernel:
-    """The GPyTorch kernel that `text` describes.
+    """The kernel that `text` describes. docs/gaussian-processes.md has the syntax.
 
-    Factors are se, matern12, matern32, matern52, rq, periodic, linear, constant and nngp. Each
-    product gets one amplitude. A value in brackets is fixed, as in ``periodic(1)`` or
-    ``rq(alpha=2)``; `fit` finds the others. docs/gaussian-processes.md has the formulas.
+    Each product gets one amplitude. A value in brackets is fixed, as in ``rq(alpha=2)``.
 
-    >>> len(parse_kernel("matern52 + se*periodic(1)").kernels)
-    2
+    >>> print(parse_kernel("Matern52 + RBF * periodic(1)"))
+    matern52 + se*periodic
     """
     if len(text) > MAX_LENGTH:
         raise InputError(f"the kernel is longer than {MAX_LENGTH} characters")
@@ -53,14 +52,14 @@ def _operands(node: ast.expr, operator: type[ast.operator]) -> list[ast.expr]:
 
 def _sum(node: ast.expr) -> Kernel:
     terms = [_product(term) for term in _operands(node, ast.Add)]
-    return terms[0] if len(terms) == 1 else AdditiveKernel(*terms)
+    return terms[0] if len(terms) == 1 else Sum(terms)
 
 
 def _product(node: ast.expr) -> Kernel:
     operands = _operands(node, ast.Mult)
     kernels, scaled = zip(*map(_operand, operands), strict=True)
-    product = kernels[0] if len(kernels) == 1 else ProductKernel(*kernels)
-    return product if any(scaled) else with_amplitude(product)
+    product = kernels[0] if len(kernels) == 1 else Product(list(kernels))
+    return product if any(scaled) else Scaled(product)
 
 
 def _operand(node: ast.expr) -> tuple[Kernel, bool]:
@@ -73,12 +72,10 @@ def _operand(node: ast.expr) -> tuple[Kernel, bool]:
         case _:
             kind, arguments = _kind(ast.unparse(node)), []
     values = _values(kind, arguments)
-    options = {name: values.pop(name) for name in _SETTINGS.get(kind, []) if name in values}
-    amplitude = None if "amplitude" in KINDS[kind].storage else values.pop("amplitude", None)
-    factor = make_factor(kind, values, values, {}, **options)
-    if amplitude is not None:
-        return with_amplitude(factor, amplitude, fixed=True), True
-    return factor, kind in _CARRY_THEIR_OWN_SCALE
+    if "amplitude" in values and kind not in ("linear", "constant"):
+        amplitude = values.pop("amplitude")
+        return Scaled(KINDS[kind](**values), amplitude), True
+    return KINDS[kind](**values), kind in _CARRY_THEIR_OWN_SCALE
 
 
 def _kind(name: str) -> str:
@@ -91,9 +88,10 @@ def _kind(name: str) -> str:
     return kind
 
 
-def _values(kind: str, arguments: list[ast.expr]) -> dict[str, float]:
-    names = list(dict.fromkeys([*_SETTINGS.get(kind, []), *KINDS[kind].storage, "amplitude"]))
-    values: dict[str, float] = {}
+def _values(kind: str, arguments: list[ast.expr]) -> dict[str, Any]:
+    declared = [field.name for field in fields(KINDS[kind]) if not field.kw_only]
+    names = list(dict.fromkeys([*declared, "amplitude"]))
+    values: dict[str, Any] = {}
     for argument in arguments:
         match argument:
             case ast.Compare(ast.Name(name), [ast.Eq()], [number]):
@@ -103,6 +101,8 @@ def _values(kind: str, arguments: list[ast.expr]) -> dict[str, float]:
         if name not in names or name in values:
             raise InputError(f"{kind} takes {', '.join(names)}, each at most once")
         values[name] = _number(name, number)
+        if name not in _NEVER_FITTED:
+            values[name] = Hyperparameter(as_value(name, values[name]), is_fixed=True)
     return values
 
 

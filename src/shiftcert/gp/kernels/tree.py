@@ -1,254 +1,167 @@
-"""The kernel vocabulary: GPyTorch's kernels in float64, evaluated densely.
-
-A kernel is a tree of sums, products and amplitudes whose leaves are called factors. Every raw
-parameter is a logarithm, and none asks for a gradient.
-"""
+"""A kernel is a tree of sums, products and amplitudes, whose leaves are base kernels."""
 
 import math
 import operator
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
-from gpytorch import kernels
-from gpytorch.constraints import Positive
-from gpytorch.kernels import AdditiveKernel, Kernel, ProductKernel, ScaleKernel
 from numpy.typing import ArrayLike
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.kernels.nngp import NNGPKernel
 
-# Our name of a hyperparameter -> GPyTorch's raw parameter, which holds log(value ** power).
-Storage = Mapping[str, tuple[str, int]]
 # The least and the greatest value that the user's own model allows a hyperparameter.
 Limits = tuple[Any, Any]
 UNLIMITED = (0.0, math.inf)
 
 
-class Parameterised(Kernel):
-    """A node of the tree that has hyperparameters."""
+@dataclass(eq=False)
+class Hyperparameter:
+    """One number, or one for each input column, in the units that people quote."""
 
-    storage: ClassVar[Storage]
-    fixed: set[str]
-    limits: Mapping[str, Limits]
-
-    def set_up(
-        self, values: Mapping[str, ArrayLike], fixed: Collection[str], limits: Mapping[str, Limits]
-    ) -> Self:
-        """Hyperparameters missing from `values` are 1."""
-        self.double().requires_grad_(False)
-        self.fixed, self.limits = set(fixed), limits
-        for name, (raw, power) in self.storage.items():
-            self.register_constraint(raw, Positive(transform=torch.exp, inv_transform=torch.log))
-            store(getattr(self, raw), power, name, values.get(name, 1.0))
-        return self
+    value: Tensor = field(default_factory=lambda: torch.ones(1, dtype=torch.float64))
+    is_fixed: bool = False
+    limits: Limits = UNLIMITED
 
 
-class Amplitude(Parameterised, ScaleKernel):
-    storage: ClassVar[Storage] = {"amplitude": ("raw_outputscale", 2)}
+def as_value(name: str, value: ArrayLike, count: int | None = None) -> Tensor:
+    """A legal value of the hyperparameter `name`. Only the noise may be zero."""
+    try:
+        array = np.asarray(value, dtype=np.float64).ravel()
+        array = np.broadcast_to(array, count or array.size)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} takes {count} number(s), not {value!r}") from None
+    is_positive = array >= 0 if name == "noise" else array > 0
+    if not (is_positive & np.isfinite(array)).all():
+        raise InputError(f"{name} must be positive and finite, not {array.squeeze()}")
+    return torch.tensor(array)
 
 
-class Factor(Parameterised):
-    """A leaf of the tree."""
+class Kernel:
+    """A covariance function without noise, in float64. Subclasses declare their fields."""
+
+    def __call__(self, a: Tensor, b: Tensor) -> Tensor:
+        return self.combine(lambda base: base(a, b))
+
+    def combine(self, value_of: Callable[["Kernel"], Tensor]) -> Tensor:
+        """Add, multiply and scale the values of the leaves as the tree prescribes."""
+        return value_of(self)
+
+    def walk(self) -> Iterator["Kernel"]:
+        """Every node of the tree, in reading order."""
+        yield self
+        for operand in operands_of(self):
+            yield from operand.walk()
+
+    @property
+    def hyperparameters(self) -> dict[str, Hyperparameter]:
+        """Those of this node alone, by the names of their fields."""
+        return {name: it for name, it in vars(self).items() if isinstance(it, Hyperparameter)}
+
+
+@dataclass(eq=False)
+class Sum(Kernel):
+    operands: list[Kernel]
+
+    def combine(self, value_of: Callable[[Kernel], Tensor]) -> Tensor:
+        return reduce(operator.add, (term.combine(value_of) for term in self.operands))
+
+    def __str__(self) -> str:
+        return " + ".join(map(str, self.operands))
+
+
+@dataclass(eq=False)
+class Product(Kernel):
+    operands: list[Kernel]
+
+    def combine(self, value_of: Callable[[Kernel], Tensor]) -> Tensor:
+        return reduce(operator.mul, (operand.combine(value_of) for operand in self.operands))
+
+    def __str__(self) -> str:
+        return "*".join(f"({text})" if " + " in text else text for text in map(str, self.operands))
+
+
+@dataclass(eq=False)
+class Scaled(Kernel):
+    """amplitude² × operand."""
+
+    operand: Kernel
+    amplitude: Hyperparameter = field(default_factory=Hyperparameter)
+
+    def combine(self, value_of: Callable[[Kernel], Tensor]) -> Tensor:
+        return self.amplitude.value.square() * self.operand.combine(value_of)
+
+    def __str__(self) -> str:
+        return str(self.operand)
+
+
+@dataclass(eq=False, kw_only=True)
+class BaseKernel(Kernel):
+    """A leaf of the tree, which sees the given `columns` of the inputs, or all of them."""
 
     kind: ClassVar[str]
-    storage: ClassVar[Storage] = {"lengthscale": ("raw_lengthscale", 1)}
+    is_stationary: ClassVar[bool] = True
+    columns: list[int] | None = None
 
-    def covar_dist(
-        self,
-        x1: Tensor,
-        x2: Tensor,
-        diag: bool = False,
-        last_dim_is_batch: bool = False,
-        square_dist: bool = False,
-    ) -> Tensor:
-        """Subtract directly: GPyTorch's |a|² - 2a·b + |b|² loses half the digits near a = b."""
-        if last_dim_is_batch:
-            x1, x2 = x1.mT.unsqueeze(-1), x2.mT.unsqueeze(-1)
-        if diag:
-            distance = (x1 - x2).norm(dim=-1)
-        elif x1.shape[-1] == 1:
-            return (x1 - x2.mT).square() if square_dist else (x1 - x2.mT).abs()
-        else:
-            distance = torch.cdist(x1, x2, compute_mode="donot_use_mm_for_euclid_dist")
-        return distance.square() if square_dist else distance
+    def __call__(self, a: Tensor, b: Tensor) -> Tensor:
+        return self.evaluate(self.select(a), self.select(b))
+
+    def select(self, x: Tensor) -> Tensor:
+        return x if self.columns is None else x[:, self.columns]
+
+    def evaluate(self, a: Tensor, b: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return self.kind
 
 
-class SquaredExponential(Factor, kernels.RBFKernel):
-    kind = "se"
-
-    def covar_dist(self, *args: Any, **kwargs: Any) -> Tensor:
-        """Squared. The cap adds at most 1e-87; exp is twenty times slower where it underflows."""
-        return super().covar_dist(*args, **kwargs).clamp_max(400)
+def operands_of(kernel: Kernel) -> list[Kernel]:
+    if isinstance(kernel, Scaled):
+        return [kernel.operand]
+    return kernel.operands if isinstance(kernel, Sum | Product) else []
 
 
-class Matern(Factor, kernels.MaternKernel):
-    smoothness: ClassVar[float]
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(nu=self.smoothness, **kwargs)
-
-
-class Matern12(Matern):
-    kind, smoothness = "matern12", 0.5
-
-
-class Matern32(Matern):
-    kind, smoothness = "matern32", 1.5
-
-
-class Matern52(Matern):
-    kind, smoothness = "matern52", 2.5
-
-
-class RationalQuadratic(Factor, kernels.RQKernel):
-    kind = "rq"
-    storage: ClassVar[Storage] = {**Factor.storage, "alpha": ("raw_alpha", 1)}
-
-
-class Periodic(Factor, kernels.PeriodicKernel):
-    kind = "periodic"
-    storage: ClassVar[Storage] = {
-        "period": ("raw_period_length", 1),
-        "lengthscale": ("raw_lengthscale", 2),
-    }
-
-
-class Linear(Factor, kernels.LinearKernel):
-    """A line through `origin`. `None` stands for the training mean, until there are data."""
-
-    kind = "linear"
-    storage: ClassVar[Storage] = {"amplitude": ("raw_variance", 2)}
-
-    def __init__(self, origin: float | Tensor | None = None, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.origin = origin
-
-    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False, **params: Any) -> Tensor:
-        origin = 0.0 if self.origin is None else self.origin
-        return super().forward(x1 - origin, x2 - origin, diag=diag).to_dense()
-
-
-class Constant(Factor, kernels.ConstantKernel):
-    kind = "constant"
-    storage: ClassVar[Storage] = {"amplitude": ("raw_constant", 2)}
-
-
-class Network(Factor, NNGPKernel):
-    kind = "nngp"
-    storage: ClassVar[Storage] = {
-        "weight_variance": ("raw_weight_variance", 1),
-        "bias_variance": ("raw_bias_variance", 1),
-    }
-
-
-_MATERNS = (Matern12, Matern32, Matern52)
-_OTHERS = (RationalQuadratic, Periodic, Linear, Constant, Network)
-KINDS: dict[str, type[Factor]] = {it.kind: it for it in (SquaredExponential, *_MATERNS, *_OTHERS)}
-MATERN_KINDS = {matern.smoothness: matern.kind for matern in _MATERNS}
-
-
-def make_factor(
-    kind: str,
-    values: Mapping[str, ArrayLike],
-    fixed: Collection[str] = (),
-    limits: Mapping[str, Limits] | None = None,
-    **options: Any,
-) -> Factor:
-    """One factor. Hyperparameters missing from `values` are 1; `options` go to GPyTorch."""
-    columns = max((np.size(value) for value in values.values()), default=1)
-    if columns > 1:
-        options["ard_num_dims"] = columns
-    return KINDS[kind](**options).set_up(values, fixed, limits or {})
-
-
-def with_amplitude(
-    kernel: Kernel, amplitude: float = 1.0, *, fixed: bool = False, limits: Limits = UNLIMITED
-) -> Amplitude:
-    """amplitude² × kernel."""
-    names = Amplitude.storage if fixed else ()
-    return Amplitude(kernel).set_up({"amplitude": amplitude}, names, {"amplitude": limits})
-
-
-def store(raw: Tensor, power: int, name: str, value: ArrayLike) -> None:
-    """Write a hyperparameter into its raw parameter, if it is a legal value."""
-    try:
-        array = np.broadcast_to(np.asarray(value, dtype=np.float64).ravel(), raw.numel())
-    except (TypeError, ValueError):
-        raise InputError(f"{name} takes {raw.numel()} number(s), not {value!r}") from None
-    if not (np.isfinite(array) & (array > 0)).all():
-        raise InputError(f"{name} must be positive and finite, not {array.squeeze()}")
-    raw.data.copy_(torch.from_numpy(power * np.log(array)).reshape(raw.shape))
-
-
-def parts(kernel: Kernel) -> Sequence[Kernel]:
-    """The operands of a sum, product or amplitude; none for a factor."""
-    if isinstance(kernel, ScaleKernel):
-        return [kernel.base_kernel]
-    return list(kernel.kernels) if isinstance(kernel, AdditiveKernel | ProductKernel) else []
-
-
-def walk(kernel: Kernel) -> Iterator[Kernel]:
-    """Every node of the tree, in reading order."""
-    yield kernel
-    for part in parts(kernel):
-        yield from walk(part)
-
-
-def named_factors(kernel: Kernel) -> dict[str, Factor]:
-    """Factors by kind; a repeated kind is numbered from the left (se1, se2, matern52_1)."""
-    factors = [node for node in walk(kernel) if isinstance(node, Factor)]
-    totals = Counter(factor.kind for factor in factors)
+def base_kernels_of(kernel: Kernel) -> dict[str, BaseKernel]:
+    """The leaves by kind; a repeated kind is numbered from the left (se1, se2, matern52_1)."""
+    leaves = [node for node in kernel.walk() if isinstance(node, BaseKernel)]
+    totals = Counter(leaf.kind for leaf in leaves)
     seen: Counter[str] = Counter()
     named = {}
-    for factor in factors:
-        kind = factor.kind
+    for leaf in leaves:
+        kind = leaf.kind
         seen[kind] += 1
         separator = "_" if kind[-1].isdigit() else ""
-        named[kind if totals[kind] == 1 else f"{kind}{separator}{seen[kind]}"] = factor
+        named[kind if totals[kind] == 1 else f"{kind}{separator}{seen[kind]}"] = leaf
     return named
 
 
+def hyperparameters_of(kernel: Kernel) -> dict[str, Hyperparameter]:
+    """`<base kernel>.<field>` in reading order. An amplitude takes the name of its first leaf."""
+    leaf_names = {leaf: name for name, leaf in base_kernels_of(kernel).items()}
+    found: dict[str, Hyperparameter] = {}
+    for node in kernel.walk():
+        for role, hyperparameter in node.hyperparameters.items():
+            first_leaf = next(inner for inner in node.walk() if isinstance(inner, BaseKernel))
+            name = f"{leaf_names[first_leaf]}.{role}"
+            while name in found:
+                name += "'"
+            found[name] = hyperparameter
+    return found
+
+
 def is_stationary(kernel: Kernel) -> bool:
-    return not any(isinstance(node, Linear | Network) for node in walk(kernel))
-
-
-def describe(kernel: Kernel) -> str:
-    """The kernel's structure as text, such as ``matern52 + se*periodic``."""
-    if isinstance(kernel, ScaleKernel):
-        return describe(kernel.base_kernel)
-    texts = [describe(part) for part in parts(kernel)]
-    if isinstance(kernel, ProductKernel):
-        return "*".join(f"({text})" if " + " in text else text for text in texts)
-    return " + ".join(texts) or (
-        kernel.kind if isinstance(kernel, Factor) else type(kernel).__name__
-    )
-
-
-def combine(kernel: Kernel, value_of: Callable[[Kernel], Tensor]) -> Tensor:
-    """Add, multiply and scale the factors' values as the kernel prescribes."""
-    values = [combine(part, value_of) for part in parts(kernel)]
-    if isinstance(kernel, ScaleKernel):
-        return kernel.outputscale * values[0]
-    if not values:
-        return value_of(kernel)
-    return reduce(operator.mul if isinstance(kernel, ProductKernel) else operator.add, values)
-
-
-def active_columns(factor: Kernel, x: Tensor) -> Tensor:
-    return x if factor.active_dims is None else x[:, factor.active_dims]
+    return all(leaf.is_stationary for leaf in base_kernels_of(kernel).values())
 
 
 def gram(kernel: Kernel, a: Tensor, b: Tensor | None = None) -> Tensor:
-    """The dense matrix k(a, b) without noise, differentiable in the rows of a and b."""
-    other = a if b is None else b
-    return combine(
-        kernel, lambda f: f.forward(active_columns(f, a), active_columns(f, other)).to_dense()
-    )
+    """The matrix k(a, b), or k(a, a), differentiable in the inputs and the hyperparameters."""
+    return kernel(a, a if b is None else b)
 
 
 def variances(kernel: Kernel, x: Tensor) -> Tensor:

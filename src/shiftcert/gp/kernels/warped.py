@@ -2,13 +2,13 @@
 
 import itertools
 from collections.abc import Collection, Sequence
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
 
 import torch
-from gpytorch.kernels import Kernel
 from torch import Tensor
 
-from shiftcert.gp.kernels.tree import combine, gram
+from shiftcert.gp.kernels.tree import Kernel
 
 
 def column_scales(x: Tensor) -> Tensor:
@@ -48,19 +48,35 @@ class Warp(torch.nn.Module):
         return x + self.scale * (self.features(x) @ self.output)
 
 
+@dataclass(eq=False)
 class WarpedKernel(Kernel):
-    """`base` with every factor but the `unwarped` ones evaluated at g(x).
+    """`original`, with every base kernel but the `unwarped` ones evaluated at g(x).
 
-    Sums and products of kernels are kernels, so it is positive semidefinite for any g.
+    Sums and products of kernels are kernels, so it is positive semidefinite for any g. The warp is
+    measured on `grid`.
     """
 
-    def __init__(self, base: Kernel, warp: Warp, unwarped: Collection[Kernel]) -> None:
-        super().__init__()
-        self.base, self.warp, self.unwarped = base, warp, tuple(unwarped)
+    original: Kernel
+    warp: Warp
+    unwarped: Collection[Kernel]
+    grid: Tensor
 
-    def forward(self, x1: Tensor, x2: Tensor, diag: bool = False, **params: Any) -> Tensor:
-        g1, g2 = self.warp(x1), self.warp(x2)
-        matrix = combine(
-            self.base, lambda f: gram(f, x1, x2) if f in self.unwarped else gram(f, g1, g2)
-        )
-        return matrix.diagonal() if diag else matrix
+    def __call__(self, a: Tensor, b: Tensor) -> Tensor:
+        moved = self.warp(a), self.warp(b)
+        return self.original.combine(lambda k: k(a, b) if k in self.unwarped else k(*moved))
+
+    @property
+    def size(self) -> float:
+        """The root mean square displacement."""
+        return self.displacement(unit=1.0)
+
+    def displacement(self, unit: Tensor | float) -> float:
+        return float(((self.warp(self.grid) - self.grid) / unit).square().sum(1).mean().sqrt())
+
+    @cached_property
+    def folds(self) -> bool:
+        """Whether any two points swap their order along the line that joins them."""
+        before, after = self.grid / self.warp.scale, self.warp(self.grid) / self.warp.scale
+        products = (before - before.mean(0)) @ (after - after.mean(0)).mT
+        own = products.diagonal()
+        return bool((own[:, None] + own - products - products.mT).min() < -1e-13 * own.abs().max())

@@ -1,1 +1,3 @@
-"""A Gaussian process: read from another library or fitted here, and its resampling."""
+"""A Gaussian process in torch: its posterior, its fit, and the uncertainty of that fit."""
+
+import shiftcert.gp.kernels  # noqa: F401  Says how to install torch, if that is missing.

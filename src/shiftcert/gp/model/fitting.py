@@ -2,22 +2,20 @@
 
 import copy
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
-from gpytorch.kernels import Kernel
 from numpy.typing import ArrayLike
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import as_observations, check_count
-from shiftcert.gp.kernels.from_gpytorch import convert_kernel
-from shiftcert.gp.kernels.hyperparameters import assign, hyperparameters_of
+from shiftcert.gp.kernels import from_gpytorch
+from shiftcert.gp.kernels.base_kernels import Linear
 from shiftcert.gp.kernels.text import parse_kernel
-from shiftcert.gp.kernels.tree import Linear, active_columns, named_factors
+from shiftcert.gp.kernels.tree import Hyperparameter
 from shiftcert.gp.model.likelihood import MarginalLikelihood
-from shiftcert.gp.model.process import GaussianProcess, as_noise
+from shiftcert.gp.model.process import GaussianProcess
 from shiftcert.gp.model.starting_values import StartingValues
 
 Values = Mapping[str, ArrayLike]
@@ -28,7 +26,7 @@ _PROPOSALS_PER_RESTART = 10
 def fit(
     x: Any,
     y: Any,
-    kernel: str | Kernel,
+    kernel: Any,
     *,
     start: Values | None = None,
     fixed: Values | None = None,
@@ -43,7 +41,7 @@ def fit(
     Args:
         x: Inputs, one row each: numbers, or dates, which become decimal years.
         y: Observations. Rows where y is missing are skipped, and counted in `notes`.
-        kernel: Text for `parse_kernel`, or a GPyTorch kernel, which is left unchanged.
+        kernel: Text such as "matern52 + se*periodic(1)", or a GPyTorch kernel.
         start: Values for the first run, by name. The rest come from the data's scales.
         fixed: Values that are neither fitted nor, later, resampled.
         centre: Whether the prior mean is the mean of y, or zero.
@@ -57,19 +55,14 @@ def fit(
     """
     check_count(restarts, "restarts")
     check_count(seed, "seed", least=0)
-    start, fixed = dict(start or {}), dict(fixed or {})
-    model = _unfitted(x, y, kernel, centre)
+    model = _unfitted(x, y, kernel, centre).with_hyperparameters(fixed or {}, fix=True)
     if (model.y == model.y[0]).all():
         raise InputError("y does not vary, so there is nothing to fit")
-    assign(model.kernel, fixed, fix=True)
-    if "noise" in fixed:
-        model = replace(model, noise=as_noise(fixed["noise"]), noise_is_fixed=True)
-    if clash := [name for name in start if name in _fixed_names(model)]:
-        raise InputError(f"{clash[0]} is fixed, so it takes no starting value")
-
     proposals = StartingValues(model)
-    first = proposals.propose().with_hyperparameters(start)
-    if first.noise == 0 and not first.noise_is_fixed:
+    first = proposals.propose().with_hyperparameters(start or {})
+    if clash := [name for name in start or {} if model.parameters[name].is_fixed]:
+        raise InputError(f"{clash[0]} is fixed, so it takes no starting value")
+    if first.noise.value == 0 and not first.noise.is_fixed:
         raise InputError("noise cannot start at 0; fix it there instead")
     likelihood = MarginalLikelihood(first)
     if not likelihood.names:
@@ -85,7 +78,7 @@ def fit(
 
 
 def condition(
-    x: Any, y: Any, kernel: str | Kernel, hyperparameters: Values, *, centre: bool = True
+    x: Any, y: Any, kernel: Any, hyperparameters: Values, *, centre: bool = True
 ) -> GaussianProcess:
     """The process with the given hyperparameters, which include "noise". Nothing is fitted.
 
@@ -97,28 +90,23 @@ def condition(
     1.0
     """
     model = _unfitted(x, y, kernel, centre).with_hyperparameters(hyperparameters)
-    settled = {*hyperparameters, *_fixed_names(model)}
-    if missing := [name for name in model.hyperparameters if name not in settled]:
+    free = [name for name, it in model.parameters.items() if not it.is_fixed]
+    if missing := [name for name in free if name not in hyperparameters]:
         raise InputError(f"no value for {', '.join(missing)}")
     return model
 
 
-def _unfitted(x: Any, y: Any, kernel: str | Kernel, centre: bool) -> GaussianProcess:
+def _unfitted(x: Any, y: Any, kernel: Any, centre: bool) -> GaussianProcess:
     *arrays, notes = as_observations(x, y)
     inputs, outputs = map(torch.from_numpy, arrays)
     if isinstance(kernel, str):
         own = parse_kernel(kernel)
-    elif isinstance(kernel, Kernel):
-        own = convert_kernel(copy.deepcopy(kernel).cpu().double(), inputs.shape[1])
+    elif hasattr(kernel, "active_dims"):
+        own = from_gpytorch.translate(copy.deepcopy(kernel).cpu().double(), inputs.shape[1])
     else:
         raise InputError(f"kernel must be text or a GPyTorch kernel, not {type(kernel).__name__}")
-    for factor in named_factors(own).values():
-        if isinstance(factor, Linear) and factor.origin is None:
-            factor.origin = active_columns(factor, inputs).mean(0)
+    for node in own.walk():
+        if isinstance(node, Linear) and node.origin is None:
+            node.origin = node.select(inputs).mean(0)
     mean = float(outputs.mean()) if centre else 0.0
-    return GaussianProcess(inputs, outputs, own, noise=1.0, mean=mean, data_notes=notes)
-
-
-def _fixed_names(model: GaussianProcess) -> set[str]:
-    names = {name for name, h in hyperparameters_of(model.kernel).items() if not h.is_free}
-    return names | {"noise"} if model.noise_is_fixed else names
+    return GaussianProcess(inputs, outputs, own, Hyperparameter(), mean, data_notes=notes)

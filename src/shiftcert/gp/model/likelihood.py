@@ -1,100 +1,88 @@
 """The marginal likelihood as a function of the logarithms of the free hyperparameters."""
 
-import copy
 import math
-from dataclasses import replace
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 from torch import Tensor
 
-from shiftcert.gp.kernels.hyperparameters import hyperparameters_of
+from shiftcert.gp.inputs import Array
 from shiftcert.gp.kernels.tree import gram, is_stationary
 from shiftcert.gp.model.cholesky import add_diagonal, factorise
 from shiftcert.gp.model.process import GaussianProcess, log_density
-
-Vector = NDArray[np.float64]
 
 # A search stays within this factor of the model's values, where the kernels are well behaved.
 SEARCH_RANGE = 1e4
 
 
 class MarginalLikelihood:
-    """Works on a private copy of the model's kernel. `start` holds the model's own values."""
+    """Works on a private copy of the model. `start` holds the model's own values."""
 
     def __init__(self, model: GaussianProcess, *, free_all: bool = False) -> None:
-        self._model = model
-        self._kernel = copy.deepcopy(model.kernel)
-        free = [h for h in hyperparameters_of(self._kernel).values() if h.is_free or free_all]
-        self._log_noise = torch.tensor(model.noise, dtype=torch.float64).log()
-        self._slots = {h.name: (h.raw, h.power) for h in free}
-        limits = [h.limits for h in free]
-        if model.noise > 0 and (free_all or not model.noise_is_fixed):
-            limits.append([np.ravel(limit) for limit in model.noise_limits])
-            self._slots["noise"] = (self._log_noise, 1)
-        self.names = [
-            name if raw.numel() == 1 else f"{name}[{column}]"
-            for name, (raw, _) in self._slots.items()
-            for column in range(raw.numel())
-        ]
+        self._original, self._model = model, model.with_hyperparameters({})
+        self._free = {
+            name: it
+            for name, it in self._model.parameters.items()
+            if (free_all or not it.is_fixed) and it.value.all()  # No noise has no logarithm.
+        }
+        self._sizes = [len(it.value) for it in self._free.values()]
+        self.names, limits = [], []
+        for (name, it), size in zip(self._free.items(), self._sizes, strict=True):
+            self.names += [name] if size == 1 else [f"{name}[{i}]" for i in range(size)]
+            limits.append([np.broadcast_to(np.ravel(limit), size) for limit in it.limits])
         self.start = self.vector_of(model)
         with np.errstate(divide="ignore"):
             low, high = np.log(np.hstack([np.empty((2, 0)), *limits]))
         # Those of the user's own model, which may itself lie outside them if it was never fitted.
         self.limits = np.minimum(low, self.start), np.maximum(high, self.start)
-        for raw, _ in self._slots.values():
-            raw.requires_grad_(True)
         self._lags = _distinct_lags(model) if model.x.shape[1] == 1 else None
 
-    def vector_of(self, model: GaussianProcess) -> Vector:
+    def vector_of(self, model: GaussianProcess) -> Array:
         values = model.hyperparameters
-        return np.log([v for name in self._slots for v in np.ravel(values[name])])
+        return np.log([v for name in self._free for v in np.ravel(values[name])])
 
-    def model_at(self, log_values: Vector) -> GaussianProcess:
-        self._assign(log_values)
-        kernel = copy.deepcopy(self._kernel).requires_grad_(False)
-        noise = math.exp(self._log_noise.item()) if "noise" in self._slots else self._model.noise
-        return replace(self._model, kernel=kernel, noise=noise)
+    def model_at(self, log_values: Array) -> GaussianProcess:
+        values = np.split(np.exp(log_values), np.cumsum(self._sizes)[:-1])
+        return self._original.with_hyperparameters(dict(zip(self._free, values, strict=True)))
 
-    def covariance(self, log_values: Vector) -> Tensor:
-        self._assign(log_values)
+    def covariance(self, log_values: Array | Tensor) -> Tensor:
+        model, values = self._model, torch.as_tensor(log_values).exp().split(self._sizes)
+        for hyperparameter, value in zip(self._free.values(), values, strict=True):
+            hyperparameter.value = value
         if self._lags is None:
-            matrix = gram(self._kernel, self._model.x)
+            matrix = gram(model.kernel, model.x)
         else:
             lags, index = self._lags
-            values = gram(self._kernel, lags.new_zeros(1, 1), lags)[0]
-            matrix = values.index_select(0, index.ravel()).view(index.shape)
-        return add_diagonal(matrix, (2 * self._log_noise).exp() + self._model.known_variance)
+            by_lag = gram(model.kernel, lags.new_zeros(1, 1), lags)[0]
+            matrix = by_lag.index_select(0, index.ravel()).view(index.shape)
+        return add_diagonal(matrix, model.noise.value.square() + model.known_variance)
 
-    def value(self, log_values: Vector) -> float:
-        with torch.no_grad():
-            factor, _ = factorise(self.covariance(log_values))
+    def value(self, log_values: Array) -> float:
+        factor, _ = factorise(self.covariance(log_values))
         residuals = self._model.residuals
         return log_density(residuals, torch.cholesky_solve(residuals, factor), factor)
 
     @torch.enable_grad()
-    def value_and_gradient(self, log_values: Vector) -> tuple[float, Vector]:
+    def value_and_gradient(self, log_values: Array) -> tuple[float, Array]:
         """Uses ∂ log p / ∂K = (αα' - K⁻¹) / 2 with α = K⁻¹y, so autograd sees only the kernel."""
-        covariance = self.covariance(log_values)
+        logs = torch.tensor(log_values, requires_grad=True)
+        covariance = self.covariance(logs)
         factor, _ = factorise(covariance.detach())
         residuals = self._model.residuals
         weights = torch.cholesky_solve(residuals, factor)
         adjoint = torch.cholesky_inverse(factor).addmm_(
             weights, weights.mT, beta=-residuals.shape[1] / 2, alpha=0.5
         )
-        raws, powers = zip(*self._slots.values(), strict=True)
-        gradients = torch.autograd.grad(covariance, raws, adjoint)
-        by_log = [power * g.ravel() for g, power in zip(gradients, powers, strict=True)]
-        return log_density(residuals, weights, factor), torch.cat(by_log).numpy()
+        (gradient,) = torch.autograd.grad(covariance, logs, adjoint.mT)
+        return log_density(residuals, weights, factor), gradient.numpy()
 
     def maximise(
-        self, initial: Vector, *, iterations: int = 500, limited: bool = False
-    ) -> tuple[float, Vector]:
+        self, initial: Array, *, iterations: int = 500, limited: bool = False
+    ) -> tuple[float, Array]:
         """A local maximum and its place, by L-BFGS-B from `initial`."""
 
-        def loss(log_values: Vector) -> tuple[float, Vector]:
+        def loss(log_values: Array) -> tuple[float, Array]:
             value, gradient = self.value_and_gradient(log_values)
             return -value / size, -gradient / size
 
@@ -110,13 +98,6 @@ class MarginalLikelihood:
             options={"maxiter": iterations, "maxcor": 30, "ftol": 1e-9 / size, "gtol": 1e-3 / size},
         )
         return -found.fun * size, found.x
-
-    def _assign(self, log_values: Vector) -> None:
-        position = 0
-        for raw, power in self._slots.values():
-            values = power * log_values[position : position + raw.numel()]
-            raw.data.copy_(torch.from_numpy(values).reshape(raw.shape))
-            position += raw.numel()
 
 
 def _distinct_lags(model: GaussianProcess) -> tuple[Tensor, Tensor] | None:

@@ -9,16 +9,26 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-from gpytorch.kernels import Kernel
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.inputs import as_points
-from shiftcert.gp.kernels.hyperparameters import assign, hyperparameters_of
-from shiftcert.gp.kernels.tree import UNLIMITED, Limits, describe, gram, variances
+from shiftcert.gp.inputs import Array, as_points
+from shiftcert.gp.kernels.tree import (
+    Hyperparameter,
+    Kernel,
+    as_value,
+    gram,
+    hyperparameters_of,
+    variances,
+)
 from shiftcert.gp.model.cholesky import add_diagonal, factorise
 from shiftcert.gp.plain import PlainModel
+from shiftcert.gp.reading import read_model
+
+_CHECKED_POINTS = 200
+# Relative to the two points' variances. GPyTorch's own distances are good to about 1e-7.
+_TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,33 +41,38 @@ class GaussianProcess:
     x: Tensor
     y: Tensor
     kernel: Kernel
-    noise: float
+    noise: Hyperparameter
     mean: float | Callable[[Tensor], Tensor] = 0.0
     scale: float = 1.0
     known_variance: Tensor | float = 0.0
-    noise_is_fixed: bool = False
     data_notes: tuple[str, ...] = ()
-    noise_limits: Limits = UNLIMITED
 
     def __repr__(self) -> str:
         return f"GaussianProcess({self.description!r}, {len(self.x)} points)"
 
     @property
     def description(self) -> str:
-        return describe(self.kernel)
+        return str(self.kernel)
+
+    @property
+    def parameters(self) -> dict[str, Hyperparameter]:
+        return hyperparameters_of(self.kernel) | {"noise": self.noise}
 
     @property
     def hyperparameters(self) -> dict[str, float | list[float]]:
         """Values by name. Amplitudes and the noise are standard deviations."""
-        found = hyperparameters_of(self.kernel)
-        return {name: h.value.squeeze().tolist() for name, h in found.items()} | {
-            "noise": self.noise
-        }
+        return {name: it.value.squeeze().tolist() for name, it in self.parameters.items()}
 
-    def with_hyperparameters(self, values: Mapping[str, ArrayLike]) -> Self:
-        kernel = copy.deepcopy(self.kernel)
-        assign(kernel, values)
-        return replace(self, kernel=kernel, noise=as_noise(values.get("noise", self.noise)))
+    def with_hyperparameters(self, values: Mapping[str, ArrayLike], *, fix: bool = False) -> Self:
+        """A copy with these values, which with `fix` are neither fitted nor resampled."""
+        model = replace(self, kernel=copy.deepcopy(self.kernel), noise=copy.deepcopy(self.noise))
+        known = model.parameters
+        for name, value in values.items():
+            if name not in known:
+                raise InputError(f"no hyperparameter {name!r}; there are {', '.join(known)}")
+            known[name].value = as_value(name, value, len(known[name].value))
+            known[name].is_fixed |= fix
+        return model
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -71,7 +86,8 @@ class GaussianProcess:
 
     @cached_property
     def _factorisation(self) -> tuple[Tensor, Tensor, float]:
-        covariance = add_diagonal(gram(self.kernel, self.x), self.noise**2 + self.known_variance)
+        noise = self.noise.value.square() + self.known_variance
+        covariance = add_diagonal(gram(self.kernel, self.x), noise)
         factor, jitter = factorise(covariance)
         return add_diagonal(covariance, jitter), factor, jitter
 
@@ -91,7 +107,7 @@ class GaussianProcess:
     @property
     def noise_variances(self) -> Tensor:
         """Everything that is added to the diagonal of the Gram matrix."""
-        return self.x.new_full((len(self.x),), self.noise**2 + self.jitter) + self.known_variance
+        return self.noise.value.square().expand(len(self.x)) + self.jitter + self.known_variance
 
     def prior_mean(self, points: Tensor) -> Tensor:
         return (
@@ -109,7 +125,7 @@ class GaussianProcess:
         weights = torch.cholesky_solve(self.residuals, self.cholesky)
         return log_density(self.residuals, weights, self.cholesky)
 
-    def predict(self, at: Any) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def predict(self, at: Any) -> tuple[Array, Array]:
         """The posterior mean and standard deviation, without noise, in the units of y."""
         points = torch.from_numpy(as_points(at, "at", self.x.shape[1]))
         cross = gram(self.kernel, self.x, points)
@@ -123,7 +139,7 @@ class GaussianProcess:
         return PlainModel(
             self.x.numpy(),
             self.y.numpy(),
-            gram=lambda points: gram(self.kernel, torch.from_numpy(points)).detach().numpy(),
+            gram=lambda points: gram(self.kernel, torch.from_numpy(points)).numpy(),
             noise=self.noise_variances.numpy(),
             mean=lambda points: self.prior_mean(torch.from_numpy(points)).numpy(),
             scale=self.scale,
@@ -140,7 +156,31 @@ def log_density(residuals: Tensor, weights: Tensor, cholesky: Tensor) -> float:
     return -float(quadratic + residuals.shape[1] * log_determinant + constant) / 2
 
 
-def as_noise(value: Any) -> float:
-    if not isinstance(value, int | float | np.number) or not 0 <= value < math.inf:
-        raise InputError(f"noise must be a finite standard deviation, not {value!r}")
-    return float(value)
+def as_process(model: Any, at: Any = None) -> GaussianProcess:
+    """A copy of a fitted model, checked against its own Gram matrix on the data and `at`."""
+    if isinstance(model, GaussianProcess) and model.y.ndim == 1:
+        return model
+    plain = read_model(model)
+    if plain.translate is None:
+        raise InputError("this kernel has no hyperparameters, so only gp.certify takes it")
+    kernel, noise = plain.translate()
+    points = plain.x[:: len(plain.x) // _CHECKED_POINTS + 1]
+    if at is not None:
+        points = np.vstack([points, plain.test_points(at)])
+    expected, copied = plain.gram(points), gram(kernel, torch.from_numpy(points)).numpy()
+    sd = np.sqrt(expected.diagonal())
+    if not (np.abs(copied - expected) <= _TOLERANCE * np.outer(sd, sd)).all():
+        raise InputError(
+            f"the model's Gram matrix differs from that of its kernel, {kernel}; only gp.certify "
+            "takes a model that rounds or bends its inputs, or changes its kernel's formula"
+        )
+    return GaussianProcess(
+        torch.from_numpy(plain.x),
+        torch.from_numpy(plain.y),
+        kernel,
+        noise,
+        mean=lambda points: torch.from_numpy(plain.mean(points.numpy())),
+        scale=plain.scale,
+        known_variance=(torch.from_numpy(plain.noise) - noise.value.square()).clamp_min(0),
+        data_notes=plain.notes,
+    )

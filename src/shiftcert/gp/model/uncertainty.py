@@ -1,24 +1,20 @@
 """How far the covariance matrix moves under hyperparameters that the data cannot tell apart."""
 
-import itertools
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike
 from torch import Tensor
 
-from shiftcert.errors import InputError, check_choice
+from shiftcert.errors import check_choice
 from shiftcert.gp.inputs import Array, check_count
-from shiftcert.gp.model.conversion import as_process
 from shiftcert.gp.model.distances import DISTANCES, DistancesFrom
-from shiftcert.gp.model.likelihood import MarginalLikelihood, Vector
-from shiftcert.gp.model.process import GaussianProcess
+from shiftcert.gp.model.likelihood import MarginalLikelihood
+from shiftcert.gp.model.process import GaussianProcess, as_process
 
-METHODS = ("laplace", "bootstrap", "jittered-bootstrap", "parametric", "grid")
+METHODS = ("laplace", "bootstrap", "jittered-bootstrap", "parametric")
 
 # Where the likelihood is flat, Laplace's approximation has no width of its own.
 _WIDEST_LOG_SD = 2.0
@@ -47,7 +43,6 @@ class _Histograms(Mapping[str, Array]):
         self._model, self._covariance, self._rows = model, covariance, rows
         self._found: dict[str, Array] = {}
 
-    @torch.no_grad()
     def __getitem__(self, name: str) -> Array:
         if name in DISTANCES and name not in self._found:
             distances = DistancesFrom(self._model.covariance)
@@ -62,17 +57,8 @@ class _Histograms(Mapping[str, Array]):
         return len(DISTANCES)
 
 
-def _covariance_at(model: GaussianProcess, names: list[str], values: Array) -> Tensor:
-    return model.with_hyperparameters(dict(zip(names, values, strict=True))).covariance
-
-
 def hyperparameter_uncertainty(
-    model: Any,
-    method: str = "laplace",
-    *,
-    samples: int = 200,
-    grid: Mapping[str, ArrayLike] | None = None,
-    seed: int = 0,
+    model: Any, method: str = "laplace", *, samples: int = 200, seed: int = 0
 ) -> Uncertainty:
     """Resample the free hyperparameters. One result serves any number of audits of the model.
 
@@ -83,7 +69,6 @@ def hyperparameter_uncertainty(
     - "jittered-bootstrap": the same with duplicates kept and x and y moved by 1% of their standard
       deviations, as in the authors' code. It ruins a seasonal fit.
     - "parametric": refits to data drawn from the model itself.
-    - "grid": every combination of the values in `grid`, the last name varying fastest.
 
     The distances to these samples set the audit's cut-off (Stephenson et al. 2022).
 
@@ -95,36 +80,22 @@ def hyperparameter_uncertainty(
     check_choice("uncertainty", method, METHODS)
     check_count(samples, "samples", least=2)
     check_count(seed, "seed", least=0)
-    if (method == "grid") != bool(grid):
-        raise InputError(
-            'the method "grid" and grid={name: values} go together, in hyperparameter_uncertainty'
-        )
     process = as_process(model)
-    notes: list[str] = []
-    if grid:
-        names = list(grid)
-        values = np.array(list(itertools.product(*map(np.ravel, grid.values()))))
-        if len(values) < 2:
-            raise InputError("the grid must have two or more points")
-        for row in values:  # Refuses a bad name or value now, and not when a distance is read.
-            process.with_hyperparameters(dict(zip(names, row, strict=True)))
-        distances = _Histograms(process, partial(_covariance_at, process, names), values)
+    free_all = not MarginalLikelihood(process).names
+    notes = []
+    if free_all:
+        notes.append("Every hyperparameter is fixed; all were treated as uncertain instead.")
+    likelihood = MarginalLikelihood(process, free_all=free_all)
+    rng = np.random.default_rng(seed)
+    if method == "laplace":
+        logs = _laplace_samples(likelihood, samples, rng, notes).clip(*likelihood.limits)
     else:
-        free_all = not MarginalLikelihood(process).names
-        if free_all:
-            notes.append("Every hyperparameter is fixed; all were treated as uncertain instead.")
-        likelihood = MarginalLikelihood(process, free_all=free_all)
-        rng = np.random.default_rng(seed)
-        if method == "laplace":
-            logs = _laplace_samples(likelihood, samples, rng, notes).clip(*likelihood.limits)
-        else:
-            resampled = (_resample(process, method, rng) for _ in range(samples))
-            refits = (MarginalLikelihood(data, free_all=free_all) for data in resampled)
-            runs = (r.maximise(r.start, iterations=_REFIT_ITERATIONS, limited=True) for r in refits)
-            logs = np.array([place for _, place in runs])
-        names, values = likelihood.names, np.exp(logs)
-        distances = _Histograms(process, likelihood.covariance, logs)
-    return Uncertainty(method, tuple(names), values, distances, tuple(notes), process)
+        resampled = (_resample(process, method, rng) for _ in range(samples))
+        refits = (MarginalLikelihood(data, free_all=free_all) for data in resampled)
+        runs = (r.maximise(r.start, iterations=_REFIT_ITERATIONS, limited=True) for r in refits)
+        logs = np.array([place for _, place in runs])
+    names, distances = tuple(likelihood.names), _Histograms(process, likelihood.covariance, logs)
+    return Uncertainty(method, names, np.exp(logs), distances, tuple(notes), process)
 
 
 def curvature(likelihood: MarginalLikelihood) -> Array:
@@ -142,7 +113,7 @@ def curvature(likelihood: MarginalLikelihood) -> Array:
 
 def _laplace_samples(
     likelihood: MarginalLikelihood, count: int, rng: np.random.Generator, notes: list[str]
-) -> Vector:
+) -> Array:
     eigenvalues, directions = np.linalg.eigh(curvature(likelihood))
     precisions = np.maximum(np.abs(eigenvalues), _WIDEST_LOG_SD**-2)
     if (flat := np.abs(eigenvalues) < precisions).any():
@@ -172,11 +143,8 @@ def _resample(model: GaussianProcess, method: str, rng: np.random.Generator) -> 
     def normal_like(values: Tensor) -> Tensor:
         return torch.from_numpy(rng.standard_normal(tuple(values.shape)))
 
-    x, y, known = (
-        model.x,
-        model.residuals,
-        torch.as_tensor(model.known_variance, dtype=torch.float64),
-    )
+    x, y = model.x, model.residuals
+    known = torch.as_tensor(model.known_variance, dtype=torch.float64)
     if method == "parametric":
         y = model.cholesky @ normal_like(y)
     else:

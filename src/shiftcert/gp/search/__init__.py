@@ -1,1 +1,3 @@
-"""The audit's searches for a kernel that carries a decision across its threshold."""
+"""The audit: a search for a kernel that overturns a decision."""
+
+import shiftcert.gp.kernels  # noqa: F401  Says how to install torch, if that is missing.

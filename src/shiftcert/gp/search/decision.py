@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 import torch
-from gpytorch.kernels import Kernel
 from scipy.optimize import brentq
 from torch import Tensor
 
 from shiftcert.errors import InputError
-from shiftcert.gp.inputs import as_test_points
+from shiftcert.gp.kernels.tree import Kernel
 from shiftcert.gp.model.cholesky import add_diagonal, solve
 from shiftcert.gp.model.process import GaussianProcess
 from shiftcert.gp.search.custom_statistic import differentiable
@@ -30,17 +29,6 @@ _ENTRY_ERROR = 50 * torch.finfo(torch.float64).eps
 SMOOTHING = 0.02
 
 
-@dataclass(frozen=True)
-class Alternative:
-    """A kernel that a search proposes, and the size of its perturbation."""
-
-    kernel: Kernel
-    size: float
-    notes: tuple[str, ...] = ()
-    folds: bool = False
-    displacement: float = 0.0  # A warp's size, with each input in its standard deviations.
-
-
 class Decision:
     """Measures a kernel by its progress: 0 at the model's own statistic, 1 at the threshold."""
 
@@ -54,15 +42,17 @@ class Decision:
         with_noise: bool = False,
     ) -> None:
         self.model, self.threshold = model, as_threshold(threshold, statistic)
-        self.at = torch.from_numpy(as_test_points(at, model.x.shape[1]))
+        self.at = torch.from_numpy(model.as_plain().test_points(at))
         self.points = torch.cat([model.x, self.at])
         mean, sd = model.predict(self.at)
-        self._custom, self._with_noise = None, with_noise
-        if callable(statistic) and q is None:
+        self._custom = None
+        if callable(statistic):
+            if q is not None or with_noise:
+                raise InputError("`q=` and `with_noise=` are for a quantile, not for a function")
             self._custom = differentiable(statistic, torch.from_numpy(mean), torch.from_numpy(sd))
             self.statistic = Statistic("statistic", np.eye(len(mean)), is_level=False)
         else:
-            self.statistic = define_statistic(statistic, q, with_noise, mean)
+            self.statistic = define_statistic(statistic, q, with_noise, self.at.numpy(), mean)
         self._noise = model.noise_variances
         self._new_noise = model.scale**2 * self._noise.mean()
         self._prior_mean = model.prior_mean(self.at)
@@ -79,15 +69,15 @@ class Decision:
     @property
     def notes(self) -> tuple[str, ...]:
         """A warning if the user may have read the opposite decision from their own model."""
-        if self._with_noise:
+        if self.statistic.with_noise or self.statistic.z == 0:
             return ()
         mean, sd = map(torch.from_numpy, self.model.predict(self.at))
         noisy = self._summarise(mean, sd.square() + self._new_noise, temperature=0.0).item()
         if not self.is_crossed_by(noisy):
             return ()
         return (
-            "The statistic is that of the noiseless function. For a new observation it is "
-            f"{noisy:.6g}, on the other side of the threshold; `with_noise=` audits that one.",
+            "The quantile is that of the noiseless function. For a new observation it is "
+            f"{noisy:.6g}, on the other side of the threshold; `with_noise=True` audits that one.",
         )
 
     def under(self, kernel: Kernel) -> GaussianProcess:
@@ -134,11 +124,11 @@ class Decision:
         if needs_variance:
             prior = joint[..., n:, n:].diagonal(dim1=-2, dim2=-1)
             variance = model.scale**2 * (prior - (cross * solved[..., 1:]).sum(-2))
-        temperature = smooth * SMOOTHING * abs(self.gap) / max(1, math.log(len(self.at)))
+        temperature = SMOOTHING * abs(self.gap) / max(1, math.log(len(self.at))) if smooth else 0.0
         return (self._summarise(mean, variance, temperature) - self.baseline) / self.gap
 
     def _summarise(self, mean: Tensor, variance: Tensor, temperature: float) -> Tensor:
-        if self._with_noise:
+        if self.statistic.with_noise:
             variance = variance + self._new_noise
         sd = variance.clamp_min(1e-300).sqrt()
         if self._custom is not None:

@@ -14,7 +14,7 @@ from shiftcert.errors import InputError, check_choice
 from shiftcert.gp.inputs import as_points, check_count
 from shiftcert.gp.kernels.reshaped import Bands, SpectralKernel, automatic_nodes
 from shiftcert.gp.kernels.tree import gram, is_stationary
-from shiftcert.gp.search.decision import GOAL, Alternative, Decision, least_share
+from shiftcert.gp.search.decision import GOAL, Decision, least_share
 
 MAX_POINTS = 1500
 _MAX_NODES = 1000
@@ -54,24 +54,21 @@ class Spectral:
         if not 0 < self.max_epsilon < math.inf:
             raise InputError("max_epsilon must be positive and finite")
 
-    def search(self, decision: Decision, seed: int) -> list[Alternative]:
+    def search(self, decision: Decision, seed: int) -> list[SpectralKernel]:
         """The kernel at the least ε that crosses, or else the one that came closest."""
         bands = self._bands(decision)
         objective = SpectralObjective(decision, bands)
         restarts = self.restarts or (8 if len(decision.points) <= _FEW_POINTS else 2)
         climb = partial(_climb, objective, restarts, np.random.default_rng(seed))
         ratio = _least_crossing_ratio(objective, climb, self.max_epsilon)
-        epsilon = float((ratio - 1).abs().max())
-        note = "The alternative removes some frequencies altogether."
-        notes = (note,) if ratio.min() < 1e-3 else ()
-        return [Alternative(SpectralKernel(bands, ratio.numpy()), epsilon, notes)]
+        return [SpectralKernel(bands, ratio.numpy())]
 
     def _bands(self, decision: Decision) -> Bands:
         kernel, points = decision.model.kernel, decision.points
         if points.shape[1] != 1 or not is_stationary(kernel) or len(points) > MAX_POINTS:
             raise InputError(
                 "a spectral perturbation needs one input column, a stationary kernel (no linear "
-                f"or nngp factor) and at most {MAX_POINTS:,} points, but this is "
+                f"or nngp term) and at most {MAX_POINTS:,} points, but this is "
                 f"{decision.model.description} on {len(points):,} points with {points.shape[1]} "
                 'column(s); choose "warp" as the perturbation'
             )

@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from gpytorch.kernels import Kernel
 from torch import Tensor
 
-from shiftcert.errors import InputError, check_choice
+from shiftcert.errors import InputError
 from shiftcert.gp.inputs import as_points, check_count
-from shiftcert.gp.kernels.tree import combine, gram, named_factors
+from shiftcert.gp.kernels.tree import Kernel, base_kernels_of, gram
 from shiftcert.gp.kernels.warped import Warp, WarpedKernel
-from shiftcert.gp.search.decision import GOAL, SMOOTHING, Alternative, Decision, least_share
+from shiftcert.gp.search.decision import GOAL, SMOOTHING, Decision, least_share
 
 _GRID_POINTS = 600
-# Both solvers see a smoothed statistic, so they aim past the goal and then draw back.
+# The search sees a smoothed statistic, so it aims past the goal and then draws back.
 _TARGET = GOAL + 2 * SMOOTHING
 _GAUSS_NEWTON_STEPS = 50
 _HALVINGS = 8
@@ -25,85 +24,73 @@ _LONGEST_STEP = 0.25  # Root mean square, in standard deviations of the inputs.
 # Gauss-Newton also pays this much for large output weights, which make a warp jagged. The later
 # values are tried only while every warp that crosses folds the inputs back on themselves.
 _DAMPINGS = (1e-3, 1e-2, 1e-1)
-_EPSILON_ROUNDS = 6
-_LBFGS_ITERATIONS = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Warping:
     """Perturb the kernel by warping its inputs with a ReLU network.
 
+    The random hidden layers are kept. The output layer takes Gauss-Newton steps towards the
+    threshold that are smallest in mean squared displacement.
+
     Attributes:
-        solver: "gauss-newton" keeps the random hidden layers, and takes the steps towards the
-            threshold that are smallest in mean squared displacement. "paper" trains every layer
-            on (F - L)² + mean squared displacement / ε, and raises ε until F crosses.
-        unwarped: Factors that keep their inputs, by name or kind. By default the periodic ones,
-            whose phase a warp would shift.
+        unwarped: Base kernels that keep their inputs, by name or kind. By default the periodic
+            ones, whose phase a warp would shift.
         hidden: The widths of the hidden layers.
         grid: Where displacement is measured. By default 600 points across the data and `at`.
         restarts: The number of networks. The audit keeps the kernel nearest to the user's.
-        epsilon: The first ε of the "paper" solver. By default it comes from the first gradient.
     """
 
-    solver: str = "gauss-newton"
     unwarped: Sequence[str] | None = None
     hidden: Sequence[int] = (50, 50)
     grid: Any = None
     restarts: int = 5
-    epsilon: float | None = None
 
     def __post_init__(self) -> None:
-        check_choice("solver", self.solver, ("gauss-newton", "paper"))
         check_count(self.restarts, "restarts")
         check_count(len(self.hidden), "the number of hidden layers")
         for width in self.hidden:
             check_count(width, "hidden")
-        if self.epsilon is not None and not (self.solver == "paper" and self.epsilon > 0):
-            raise InputError('epsilon is a positive number for solver="paper"')
 
-    def search(self, decision: Decision, seed: int) -> list[Alternative]:
+    def search(self, decision: Decision, seed: int) -> list[WarpedKernel]:
         """Warped kernels, at least one for each restart, whether or not they cross."""
         model, rng = decision.model, np.random.default_rng(seed)
-        objective = WarpObjective(decision, self._unwarped_factors(model.kernel))
+        objective = WarpObjective(decision, self._unwarped(model.kernel))
         if self.grid is None:
             grid = _default_grid(decision.points, rng)
         else:
             grid = torch.from_numpy(as_points(self.grid, "grid", model.x.shape[1]))
         seeds = rng.integers(2**62, size=self.restarts).tolist()
 
-        def attempt(damping: float) -> tuple[list[Alternative], list[Alternative]]:
+        def attempt(damping: float) -> tuple[list[WarpedKernel], list[WarpedKernel]]:
             """Every restart's kernel, and those among them that cross."""
             found, crossing = [], []
             for warp in (Warp(model.x, self.hidden, seed) for seed in seeds):
-                if self.solver == "paper":
-                    crossed = _minimise_penalised_loss(objective, warp, grid, self.epsilon)
-                else:
-                    crossed = _gauss_newton(objective, warp, grid, damping)
+                crossed = _gauss_newton(objective, warp, grid, damping)
                 found.append(_drawn_back(objective, warp.requires_grad_(False), grid))
                 crossing += found[-1:] if crossed else []
             return found, crossing
 
         found, crossing = attempt(_DAMPINGS[0])
-        for damping in _DAMPINGS[1:] if self.solver == "gauss-newton" else ():
+        for damping in _DAMPINGS[1:]:
             if not crossing or any(not alternative.folds for alternative in crossing):
                 break
             _, crossing = attempt(damping)
             found += [alternative for alternative in crossing if not alternative.folds]
         return found
 
-    def _unwarped_factors(self, kernel: Kernel) -> list[Kernel]:
-        factors = named_factors(kernel)
+    def _unwarped(self, kernel: Kernel) -> list[Kernel]:
+        leaves = base_kernels_of(kernel)
+        kinds = {leaf.kind for leaf in leaves.values()}
         if self.unwarped is None:
-            only_periodic = all(f.kind in ("periodic", "constant") for f in factors.values())
-            return [f for f in factors.values() if f.kind == "periodic" and not only_periodic]
-        chosen = {self.unwarped} if isinstance(self.unwarped, str) else set(self.unwarped)
-        if unknown := chosen - {*factors, *(f.kind for f in factors.values())}:
-            raise InputError(
-                f"the kernel has no factor {min(unknown)!r}; it has {', '.join(factors)}"
-            )
-        kept = [f for name, f in factors.items() if {name, f.kind} & chosen]
-        if len(kept) == len(factors):
-            raise InputError("every factor is unwarped, so nothing can change")
+            chosen = set() if kinds <= {"periodic", "constant"} else kinds & {"periodic"}
+        else:
+            chosen = {self.unwarped} if isinstance(self.unwarped, str) else set(self.unwarped)
+        if unknown := chosen - {*leaves, *kinds}:
+            raise InputError(f"the kernel has no {min(unknown)!r}; it has {', '.join(leaves)}")
+        kept: list[Kernel] = [leaf for name, leaf in leaves.items() if {name, leaf.kind} & chosen]
+        if len(kept) == len(leaves):
+            raise InputError("every base kernel is unwarped, so nothing can change")
         return kept
 
 
@@ -112,12 +99,11 @@ class WarpObjective:
 
     def __init__(self, decision: Decision, unwarped: Sequence[Kernel]) -> None:
         self.decision, self.points = decision, decision.points
-        self.unwarped = {factor: gram(factor, self.points) for factor in unwarped}
+        self.unwarped = {leaf: gram(leaf, self.points) for leaf in unwarped}
 
     def _gram(self, moved: Tensor) -> Tensor:
-        return combine(
-            self.decision.model.kernel,
-            lambda f: self.unwarped[f] if f in self.unwarped else gram(f, moved),
+        return self.decision.model.kernel.combine(
+            lambda leaf: self.unwarped[leaf] if leaf in self.unwarped else gram(leaf, moved)
         )
 
     def __call__(self, moved: Tensor) -> Tensor:
@@ -190,64 +176,10 @@ def _is_hopeless(history: list[float]) -> bool:
     return recent < earlier and history[-1] + 6 * pace * steps_left < 1
 
 
-def _minimise_penalised_loss(
-    objective: WarpObjective, warp: Warp, grid: Tensor, epsilon: float | None
-) -> bool:
-    """Minimise the paper's objective, divided by the squared gap to make it dimensionless."""
-    gap = objective.decision.gap
-    weight = _first_weight(objective, warp, grid) if epsilon is None else 1 / (epsilon * gap**2)
-
-    def loss() -> Tensor:
-        warp.zero_grad()
-        miss = objective(warp(objective.points)) - _TARGET
-        value = miss.square() + weight * (warp(grid) - grid).square().sum(1).mean()
-        if not value.isfinite():
-            return value.new_tensor(1e6)  # Sends the line search back.
-        value.backward()
-        return value.detach()
-
-    for _ in range(_EPSILON_ROUNDS):
-        torch.optim.LBFGS(
-            warp.parameters(),
-            max_iter=_LBFGS_ITERATIONS,
-            tolerance_change=1e-7,
-            line_search_fn="strong_wolfe",
-        ).step(loss)
-        if objective.assured(warp(objective.points)) >= GOAL:
-            return True
-        weight /= 4
-    return False
-
-
-def _first_weight(objective: WarpObjective, warp: Warp, grid: Tensor) -> float:
-    """The penalty at which a linear statistic would stop 1% short of the target."""
-    progress = objective(warp(objective.points))
-    (gradient,) = torch.autograd.grad(progress, warp.output)
-    slope = _displacement_basis(warp, grid, _DAMPINGS[0]).mT @ gradient / warp.scale
-    return float(slope.square().sum()) / 100
-
-
-def _drawn_back(objective: WarpObjective, warp: Warp, grid: Tensor) -> Alternative:
+def _drawn_back(objective: WarpObjective, warp: Warp, grid: Tensor) -> WarpedKernel:
     """Shrink the warp until it only just crosses."""
     displacement = warp(objective.points) - objective.points
     warp.output.data *= least_share(
         lambda share: objective.assured(objective.points + share * displacement)
     )
-    moved = warp(grid)
-    folds = _folds(grid / warp.scale, moved / warp.scale)
-    note = "The warp is not monotone: it folds some inputs back onto others."
-    return Alternative(
-        WarpedKernel(objective.decision.model.kernel, warp, objective.unwarped),
-        size=float((moved - grid).square().sum(1).mean().sqrt()),
-        notes=(note,) if folds else (),
-        folds=folds,
-        displacement=float(((moved - grid) / warp.scale).square().sum(1).mean().sqrt()),
-    )
-
-
-def _folds(before: Tensor, after: Tensor) -> bool:
-    """Whether any two points swap their order along the line that joins them."""
-    before, after = before - before.mean(0), after - after.mean(0)
-    products = before @ after.mT
-    own = products.diagonal()
-    return bool((own[:, None] + own - products - products.mT).min() < -1e-13 * own.abs().max())
+    return WarpedKernel(objective.decision.model.kernel, warp, list(objective.unwarped), grid)

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import MAX_POINTS, Array, as_points, check_count, grid_across
+from shiftcert.gp.kernels.reshaped import SpectralKernel
 from shiftcert.gp.kernels.tree import gram
 from shiftcert.gp.kernels.warped import WarpedKernel, column_scales
 from shiftcert.gp.model.cholesky import add_diagonal, factorise
@@ -20,21 +21,21 @@ _DRAW_JITTER = 1e-8
 def picture_of(
     model: GaussianProcess,
     alternative: GaussianProcess,
-    at: Array,
+    at: Tensor,
     grid: Any,
     draws: int,
     seed: int,
 ) -> dict[str, Array]:
     """See `Audit.picture`."""
     check_count(draws, "draws")
-    origin, direction = _line_through(model.x, torch.from_numpy(at[0]))
+    origin, direction = _line_through(model.x, at[0])
 
     dual = direction / column_scales(model.x) ** 2  # Projects as if the columns were standardised.
 
     def position(points: Tensor) -> Array:
         return ((points - origin) @ (dual / (dual @ direction))).numpy()
 
-    x, marks = position(model.x), position(torch.from_numpy(at))
+    x, marks = position(model.x), position(at)
     along = as_points(grid_across(x, marks) if grid is None else grid, "grid", 1)
     if len(along) > MAX_POINTS:
         raise InputError(f"grid has more than {MAX_POINTS:,} points")
@@ -46,7 +47,7 @@ def picture_of(
         arrays[f"draws{index}"] = prior_draws(process, points, normals).numpy()
     if isinstance(alternative.kernel, WarpedKernel):
         arrays["warped_grid"] = position(alternative.kernel.warp(points))
-    else:
+    elif isinstance(alternative.kernel, SpectralKernel):
         bands = alternative.kernel.bands
         density = model.scale**2 * bands.spectrum.density(bands.nodes)
         arrays |= {"frequencies": bands.nodes.copy(), "density0": density}

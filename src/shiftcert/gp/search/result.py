@@ -2,67 +2,49 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from shiftcert.gp.certificate import Certificate
 from shiftcert.gp.inputs import Array
-from shiftcert.gp.model.distances import DISTANCE_TITLES
+from shiftcert.gp.kernels.reshaped import SpectralKernel
+from shiftcert.gp.kernels.tree import gram
+from shiftcert.gp.kernels.warped import WarpedKernel
+from shiftcert.gp.model.distances import DISTANCE_TITLES, DistancesFrom
 from shiftcert.gp.model.process import GaussianProcess
 from shiftcert.gp.model.uncertainty import Uncertainty
+from shiftcert.gp.search.decision import Decision
 from shiftcert.gp.search.picture import picture_of
 from shiftcert.gp.statistic import digits_to_tell_apart, format_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-# From the calibration in docs/gp-experiments.md, on models that played no part in the defaults.
-_FALSE_ALARMS = {
-    "strict": "About one solid decision in ten raises this alarm too; the certificate is sharper.",
-    "paper": "Most solid decisions fail the paper's test too.",
-}
+# A loss of log marginal likelihood that is a Bayes factor of about 150.
+_POOR_FIT = 5.0
+# In standard deviations of the inputs. With several columns, a warp can carry `at` through empty
+# space, which neither the likelihood nor a distance sees.
+_FURTHEST_WARP = 0.15
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit:
-    """The verdict, the alternative kernel, and the evidence.
+    """The kernel that the search `found`, the evidence on it, and the verdict.
 
-    Attributes:
-        baseline: The statistic under the user's kernel.
-        value: The exact statistic under the alternative kernel.
-        crossed: Whether `value` is past the threshold. If not, the alternative is the kernel
-            that came closest.
-        size: The least ε of a spectral perturbation, or a warp's root mean square displacement.
-        distances: All six, between the two covariance matrices on the training inputs.
-        likelihood_loss: How much lower the alternative's log marginal likelihood is.
-        objections: Why the strict test discounts the alternative, whatever its distance.
-        certificate: That of the same decision, unless the statistic is a function.
-        is_level: Whether the statistic is a value of y.
+    If no kernel crossed the threshold, this is the one that came closest. `certificate` is that
+    of the same decision, unless the statistic is a function.
     """
 
-    model: GaussianProcess
-    alternative: GaussianProcess
-    at: Array
-    statistic: str
-    threshold: float
-    baseline: float
-    value: float
-    crossed: bool
-    perturbation: str
-    size: float
-    distance_name: str
-    distances: dict[str, float]
+    decision: Decision
+    found: WarpedKernel | SpectralKernel
     uncertainty: Uncertainty
+    certificate: Certificate | None
+    test: str
+    distance_name: str
     percentile: float
     seed: int
-    notes: tuple[str, ...] = ()
-    test: str = "paper"
-    folds: bool = False
-    likelihood_loss: float = 0.0
-    objections: tuple[str, ...] = ()
-    certificate: Certificate | None = None
-    is_level: bool = True
 
     def __repr__(self) -> str:
         return (
@@ -70,18 +52,103 @@ class Audit:
             f"value={self.value:.6g}, distance={self.distance:.4g}, cutoff={self.cutoff:.4g})"
         )
 
+    def __bool__(self) -> bool:
+        return self.passed
+
+    @property
+    def passed(self) -> bool:
+        """Whether nothing was found against the decision, which does not show that it is robust."""
+        return not (self.crossed and self.interchangeable)
+
     @property
     def verdict(self) -> str:
-        """Either "non-robust" or "not-found". A search can never show that a decision is robust."""
-        return "non-robust" if self.crossed and self.interchangeable else "not-found"
+        return "not-found" if self.passed else "non-robust"
+
+    @property
+    def model(self) -> GaussianProcess:
+        return self.decision.model
+
+    @cached_property
+    def alternative(self) -> GaussianProcess:
+        return self.decision.under(self.found)
+
+    @property
+    def statistic(self) -> str:
+        return self.decision.statistic.description
+
+    @property
+    def threshold(self) -> float:
+        return self.decision.threshold
+
+    @property
+    def baseline(self) -> float:
+        """The statistic under the user's kernel."""
+        return self.decision.baseline
+
+    @cached_property
+    def value(self) -> float:
+        """The exact statistic under the alternative kernel."""
+        return self.decision.exact_value(self.alternative)
+
+    @cached_property
+    def crossed(self) -> bool:
+        """Whether `value` is past the threshold by more than rounding error."""
+        if not self.decision.is_crossed_by(self.value):
+            return False
+        _, error = self.decision.progress_and_error(gram(self.found, self.decision.points))
+        return abs(self.value - self.threshold) > error * abs(self.decision.gap)
+
+    @property
+    def perturbation(self) -> str:
+        return "warp" if isinstance(self.found, WarpedKernel) else "spectral"
+
+    @property
+    def size(self) -> float:
+        """The least ε of a spectral perturbation, or a warp's root mean square displacement."""
+        return self.found.size
+
+    @property
+    def folds(self) -> bool:
+        return isinstance(self.found, WarpedKernel) and self.found.folds
+
+    @cached_property
+    def likelihood_loss(self) -> float:
+        return self.model.log_marginal_likelihood - self.alternative.log_marginal_likelihood
+
+    @property
+    def _faults(self) -> tuple[str, ...]:
+        faults = ["the warp folds"] if self.folds else []
+        if isinstance(self.found, WarpedKernel):
+            moves = self.found.displacement(unit=self.found.warp.scale)
+            if moves > _FURTHEST_WARP:
+                faults.append(
+                    f"the warp moves the inputs by {moves:.2g} sd, which is over {_FURTHEST_WARP}"
+                )
+        if self.likelihood_loss > _POOR_FIT:
+            faults.append(
+                "the data reject the alternative: its log marginal likelihood is lower by "
+                f"{self.likelihood_loss:,.0f}"
+            )
+        return tuple(faults)
+
+    @property
+    def objections(self) -> tuple[str, ...]:
+        """Why the strict test discounts the alternative, whatever its distance."""
+        return self._faults if self.test == "strict" else ()
 
     @property
     def interchangeable(self) -> bool:
         return not self.objections and self.distance <= self.cutoff
 
-    @property
+    @cached_property
     def distance(self) -> float:
-        return self.distances[self.distance_name]
+        name, own = self.distance_name, DistancesFrom(self.model.covariance)
+        return own.only(name, self.alternative.covariance)[name]
+
+    @cached_property
+    def distances(self) -> dict[str, float]:
+        """All six, between the two covariance matrices on the training inputs."""
+        return DistancesFrom(self.model.covariance)(self.alternative.covariance)
 
     @property
     def histograms(self) -> Mapping[str, Array]:
@@ -105,9 +172,21 @@ class Audit:
         """The alternative kernel without noise, on the same scale as the model's own kernel."""
         return self.alternative.as_plain()(a, b)
 
-    def predict(self, at: Any) -> tuple[Array, Array]:
-        """The posterior mean and standard deviation under the alternative kernel."""
-        return self.alternative.predict(at)
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes = [*self.model.notes, *self.decision.notes, *self.uncertainty.notes]
+        if jitter := self.alternative.jitter:
+            notes.append(f"The alternative kernel needed a further jitter of {jitter:.2g}.")
+        if abs(self.value - self.baseline) < 0.01 * abs(self.decision.gap):
+            notes.append("The statistic barely responded to this kind of perturbation.")
+        if self.decision.is_crossed_by(self.value) and not self.crossed:
+            notes.append(
+                "The alternative's statistic is within rounding error of the threshold, so it does "
+                "not count as crossing. A model with more noise is better conditioned."
+            )
+        if self.crossed and self.test == "paper":
+            notes += [f"The paper's test does not see that {fault}." for fault in self._faults]
+        return tuple(notes)
 
     def format(self, value: float) -> str:
         """A value of the statistic, with enough digits to tell the baseline from the threshold."""
@@ -147,8 +226,7 @@ class Audit:
             f"{self.percentile:g}% of resampled hyperparameters stay within {cutoff}"
         )
         if self.interchangeable:
-            alarms = _FALSE_ALARMS[self.test]
-            return f"Non-robust. {evidence}, so the kernels count as interchangeable. {alarms}"
+            return f"Non-robust. {evidence}, so the kernels count as interchangeable."
         return f"Non-robustness not found. {evidence}, so they are not interchangeable. {caveat}"
 
     def picture(self, grid: Any = None, draws: int = 3, seed: int = 0) -> dict[str, Array]:
@@ -159,7 +237,7 @@ class Audit:
         With several input columns, inputs are given as positions along the line from the centre
         of the data (0) through the first point of `at` (1).
         """
-        arrays = picture_of(self.model, self.alternative, self.at, grid, draws, seed)
+        arrays = picture_of(self.model, self.alternative, self.decision.at, grid, draws, seed)
         return arrays | {"histogram": self.histograms[self.distance_name]}
 
     def plot(self, x_label: str = "x", y_label: str = "y") -> "Figure":
@@ -175,7 +253,8 @@ class Audit:
         elif self.crossed:
             headline = "Non-robustness not found: the kernel that crosses is too different"
         values = (self.baseline, self.value, self.threshold)
-        marks = plotting.Marks(self.statistic, values, self.format, self.is_level, x_label, y_label)
+        is_level, is_slice = self.decision.statistic.is_level, self.model.x.shape[1] > 1
+        marks = plotting.Marks(self.statistic, values, self.format, is_level, x_label, y_label)
         test = plotting.Test(
             DISTANCE_TITLES[self.distance_name],
             self.uncertainty.method,
@@ -183,7 +262,7 @@ class Audit:
             self.cutoff,
             self.distance,
         )
-        return plotting.draw_audit(self.picture(), headline, marks, test, self.at.shape[1] > 1)
+        return plotting.draw_audit(self.picture(), headline, marks, test, is_slice)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything but the kernel and the picture, ready for JSON."""
@@ -192,7 +271,7 @@ class Audit:
             "verdict": self.verdict,
             "summary": self.summary,
             "statistic": self.statistic,
-            "at": (self.at[:, 0] if self.at.shape[1] == 1 else self.at).tolist(),
+            "at": self.decision.at.squeeze(1).tolist(),
             "threshold": self.threshold,
             "baseline": self.baseline,
             "value": self.value,
@@ -202,8 +281,8 @@ class Audit:
             "folds": self.folds,
             "likelihood_loss": self.likelihood_loss,
             "objections": list(self.objections),
-            "z_score": self.certificate and self.certificate.z_score,
-            "max_factor": self.certificate and self.certificate.max_factor,
+            "z_score": None if self.certificate is None else self.certificate.z_score,
+            "max_factor": None if self.certificate is None else self.certificate.max_factor,
             "perturbation": self.perturbation,
             "size": self.size,
             "distance_name": self.distance_name,
