@@ -18,6 +18,8 @@ MAX_FACTOR = 1e6
 # Rounding moves a Gram matrix by less than this share of its trace, in the spectral norm.
 _ROUNDING = 4 * np.finfo(np.float64).eps
 _ROUGH_LENGTH = 0.25
+# The rough allowance adds at most this many degrees of freedom to the fit, however many rows.
+_ROUGH_DEGREES_OF_FREEDOM = 20
 _HALF_CHI_SQUARED_95 = 1.9207
 
 
@@ -103,11 +105,12 @@ class Band:
             self.is_singular = True
 
     def _allowance(self, points: Array) -> Array | float:
-        """F: the noise variance times a Matérn-½ kernel at a quarter of the lengthscale."""
+        """F: a Matérn-½ kernel at a quarter of the lengthscale, which shrinks as rows are added."""
         if self.rough_lengths is None:
             return 0.0
         scaled = points / self.rough_lengths
-        return np.median(self.model.noise) * np.exp(-cdist(scaled, scaled))
+        share = min(1, _ROUGH_DEGREES_OF_FREEDOM / len(self.model.x))
+        return share * np.median(self.model.noise) * np.exp(-cdist(scaled, scaled))
 
     def ellipse(self, factor: float) -> Ellipse:
         """In the units of y."""

@@ -365,6 +365,26 @@ def test_a_distant_point_does_not_change_the_rough_allowance(side):
     assert length == pytest.approx(np.sqrt(2 * (np.exp(0.5) - 1)), rel=0.03)
 
 
+def test_with_many_rows_the_range_is_that_of_the_manuals_band(wavy_data, numpy_posterior):
+    (x, y), kernel, at = wavy_data(200, 2), 9 * kernels.RBF(2), [[2.0, 3.0]]
+    y = y - y.mean()
+    low, high = 0.5 * kernel, 2 * kernel + 0.09 * 20 / 200 * kernels.Matern(2 / 4, nu=0.5)
+    (mean_a, sd_a), (mean_b, sd_b) = (numpy_posterior(k, 0.09, x, y, at) for k in (low, high))
+    fit_a, fit_b = (y @ np.linalg.solve(k(x) + 0.09 * np.eye(200), y) for k in (low, high))
+    reach = np.sqrt((sd_b**2 - sd_a**2) * (fit_a - fit_b)) / 2
+    cert = gp.certify(regressor(kernel, x, y, alpha=0.09), at=at, threshold=99)
+    expected = (mean_a + mean_b) / 2 + reach * [-1, 1]
+    assert [cert.lower(2), cert.upper(2)] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("count", [25, 200, 800])
+def test_more_rows_do_not_make_a_solid_decision_harder_to_certify(count, wavy_data):
+    x, y = wavy_data(count, 2)
+    model = regressor(25 * kernels.RBF(2), x, y - y.mean(), alpha=0.09)
+    mean, sd = model.predict([[2.5, 2.5]], return_std=True)
+    assert gp.certify(model, at=[2.5, 2.5], threshold=mean + 3 * sd).certified
+
+
 def test_the_order_of_the_rows_does_not_change_the_factor():
     rng = np.random.default_rng(0)
     x = rng.uniform(0, 5, (60, 2))
