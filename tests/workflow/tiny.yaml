@@ -88,4 +88,5 @@ gp:
     flips_per_job: 2
     grid_side: 2
     grid_points_per_job: 4
-  calibration: {models: [line], audited: 1, mixed: 1, samples: 20}
+  calibration:
+    {problems: [step], rows: [20], decisions: 2, refit_rows: 20, audited_rows: 20, audited: 1, samples: 5}

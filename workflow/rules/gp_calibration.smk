@@ -12,7 +12,11 @@ rule prepare_regressions:
     conda:
         environment
     params:
-        **arguments(names=GP_CALIBRATION.get("models"), seed=SETTINGS["seed"]),
+        **arguments(
+            names=GP_CALIBRATION.get("problems"),
+            rows=GP_CALIBRATION.get("rows"),
+            seed=SETTINGS["seed"],
+        ),
     shell:
         JOB
 

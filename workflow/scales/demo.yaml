@@ -129,4 +129,11 @@ gp:
     flips_per_job: 4
     grid_side: 3
     grid_points_per_job: 9
-  calibration: {models: [stackloss, forrester], audited: 2, mixed: 10, samples: 50}
+  calibration:
+    problems: [ripple, step]
+    rows: [30, 100]
+    decisions: 20
+    refit_rows: 30
+    audited_rows: 30
+    audited: 1
+    samples: 10

@@ -262,8 +262,12 @@ gp:
     grid_side: 4
     grid_points_per_job: 16
   calibration:
-    models: [line, waves, nile, mauna_loa, branin, stackloss, friedman5, diabetes,
-             forrester, kink, sunspots, engel, ripple, ishigami, cars, friedman10]
+    problems: [line, waves, mauna_loa, sunspots, branin, ripple, coast, ishigami, friedman, diabetes,
+               gramacy_lee, step, chirp, el_nino, franke, terrain, impedance, schools, doctor_visits,
+               robot_arm]
+    rows: [50, 250, 1000]
+    decisions: 40
+    refit_rows: 250
+    audited_rows: 50
     audited: 8
-    mixed: 50
-    samples: 200
+    samples: 100

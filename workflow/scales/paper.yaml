@@ -311,8 +311,12 @@ gp:
     grid_side: 30
     grid_points_per_job: 30
   calibration:
-    models: [line, waves, nile, mauna_loa, branin, stackloss, friedman5, diabetes,
-             forrester, kink, sunspots, engel, ripple, ishigami, cars, friedman10]
+    problems: [line, waves, mauna_loa, sunspots, branin, ripple, coast, ishigami, friedman, diabetes,
+               gramacy_lee, step, chirp, el_nino, franke, terrain, impedance, schools, doctor_visits,
+               robot_arm]
+    rows: [50, 250, 1000]
+    decisions: 200
+    refit_rows: 1000
+    audited_rows: 50
     audited: 32
-    mixed: 200
     samples: 200

@@ -42,4 +42,10 @@ gp:
     pictured_samples: 20
   co2: {fit_restarts: 1, restarts: 1, samples: 20}
   mnist: {test_images: 100, flips: 2, flips_per_job: 1, grid_side: 2, grid_points_per_job: 2}
-  calibration: {models: [stackloss, forrester], audited: 1, mixed: 4, samples: 20}
+  calibration:
+    problems: [line, mauna_loa, coast, step, impedance]
+    rows: [50, 300]
+    decisions: 4
+    refit_rows: 50
+    audited: 1
+    samples: 20

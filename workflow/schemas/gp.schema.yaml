@@ -86,19 +86,34 @@ properties:
     description: Our own experiment, which is left out if this is.
     type: object
     additionalProperties: false
-    required: [models, audited, mixed, samples]
+    required: [problems, rows, decisions, refit_rows, audited_rows, audited, samples]
     properties:
-      models:
+      problems:
         type: array
         minItems: 1
         uniqueItems: true
         items:
-          enum: [line, waves, nile, mauna_loa, branin, stackloss, friedman5, diabetes,
-                 forrester, kink, sunspots, engel, ripple, ishigami, cars, friedman10]
-      audited:
-        description: Decisions of each kind, for each model, that go through every check.
+          enum: [line, waves, mauna_loa, sunspots, branin, ripple, coast, ishigami, friedman, diabetes,
+                 gramacy_lee, step, chirp, el_nino, franke, terrain, impedance, schools,
+                 doctor_visits, robot_arm]
+      rows:
+        description: Each problem gives a model of each of these sizes that its data reach.
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items: {type: integer, minimum: 10, maximum: 3000}
+      decisions:
+        description: Of each kind, for each model. All go through the certificate and the z-score.
+        type: integer
+        minimum: 1
+        maximum: 300
+      refit_rows:
+        description: Held-back models of up to this size are also refitted with other kernels.
         $ref: "#/$defs/count"
-      mixed:
-        description: Mixed decisions for each model that go through the certificate, if that is more.
+      audited_rows:
+        description: Held-back models of up to this size also go through the two audits.
+        $ref: "#/$defs/count"
+      audited:
+        description: How many of the decisions of each kind are audited.
         $ref: "#/$defs/count"
       samples: {$ref: "#/$defs/samples"}

@@ -6,19 +6,28 @@ from reproduce.findings.stephenson.assess import assess
 YES, PARTLY, NO = Outcome.REPRODUCED, Outcome.QUALIFIED, Outcome.REFUTED
 
 
-def calibration(held_back=(2, 15), tuning=(0, 20), lead=(0.1, 0.01, 0.2), models=10):
-    def counts(false, true):
-        return {"solid": [false, 20], "fragile": [true, 20]}
-
-    fixed = {"paper": counts(18, 19), "audit": counts(1, 17)}
+def calibration(small=(2, 15), large=(0, 20), lead=(0.1, 0.01, 0.2), models=8):
+    """The certificate's alarms among 20 solid and 20 fragile decisions, at each of two sizes."""
+    counts = {"small": small, "large": large, "tuning": (20, 0)}
+    decisions = [
+        {
+            "model": model,
+            "kind": kind,
+            "alarms": {"certificate": i < count, "audit": kind != "solid"},
+        }
+        for model, both in counts.items()
+        for kind, count in zip(("solid", "fragile"), both, strict=True)
+        for i in range(20)
+    ]
+    sizes = {"small": 50, "large": 1000} | {f"other{i}": 50 for i in range(models - 2)}
     auc = {"certificate": [0.8 + lead[0], 0, 1], "z": [0.8, 0, 1]}
     return {
-        "models": [{}] * models,
+        "models": [
+            {"name": "tuning", "n": 50, "half": "tuning"},
+            *({"name": name, "n": n, "half": "held_back"} for name, n in sizes.items()),
+        ],
         "targets": {"solid": 0.1, "fragile": 0.75},
-        "alarms": {
-            "held_back": fixed | {"certificate": counts(*held_back)},
-            "tuning": fixed | {"certificate": counts(*tuning)},
-        },
+        "decisions": decisions,
         "flips": {"all": {"decisions": 99, "flipped": 9, "auc": auc, "lead": lead}},
     }
 
@@ -31,13 +40,13 @@ def ours(results):
     ("results", "expected"),
     [
         (calibration(), [YES, YES, YES]),
-        (calibration(held_back=(3, 15), lead=(0.1, -0.01, 0.2)), [PARTLY, YES, PARTLY]),
-        (calibration(held_back=(2, 14), tuning=(3, 20), lead=(-0.1, -0.2, 0.1)), [NO, YES, NO]),
+        (calibration(small=(3, 15), lead=(0.1, -0.01, 0.2)), [PARTLY, YES, PARTLY]),
+        (calibration(small=(2, 14), large=(3, 20), lead=(-0.1, -0.2, 0.1)), [NO, YES, NO]),
     ],
 )
-def test_our_checks_must_meet_their_targets(results, expected):
+def test_our_checks_must_meet_their_targets_at_each_size(results, expected):
     assert [finding.outcome for finding in ours(results)] == expected
 
 
 def test_a_few_models_test_nothing():
-    assert all(finding.stand_in for finding in ours(calibration(models=9)))
+    assert all(finding.stand_in for finding in ours(calibration(models=7)))

@@ -1,7 +1,6 @@
 """How often each check of a GP decision raises an alarm, and whether refits bear it out."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,12 +9,16 @@ import numpy as np
 from gpytorch import kernels
 
 from reproduce.experiments.stephenson import calibration_cases as cases
-from reproduce.experiments.stephenson.calibration_scores import count_alarms, rank_flips
+from reproduce.experiments.stephenson.calibration_cases import Array, Decision
+from reproduce.experiments.stephenson.calibration_scores import rank_flips
 from reproduce.files import read_json
 from reproduce.job import progress, run
 from reproduce.results import write_result
 from reproduce.seeds import seed_for
 from shiftcert import gp
+from shiftcert.gp.band import Band
+
+Row = dict[str, Any]
 
 PER_INPUT = {
     "se": kernels.RBFKernel,
@@ -25,104 +28,74 @@ PER_INPUT = {
     "rq": kernels.RQKernel,
 }
 FIT_RESTARTS = 3
+# A larger model is fitted once, from the fit to this many of its rows.
+PILOT_ROWS = 250
+# The plain rule raises an alarm if the threshold is within this many posterior sd.
+Z_LIMIT = 2
 TARGETS = {"solid": 0.1, "fragile": 0.75}  # the share of alarms: at most, and at least
 
 
-def fit_families(
-    x: cases.Array, y: cases.Array, model: cases.Model, seed: int
+def fit(x: Array, y: Array, model: cases.Model, family: str, seed: int) -> gp.GaussianProcess:
+    kernel = family + model.added
+    if model.per_input:
+        kernel = kernels.ScaleKernel(PER_INPUT[family](ard_num_dims=x.shape[1]))
+    seed = seed_for(seed, "fit", family)
+    pilot = gp.fit(x[:PILOT_ROWS], y[:PILOT_ROWS], kernel, restarts=FIT_RESTARTS, seed=seed)
+    if len(x) <= PILOT_ROWS:
+        return pilot
+    start = {name: it.value for name, it in pilot.parameters.items() if not it.is_fixed}
+    return gp.fit(x, y, kernel, start=start, restarts=1)
+
+
+def ordinary_refits(
+    own: gp.GaussianProcess, model: cases.Model, seed: int
 ) -> dict[str, gp.GaussianProcess]:
-    """The model's own fit, and each ordinary refit that explains the data about as well."""
-
-    def fit(family: str) -> gp.GaussianProcess:
-        kernel = family + model.added
-        if model.per_input:
-            kernel = kernels.ScaleKernel(PER_INPUT[family](ard_num_dims=x.shape[1]))
-        return gp.fit(x, y, kernel, restarts=FIT_RESTARTS, seed=seed_for(seed, "fit", family))
-
-    fits = {family: fit(family) for family in cases.FAMILIES}
-    least = fits[model.family].log_marginal_likelihood - cases.REFIT_NATS
-    return {name: fit for name, fit in fits.items() if fit.log_marginal_likelihood >= least}
+    """The fits of the other families that explain the data about as well."""
+    x, y, least = own.x.numpy(), own.y.numpy(), own.log_marginal_likelihood - cases.REFIT_NATS
+    fits = {name: fit(x, y, model, name, seed) for name in cases.FAMILIES if name != model.family}
+    return {name: other for name, other in fits.items() if other.log_marginal_likelihood >= least}
 
 
-def check_model(
-    name: str, problem: dict[str, Any], settings: dict[str, Any], seed: int
-) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """A description of one model, and a row for each of its decisions."""
-    model, x, y = cases.MODELS[name], np.array(problem["x"]), np.array(problem["y"])
-    fits = fit_families(x, y, model, seed)
-    own = fits.pop(model.family)
-    uncertainty = gp.hyperparameter_uncertainty(
-        own, samples=settings["samples"], seed=seed_for(seed, "hyperparameters", name)
-    )
-    rows = []
-    seen: Counter[str] = Counter()
-    for decision in cases.decisions(x, max(settings["audited"], settings["mixed"]), seed):
-        seen[decision.kind] += 1
-        audited = seen[decision.kind] <= settings["audited"]
-        if audited or decision.kind == "mixed":
-            search = seed_for(seed, "search", name, decision.kind, seen[decision.kind])
-            row = check(decision, own, fits.values(), uncertainty if audited else None, search)
-            rows.append({"model": name, "audited": audited} | row)
-    return {
-        "name": name,
-        "title": model.title,
-        "half": "held_back" if name in cases.HELD_BACK else "tuning",
-        "simulated": problem["simulated"],
-        "inputs": x.shape[1],
-        "n": len(x),
-        "refits": list(fits),
-    }, rows
+def reaches(model: gp.GaussianProcess, decisions: Sequence[Decision]) -> Array:
+    """How many posterior sd the certificate's bound lies from the mean, towards each threshold.
 
-
-def check(
-    decision: cases.Decision,
-    model: gp.GaussianProcess,
-    refits: Iterable[gp.GaussianProcess],
-    uncertainty: gp.Uncertainty | None,
-    seed: int,
-) -> dict[str, Any]:
-    """Each check at its defaults: its alarm, and a risk that ranks decisions by its doubt.
-
-    The two audits are slow, and run only if given the hyperparameters' ``uncertainty``.
+    A decision is certified if its threshold is further. One band serves them all, where
+    ``gp.certify`` would decompose the same matrices for each.
     """
-    at = decision.at[None]
-    (mean,), (deviation,) = model.predict(at)
-    threshold = mean + decision.shift * deviation
-    certificate = gp.certify(model, at=at, threshold=threshold)
-    alarms = {"certificate": not certificate.certified}
-    risks = {"certificate": 1 / certificate.max_factor, "z": 1 / abs(decision.shift)}
-    audits = (
-        both_audits(model, at=at, threshold=threshold, uncertainty=uncertainty, seed=seed)
-        if uncertainty
-        else {}
-    )
-    for name, audit in audits.items():
-        alarms[name] = audit.verdict == "non-robust"
-        risks[name] = _risk(audit)
-    return {
-        "kind": decision.kind,
-        "shift": decision.shift,
-        "flipped": any((fit.predict(at)[0][0] - threshold) * decision.shift > 0 for fit in refits),
-        "max_factor": certificate.max_factor,
-        "alarms": alarms,
-        "risks": risks,
+    plain, at = model.as_plain(), np.array([decision.at for decision in decisions])
+    band = Band(plain, at, plain.gram(np.vstack([plain.x, at])), np.eye(len(at)), rough=True)
+    if band.is_singular:
+        return np.full(len(at), np.finfo(np.float32).max)
+    lower, upper = (band.ellipse(gp.DEFAULT_FACTOR).extreme(side, 0)[0] for side in (-1, 1))
+    mean, sd = model.predict(at)
+    return np.where([decision.shift > 0 for decision in decisions], upper - mean, mean - lower) / sd
+
+
+def thresholds(model: gp.GaussianProcess, decisions: Sequence[Decision]) -> Array:
+    mean, sd = model.predict([decision.at for decision in decisions])
+    return mean + sd * [decision.shift for decision in decisions]
+
+
+def flips(
+    model: gp.GaussianProcess, refits: Iterable[gp.GaussianProcess], decisions: Sequence[Decision]
+) -> list[bool]:
+    """Whether some refit's mean lies past each decision's threshold."""
+    at, sides = [d.at for d in decisions], np.sign([d.shift for d in decisions])
+    flipped = np.zeros(len(decisions), bool)
+    for refit in refits:
+        flipped |= sides * (refit.predict(at)[0] - thresholds(model, decisions)) > 0
+    return flipped.tolist()
+
+
+def audit_options(model: gp.GaussianProcess, samples: int, seed: int) -> dict[str, Row]:
+    """For the paper's test as the paper runs it, and for ``gp.audit`` at its defaults."""
+    resample = partial(gp.hyperparameter_uncertainty, model, samples=samples, seed=seed)
+    paper = {
+        "test": "paper",
+        "perturbation": "spectral" if model.x.shape[1] == 1 else "warp",
+        "uncertainty": resample("jittered-bootstrap"),
     }
-
-
-def both_audits(model: gp.GaussianProcess, **question: Any) -> dict[str, gp.Audit]:
-    """The paper's test and ``gp.audit``'s default, which share their slowest step: the warps."""
-    found: list[Any] = []
-
-    class SearchedOnce(gp.Warping):
-        def search(self, decision: Any, seed: int) -> list[Any]:
-            found[:] = found or super().search(decision, seed)
-            return found
-
-    audit = partial(gp.audit, model, **question)
-    paper, ours = (audit(perturbation=SearchedOnce(), test=test) for test in ("paper", "strict"))
-    if ours.verdict != "non-robust" and model.x.shape[1] == 1:
-        ours = max(ours, audit(perturbation=gp.Spectral(restarts=1)), key=_risk)
-    return {"paper": paper, "audit": ours}
+    return {"paper": paper, "audit": {"uncertainty": resample("laplace")}}
 
 
 def _risk(audit: gp.Audit) -> float:
@@ -131,23 +104,69 @@ def _risk(audit: gp.Audit) -> float:
     return audit.cutoff / (audit.cutoff + audit.distance) if counts else 0.0
 
 
-def main(*, problems: Path, settings: dict[str, Any], seed: int, results: Path) -> None:
-    """Check every decision of every model, and sum them up."""
+def check_model(problem: Row, settings: Row, seed: int) -> tuple[Row, list[Row]]:
+    """A description of one model, and a row for each of its decisions.
+
+    A row holds each check's alarm, and a risk by which that check ranks the decisions.
+    """
+    model, x, y = cases.MODELS[problem["name"]], np.array(problem["x"]), np.array(problem["y"])
+    name, is_held_back = f"{problem['name']}_{len(x)}", problem["name"] in cases.HELD_BACK
+    own = fit(x, y, model, model.family, seed)
+    decisions = list(cases.decisions(x, settings["decisions"], seed_for(seed, "decisions", name)))
+    rows: list[Row] = [
+        {
+            "model": name,
+            "problem": problem["name"],
+            "kind": decision.kind,
+            "shift": decision.shift,
+            "reach": reach,
+            "alarms": {
+                "certificate": reach >= abs(decision.shift),
+                "z": abs(decision.shift) < Z_LIMIT,
+            },
+            "risks": {"certificate": reach / abs(decision.shift), "z": 1 / abs(decision.shift)},
+        }
+        for decision, reach in zip(decisions, reaches(own, decisions).tolist(), strict=True)
+    ]
+    if is_held_back and len(x) <= settings["refit_rows"]:
+        refits = ordinary_refits(own, model, seed).values()
+        for row, flipped in zip(rows, flips(own, refits, decisions), strict=True):
+            row["flipped"] = flipped
+    if is_held_back and len(x) <= settings["audited_rows"]:
+        checks = audit_options(own, settings["samples"], seed_for(seed, "hyperparameters", name))
+        for index, threshold in enumerate(thresholds(own, decisions)):
+            if index % settings["decisions"] >= settings["audited"]:
+                continue
+            asked = {"at": [decisions[index].at], "seed": seed_for(seed, "search", name, index)}
+            for check, options in checks.items():
+                audit = gp.audit(own, threshold=threshold, **asked, **options)
+                rows[index]["alarms"][check] = not audit.passed
+                rows[index]["risks"][check] = _risk(audit)
+    return {
+        "name": name,
+        "title": model.title,
+        "half": "held_back" if is_held_back else "tuning",
+        "simulated": problem["simulated"],
+        "inputs": x.shape[1],
+        "n": len(x),
+        "degrees_of_freedom": float(gp.solve(own.covariance, gp.gram(own.kernel, own.x)).trace()),
+    }, rows
+
+
+def main(*, problems: Path, settings: Row, seed: int, results: Path) -> None:
+    """Check every decision of every model, and rank those that refits flip."""
     checked = [
-        check_model(name, problem, settings, seed)
-        for name, problem in progress(read_json(problems).items(), "Calibration models")
+        check_model(problem, settings, seed)
+        for problem in progress(read_json(problems), "Calibration models")
     ]
     rows = [row for _, own in checked for row in own]
-    audited: dict[str, list[dict[str, Any]]] = {"tuning": [], "held_back": []}
-    for model, own in checked:
-        audited[model["half"]] += (row for row in own if row["audited"])
-    mixed = [row for row in rows if row["kind"] == "mixed"]
+    mixed = [row for row in rows if row["kind"] == "mixed" and "flipped" in row]
     summary = {
         "factor": gp.DEFAULT_FACTOR,
+        "z_limit": Z_LIMIT,
         "targets": TARGETS,
-        "alarms": {half: count_alarms(own) for half, own in audited.items()},
         "flips": {
-            "audited": rank_flips([row for row in mixed if row["audited"]], seed),
+            "audited": rank_flips([row for row in mixed if "audit" in row["risks"]], seed),
             "all": rank_flips(mixed, seed),
         },
         "models": [model for model, _ in checked],

@@ -1,4 +1,4 @@
-"""Count each check's alarms, and measure how well it ranks the decisions that refits flip."""
+"""How well each check ranks the decisions that refits flip."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,29 +12,18 @@ Row = Mapping[str, Any]
 RESAMPLES = 2000
 
 
-def count_alarms(rows: Sequence[Row]) -> dict[str, dict[str, list[int]]]:
-    """For each check and kind of decision: the alarms, and the decisions."""
-    counts: dict[str, dict[str, list[int]]] = {}
-    for row in rows:
-        for check, alarm in row["alarms"].items():
-            count = counts.setdefault(check, {}).setdefault(row["kind"], [0, 0])
-            count[0] += alarm
-            count[1] += 1
-    return counts
-
-
 def rank_flips(rows: Sequence[Row], seed: int) -> dict[str, Any]:
     """The AUC of each risk that all rows have, and the certificate's lead over the z-score.
 
-    Each comes with a 95% bootstrap interval. It resamples models, whose decisions share refits.
+    Each comes with a 95% bootstrap interval. It resamples problems, whose decisions are related.
     """
     flipped = np.array([row["flipped"] for row in rows])
     counts = {"decisions": len(rows), "flipped": int(flipped.sum())}
     if flipped.all() or not flipped.any():
         return counts | {"auc": {}, "lead": None}
-    names, model = np.unique([row["model"] for row in rows], return_inverse=True)
-    member = np.eye(len(names))[model]
-    rng = np.random.default_rng(seed_for(seed, "resampled models"))
+    names, problem = np.unique([row["problem"] for row in rows], return_inverse=True)
+    member = np.eye(len(names))[problem]
+    rng = np.random.default_rng(seed_for(seed, "resampled problems"))
     draws = rng.multinomial(len(names), np.full(len(names), 1 / len(names)), RESAMPLES)
     weights = np.vstack([np.ones(len(names)), draws])
     pairs = weights @ member[flipped].sum(0) * (weights @ member[~flipped].sum(0))

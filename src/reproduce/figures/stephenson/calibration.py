@@ -1,123 +1,160 @@
-"""Each check's alarms on solid and fragile decisions, and how well it foretells a refit's flip."""
+"""The margin that the certificate needs, each check's alarms, and how it foretells a flip."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from reproduce.figures.stephenson import panels
 from reproduce.figures.stephenson.figure_job import Drawn, figure_job
-from reproduce.figures.style import INK, ORANGE, PURPLE, new_figure
+from reproduce.figures.style import BLUE, GREEN, GREY, ORANGE, VERMILION, new_figure
 from reproduce.job import run
 
-CHECKS = {"paper": "Paper's test", "audit": "Our audit", "certificate": "Certificate"}
-KIND_COLOURS = {"solid": panels.ORIGINAL, "fragile": ORANGE}
-HALVES = {"tuning": ("Tuning models", 0.45), "held_back": ("Held-back models", 1.0)}
+CHECKS = {
+    "paper": "Paper's test",
+    "audit": "Our audit",
+    "certificate": "Certificate",
+    "z": "z-score",
+}
+CHECK_COLOURS = {"paper": VERMILION, "audit": ORANGE, "certificate": BLUE, "z": GREEN}
+HALVES = {"tuning": "Tuning models", "held_back": "Held-back models"}
+HALF_COLOURS = {"tuning": GREY, "held_back": BLUE}
+SOLID_SD = 5
 
 
-def calibration_figure(results: panels.Case, repeats: Sequence[panels.Case]) -> Figure:
-    """Every decision's certified factor, beside the shares of alarms and the AUCs."""
-    figure, _ = new_figure(height=5)
-    figure.clear()
-    axes = figure.subplot_mosaic(
-        [["factors", "solid"], ["factors", "fragile"], ["factors", "flips"]],
-        width_ratios=[1.1, 1],
-        height_ratios=[1, 1, 1.25],
+def needed_margins(results: panels.Case) -> pd.DataFrame:
+    """For each model, the median over its solid decisions of how far the bound reaches."""
+    decisions = pd.DataFrame(results["decisions"])
+    solid = decisions[decisions["kind"] == "solid"]
+    margins = solid.groupby(["model", "problem"], as_index=False)["reach"].median()
+    models = pd.DataFrame(results["models"]).rename(columns={"name": "model"})
+    return models.merge(margins)[["problem", "half", "n", "degrees_of_freedom", "reach"]]
+
+
+def alarm_shares(results: panels.Case, kind: str) -> pd.DataFrame:
+    """On the held-back models, for each check and number of rows."""
+    sizes = {m["name"]: m["n"] for m in results["models"] if m["half"] == "held_back"}
+    alarms = pd.DataFrame(
+        [
+            (check, sizes[decision["model"]], decision["alarms"][check])
+            for check in CHECKS
+            for decision in results["decisions"]
+            if decision["model"] in sizes and decision["kind"] == kind
+            if check in decision["alarms"]
+        ],
+        columns=["check", "n", "alarm"],
     )
-    _draw_factors(axes["factors"], results)
-    for kind in KIND_COLOURS:
-        _draw_alarms(axes[kind], kind, results, repeats)
-    _draw_aucs(axes["flips"], results, repeats)
-    handles = [
-        *(
-            Patch(color=colour, label=f"{k.capitalize()} decisions")
-            for k, colour in KIND_COLOURS.items()
-        ),
-        *(
-            Patch(color=INK, alpha=0.7 * alpha, lw=0, label=label)
-            for label, alpha in HALVES.values()
-        ),
-        Line2D([], [], label="Default factor, or target", **panels.CUTOFF_STYLE),
-        *panels.repeat_handles(repeats),
-    ]
-    panels.add_legend(figure, handles, columns=3)
-    return figure
+    grouped = alarms.sort_values("n", kind="stable").groupby(["check", "n"], sort=False)["alarm"]
+    shares = grouped.agg(alarms="sum", decisions="size").reset_index()
+    shares["percent"] = 100 * shares["alarms"] / shares["decisions"]
+    order = shares["check"].map(list(CHECKS).index).argsort(kind="stable")
+    return shares.iloc[order].reset_index(drop=True)
 
 
-def _draw_factors(axes: Axes, results: panels.Case) -> None:
-    models = sorted(results["models"], key=lambda m: (m["half"] != "tuning", m["inputs"]))
-    for row, model in enumerate(models):
-        for offset, (kind, colour) in zip((-0.14, 0.14), KIND_COLOURS.items(), strict=True):
-            factors = [
-                decision["max_factor"]
-                for decision in results["decisions"]
-                if (decision["model"], decision["kind"]) == (model["name"], kind)
-            ]
-            style: dict[str, Any] = {"color": colour, "alpha": HALVES[model["half"]][1], "mew": 0}
-            axes.plot(factors, [row + offset] * len(factors), "o", markersize=3.6, **style)
-    labels = [
-        f"{m['title']}{' (simulated)' * m['simulated']}\n{m['inputs']}-D, n = {m['n']}"
-        for m in models
-    ]
-    axes.set_yticks(range(len(models)), labels, size=6.5)
-    axes.axhline(sum(model["half"] == "tuning" for model in models) - 0.5, color=INK, linewidth=0.5)
-    axes.axvline(results["factor"], **panels.CUTOFF_STYLE)
-    axes.set(xscale="log", ylim=(len(models) - 0.5, -0.5), xlabel="Certified factor")
-    axes.set_title("The certificate on each model", weight="bold")
-    panels.label_logarithms(axes.xaxis)
+def _draw_margins(by_rows: Axes, by_freedom: Axes, results: panels.Case) -> panels.Numbers:
+    margins = needed_margins(results)
+    shared = {"data": margins, "y": "reach", "hue": "half", "palette": HALF_COLOURS}
+    lines = {"units": "problem", "estimator": None, "marker": "o", "markersize": 4, "lw": 0.8}
+    sns.lineplot(x="n", ax=by_rows, legend=False, **shared, **lines)
+    sns.scatterplot(x="degrees_of_freedom", ax=by_freedom, legend=False, s=16, **shared)
+    for axes in (by_rows, by_freedom):
+        axes.axhline(SOLID_SD, **panels.THRESHOLD_STYLE)
+        axes.set(xscale="log", ylim=(0, 1.1 * max(SOLID_SD, margins["reach"].max())))
+    sizes = sorted(set(margins["n"]))
+    by_rows.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    by_rows.minorticks_off()
+    by_rows.set(xlabel="Rows", ylabel="Margin needed (posterior sd)")
+    by_freedom.set(xlabel="Effective degrees of freedom of the fit", ylabel="")
+    panels.label_logarithms(by_freedom.xaxis)
+    by_rows.set_title("(a) What the certificate needs, by size", weight="bold")
+    by_freedom.set_title("(b) The same, by the fit's complexity", weight="bold")
+    return panels.labelled([margins.to_dict("list")], panel="a, b")
 
 
 def _draw_alarms(
     axes: Axes, kind: str, results: panels.Case, repeats: Sequence[panels.Case]
-) -> None:
-    for offset, (half, (_, alpha)) in zip((-0.2, 0.2), HALVES.items(), strict=True):
-        for row, check in enumerate(CHECKS if results["alarms"][half] else ()):
-            counts = [seed["alarms"][half][check][kind] for seed in (results, *repeats)]
-            share, *others = (100 * alarms / total for alarms, total in counts)
-            axes.barh(row + offset, share, 0.38, color=KIND_COLOURS[kind], alpha=alpha, linewidth=0)
-            axes.plot(others, [row + offset] * len(others), **panels.REPEAT_STYLE)
-            axes.text(103, row + offset, "{} of {}".format(*counts[0]), size=6.5, va="center")
+) -> pd.DataFrame:
+    shares = alarm_shares(results, kind)
+    labels = [f"{CHECKS[row.check]}, {row.n:,} rows" for row in shares.itertuples()]
+    if labels:
+        colours = {"hue": "check", "palette": CHECK_COLOURS, "saturation": 1, "legend": False}
+        sns.barplot(shares, x="percent", y=labels, ax=axes, **colours)
+    for row in shares.itertuples():
+        axes.text(104, row.Index, f"{row.alarms} of {row.decisions}", size=6.5, va="center")
+    for repeat in repeats:
+        others = alarm_shares(repeat, kind)
+        axes.plot(others["percent"], others.index, **panels.REPEAT_STYLE)
     axes.axvline(100 * results["targets"][kind], **panels.CUTOFF_STYLE)
-    axes.set_yticks(range(len(CHECKS)), CHECKS.values())
-    axes.set(xlim=(0, 100), ylim=(len(CHECKS) - 0.5, -0.5), xlabel="Alarms (%)")
-    axes.set_title(f"{kind.capitalize()} decisions", weight="bold")
+    axes.set(xlim=(0, 100), xticks=[0, 50, 100], xlabel="Alarms (%)")
     axes.grid(visible=False, axis="y")
+    return shares
 
 
-def _draw_aucs(axes: Axes, results: panels.Case, repeats: Sequence[panels.Case]) -> None:
-    checks = CHECKS | {"z": "z-score"}
-    flips = results["flips"]["audited"]
-    for row, check in enumerate(checks if flips["auc"] else ()):
-        auc, low, high = flips["auc"][check]
-        axes.plot([low, high], [row, row], color=PURPLE)
-        axes.plot(auc, row, "o", color=PURPLE)
-        axes.text(1.03, row, f"{auc:.2f}", size=6.5, va="center")
-        aucs = (repeat["flips"]["audited"]["auc"] for repeat in repeats)
-        others = [other[check][0] for other in aucs if other]
-        axes.plot(others, [row] * len(others), **panels.REPEAT_STYLE)
+def _draw_aucs(axes: Axes, results: panels.Case) -> panels.Numbers:
+    """On the decisions that all four checks saw, and on all that had refits."""
+    numbers: panels.Numbers = []
+    for name, flips in results["flips"].items():
+        for check in (check for check in CHECKS if check in flips["auc"]):
+            auc, low, high = flips["auc"][check]
+            row = len(numbers)
+            axes.plot([low, high], [row, row], color=CHECK_COLOURS[check])
+            axes.plot(auc, row, "o", color=CHECK_COLOURS[check], markersize=4)
+            axes.text(1.04, row, f"{auc:.2f}", size=6.5, va="center")
+            numbers.append({"among": name, "check": check, "auc": auc, "low": low, "high": high})
+    labels = [f"{CHECKS[row['check']]}, {row['among']}" for row in numbers]
+    axes.set_yticks(range(len(labels)), labels)
     axes.axvline(0.5, color="0.6", linewidth=0.7)
-    axes.set_yticks(range(len(checks)), checks.values())
-    axes.set(xlim=(0, 1), ylim=(len(checks) - 0.5, -0.5), xlabel="AUC for predicting a flip")
-    title = f"Refits flip {flips['flipped']} of {flips['decisions']} mixed decisions"
-    axes.set_title(title, weight="bold")
+    axes.set(xlim=(0, 1), xticks=[0, 0.5, 1], ylim=(max(len(labels), 1) - 0.5, -0.5), xlabel="AUC")
+    axes.set_title("(e) Foretelling a flip", weight="bold")
+    return panels.labelled(numbers, panel="e")
+
+
+def _caption(results: panels.Case) -> list[str]:
+    audited, every = results["flips"]["audited"], results["flips"]["all"]
+    return [
+        "Solid decisions interpolate, with a threshold 5 or 10 posterior standard deviations (sd) "
+        "away. Fragile ones extrapolate, with a threshold 0.5 or 1 sd away. Panels (a) and (b) "
+        "show how far away a threshold amid the data must be, to be certified at a factor of "
+        f"{results['factor']:g}. Each point is the median for one model, and a line joins the "
+        "models of one problem.",
+        "Panels (c) to (e) use the held-back models, which informed no default. An alarm is a "
+        "verdict of non-robust, a decision that is not certified, or a z-score under "
+        f"{results['z_limit']}. The z-score tells solid from fragile by construction. The paper's "
+        "test reshapes the spectrum where there is one input, and warps the inputs otherwise. The "
+        "two audits are slow, so they run on the smallest models only.",
+        "Panel (e) asks how well each check ranks the mixed decisions that a refit flips. A refit "
+        "takes another standard kernel, and loses at most 3 nats of marginal likelihood. Refits "
+        f"flip {audited['flipped']} of the {audited['decisions']:,} audited decisions, and "
+        f"{every['flipped']} of all {every['decisions']:,}. The 95% intervals resample problems.",
+    ]
 
 
 def draw(results: panels.Case, repeats: list[panels.Case]) -> Iterator[Drawn]:
-    caption = [
-        "Solid decisions interpolate, with a threshold 5 or 10 posterior standard deviations away; "
-        "fragile ones extrapolate, with one 0.5 or 1 away. An alarm is a verdict of non-robust, or "
-        f"a decision that is not certified at a factor of {results['factor']:g}. The paper's test "
-        "is a warp of the inputs, judged by the 2-Wasserstein distance. The held-back models "
-        "informed no default.",
-        "The z-score tells solid from fragile by construction, so it is compared on mixed "
-        "decisions: half of them extrapolate, and their thresholds are 0.25 to 4 standard "
-        "deviations away. A refit takes another standard kernel and loses at most 3 nats of "
-        "marginal likelihood. The AUCs pool all models, with 95% intervals from resampling them.",
+    figure, _ = new_figure(height=4.9)
+    figure.clear()
+    top, bottom = figure.subfigures(2)
+    by_rows, by_freedom = top.subplots(1, 2, sharey=True)
+    solid, fragile, aucs = bottom.subplots(1, 3)
+    numbers = _draw_margins(by_rows, by_freedom, results)
+    for axes, letter, kind in ((solid, "c", "solid"), (fragile, "d", "fragile")):
+        shares = _draw_alarms(axes, kind, results, repeats)
+        axes.set_title(f"({letter}) {kind.capitalize()} decisions", weight="bold")
+        numbers += panels.labelled([shares.to_dict("list")], panel=letter)
+    fragile.tick_params(labelleft=False)
+    numbers += _draw_aucs(aucs, results)
+    handles = [
+        *(
+            Line2D([], [], label=label, color=HALF_COLOURS[half], marker="o", ms=4, lw=0.8)
+            for half, label in HALVES.items()
+        ),
+        Line2D([], [], label="Nearest solid threshold", **panels.THRESHOLD_STYLE),
+        Line2D([], [], label="Target", **panels.CUTOFF_STYLE),
+        *panels.repeat_handles(repeats),
     ]
-    yield Drawn(calibration_figure(results, repeats), caption, shows_repeats=True)
+    panels.add_legend(figure, handles)
+    yield Drawn(figure, _caption(results), numbers, shows_repeats=True)
 
 
 if __name__ == "__main__":

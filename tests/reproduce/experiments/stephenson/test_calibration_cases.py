@@ -32,8 +32,11 @@ def test_more_decisions_begin_with_the_same_ones():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("models", [cases.TUNING, cases.HELD_BACK])
-def test_each_half_has_real_and_simulated_models_of_1_to_10_inputs(models):
-    problems = [regressions.load(name, seed=0) for name in models]
+def test_each_half_has_real_and_simulated_problems_of_1000_rows(models):
+    loaded = [regressions.load(name, 1000, seed=0) for name in models]
+    problems = [problem for problem in loaded if problem is not None]
+    assert len(problems) == 8
     assert {problem["simulated"] for problem in problems} == {True, False}
-    assert {1, 2, 3, 10} <= {problem["x"].shape[1] for problem in problems}
-    assert all(np.isfinite(np.c_[problem["x"], problem["y"]]).all() for problem in problems)
+    assert max(problem["x"].shape[1] for problem in problems) > 5
+    for problem in problems:
+        assert np.isfinite(np.c_[problem["x"], problem["y"]]).all(axis=1).sum() == 1000

@@ -2,23 +2,14 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from reproduce.experiments.stephenson.calibration_scores import count_alarms, rank_flips
+from reproduce.experiments.stephenson.calibration_scores import rank_flips
 
 
 def rows_of(models, flipped, **risks):
     return [
-        {"model": model, "flipped": flip, "risks": dict(zip(risks, values, strict=True))}
+        {"problem": model, "flipped": flip, "risks": dict(zip(risks, values, strict=True))}
         for model, flip, *values in zip(models, flipped, *risks.values(), strict=True)
     ]
-
-
-def test_alarms_are_counted_by_check_and_kind():
-    verdicts = [("solid", True, False), ("solid", False, False), ("fragile", True, True)]
-    rows = [{"kind": kind, "alarms": {"paper": a, "audit": b}} for kind, a, b in verdicts]
-    assert count_alarms(rows) == {
-        "paper": {"solid": [1, 2], "fragile": [1, 1]},
-        "audit": {"solid": [0, 2], "fragile": [1, 1]},
-    }
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -34,7 +25,7 @@ def test_aucs_with_ties_are_scikit_learns(seed):
     assert lead < high
 
 
-def test_the_interval_resamples_models_and_not_decisions():
+def test_the_interval_resamples_problems_and_not_decisions():
     """One model is ranked perfectly and one backwards; a quarter of the resamples hold just one."""
     risk = [1, 0] * 50 + [0, 1] * 50
     rows = rows_of("a" * 100 + "b" * 100, [True, False] * 100, certificate=risk, z=risk)
