@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -98,7 +97,10 @@ def test_bad_columns_and_questions_name_the_cause(verb, command, save, line):
     decision = (*COLUMNS, "--at", 1, "--threshold", 3)
     assert command(verb, line, *decision, "--y", "DAY").refuses("both --x and --y")
     assert command(verb, line, *decision[:-2]).refuses("--threshold")
-    assert command(verb, line, *decision, "--statistic", "difference").refuses("two points", "--at")
+    assert command(verb, line, *decision, "--statistic", "difference").refuses(
+        "two different", "--at"
+    )
+    assert command(verb, line, *decision, "--with-noise").refuses("--with-noise", "--q")
     huge = save("day,level\n1,1e200\n2,3e200\n3,2e200\n", "huge.csv")
     assert command(verb, huge, *decision).refuses("y reaches 3e+200", "overflow")
 
@@ -134,8 +136,8 @@ def test_a_kernel_without_a_spectrum_is_sent_to_the_warp(command, save):
 def test_the_audits_notes_are_shown_everywhere(command, save, monkeypatch):
     from shiftcert import gp
 
-    note, audit = "A remark from the audit.", gp.audit
-    monkeypatch.setattr(gp, "audit", lambda *a, **k: replace(audit(*a, **k), notes=(note,)))
+    note = "A remark from the audit."
+    monkeypatch.setattr(gp.Audit, "notes", (note,))
     file = save("day,level\n1,2.0\n1,2.2\n1,1.9\n1,2.1\n")
     arguments = ("audit-gp", file, *COLUMNS, "--at", 1, "--threshold", 1000)
     assert note in command(*arguments, "--report", "out.html").text
@@ -153,10 +155,3 @@ def test_exact_values_are_certified_once_given_the_noise_that_the_note_asks_for(
     noise = float(first["notes"][0].split()[-1].rstrip("."))
     second = command(*decision, "--noise", noise).json
     assert (second["certified"], second["hyperparameters"]["noise"]) == (True, noise)
-
-
-def test_noise_without_a_quantile_is_refused_by_the_certificate_alone(command, save):
-    file = save("day,level\n1,2.0\n1,2.2\n1,1.9\n1,2.1\n")
-    decision = (file, *COLUMNS, "--at", 1, "--threshold", 1000, "--with-noise")
-    assert command("certify-gp", *decision).refuses("--with-noise", "--q")
-    assert command("audit-gp", *decision).status == 0  # as in version 0.1

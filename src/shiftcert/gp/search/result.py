@@ -73,6 +73,10 @@ class Audit:
         return self.decision.under(self.found)
 
     @property
+    def at(self) -> Array:
+        return self.decision.at.numpy()
+
+    @property
     def statistic(self) -> str:
         return self.decision.statistic.description
 
