@@ -25,25 +25,6 @@ rule certify_model:
         JOB
 
 
-rule measure_slack:
-    input:
-        predictions=[predictions_of(model) for model in GENERIC_MODELS],
-        code=code("reproduce.experiments.weber.measure_slack", env="analysis"),
-    output:
-        tables=collect(f"{RESULTS}/slack/{{model}}.parquet", model=GENERIC_MODELS),
-    log:
-        f"{DATA}/logs/measure_slack/all.log",
-    conda:
-        environment
-    resources:
-        mem_mb=2000,
-        runtime=15,
-    params:
-        **arguments(settings=EXPERIMENTS["slack"], **RUN),
-    shell:
-        JOB
-
-
 rule measure_coverage:
     input:
         code=code("reproduce.experiments.weber.measure_coverage", env="analysis"),
@@ -64,12 +45,12 @@ rule measure_coverage:
 
 rule judge_certificate_claims:
     input:
-        certificates=collect(rules.certify_model.output.certificates, model=CERTIFIED_MODELS),
+        certificates=certificates_of(CERTIFIED_MODELS),
         mixtures=collect(f"{RESULTS}/mixtures/{{model}}.parquet", model=MIXTURE_MODELS),
         wasserstein=f"{RESULTS}/wasserstein/bounds.json",
-        coverage=rules.measure_coverage.output.coverage,
+        known_truths=rules.measure_coverage.output.coverage,
         natural_shifts=[f"{RESULTS}/natural_shifts/{name}.json" for name in COLLECTIONS],
-        code=code("reproduce.findings.weber", env="analysis"),
+        code=code("reproduce.findings.weber.assess", env="analysis"),
     output:
         findings=f"{RESULTS}/findings/certificates.json",
     log:
@@ -79,7 +60,7 @@ rule judge_certificate_claims:
         environment
     params:
         **arguments(
-            panels=PANELS | {"fig01": GENERIC_MODELS},
+            panels=PANELS,
             titles={model: model_title(model) for model in CERTIFIED_MODELS},
             shifted_titles=[entry["shifted_title"] for entry in COLLECTIONS.values()],
         ),

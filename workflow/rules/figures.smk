@@ -1,56 +1,34 @@
-# Figures 1 to 11 of Weber et al. 2022, and three of ours. Each is also a target by name.
+# A rule that draws each figure that an experiment added, and a target by its number.
 
-# Each figure's kind (a module of reproduce.figures.weber), its metrics, and what it shows.
-WEBER_FIGURES = {
-    "fig01_generic_shift": ("any_shift", ["error", "jsd"], "Error and JSD loss under any shift"),
-    "fig02_auc": ("any_shift", ["auc"], "AUC under any shift"),
-    "fig03_label_shift": ("label_shifts", ["error"], "Error under label shift"),
-    "fig04_coloured_mnist": ("mixtures", ["error", "auc"], "Error and AUC under covariate shift"),
-    "fig05_wasserstein": ("wasserstein", ["jsd"], "Hellinger against Wasserstein certificates"),
-    "fig06_architectures": ("label_shifts", ["error"], "Label shift, by architecture"),
-    "fig07_more_architectures": ("label_shifts", ["error"], "Label shift, more architectures"),
-    "fig08_label_shift_jsd": ("label_shifts", ["jsd"], "JSD loss under label shift"),
-    "fig09_more_data_jsd": ("label_shifts", ["jsd"], "JSD loss under label shift, more data"),
-    "fig10_more_data_error": ("label_shifts", ["error"], "Error under label shift, more data"),
-    "fig11_coloured_mnist_jsd": ("mixtures", ["jsd"], "JSD loss under covariate shift"),
-    "fig12_slack": ("slack", ["error", "jsd"], "Slack against sample size"),
-    "fig13_measured_radius": ("measured_radius", [], "Measured against true radius"),
-    "fig14_natural_shift": ("natural_shift", ["error"], "Error on a test set collected anew"),
-}
-PAPERS_LAST_FIGURE = 11
-# The largest radius shown, where it is not 1. Similar networks differ visibly only up close.
-REACH = {6: 0.3, 7: 0.3}
-
+check_listed_figures()
 CERTIFICATE_FIGURES = []
 
-for name, (kind, metrics, shows) in WEBER_FIGURES.items():
-    figure, number = name[:5], int(name[3:5])
-    titles, results, points = figure_contents(figure, kind)
-    is_papers = number <= PAPERS_LAST_FIGURE
-    source = " of Weber et al. 2022" if is_papers else " (not in the paper)"
+for figure, plan in sorted(FIGURE_PLANS.items()):
+    versions = figure_versions(plan)
+    files = [file for name in versions for file in figure_files(name)]
 
     rule:
         name:
             figure
         input:
-            figure_files(name) if results else refuse_empty_figure(figure),
+            files if plan["results"] else refuse_empty_figure(figure),
 
-    if results:
-        CERTIFICATE_FIGURES += figure_files(name)
+    if plan["results"]:
+        CERTIFICATE_FIGURES += files
 
         rule:
             name:
                 f"plot_{figure}"
             input:
-                results=results,
-                more_results=other_seeds(*results),
-                points=points,
-                # One seed's scatter already fills the panel.
-                more_points=other_seeds(*points) if kind != "label_shifts" else [],
-                code=code(f"reproduce.figures.weber.{kind}", env="analysis"),
+                results=plan["results"],
+                more_results=other_seeds(*plan["results"]),
+                points=plan["points"],
+                more_points=plan["more_points"],
+                code=code(plan["drawing"], env="analysis"),
             output:
                 **figure_outputs(
-                    {name: (figure[3:], shows)}, category="Certificates (Weber et al. 2022)"
+                    {name: (figure[3:], shows) for name, (shows, _) in versions.items()},
+                    category="Certificates (Weber et al. 2022)",
                 ),
             log:
                 f"{DATA}/logs/plot_{figure}/all.log",
@@ -59,12 +37,11 @@ for name, (kind, metrics, shows) in WEBER_FIGURES.items():
                 environment
             params:
                 **arguments(
-                    heading=f"Figure {number}{source}. {shows}.",
-                    titles=titles,
-                    metrics=metrics,
-                    mark=MARK,
-                    reach=REACH.get(number, 1),
+                    headings=[heading for _, heading in versions.values()],
+                    titles=plan["titles"],
+                    options=plan["options"],
                     scale_note=EXPERIMENTS["scale_note"],
+                    mark=MARK,
                 ),
             shell:
                 JOB

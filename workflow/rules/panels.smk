@@ -1,9 +1,12 @@
 # Which models each figure shows, where their files are, and what they are called.
 
+import re
+
 from reproduce.planning.model_entries import is_left_out
 
 RESULTS = f"{DATA}/results"
 EXPERIMENTS = SETTINGS["experiments"]
+PAPERS_LAST_FIGURE = 11
 
 
 def models_in(*figures):
@@ -20,8 +23,6 @@ def with_lenders(models):
 
 GENERIC_MODELS = with_lenders(models_in("fig01"))
 MIXTURE_MODELS = models_in("fig04", "fig11")
-# Figure 13 needs the true radius, which is unknown for a user's two files.
-RECOLOURED_MODELS = [model for model in MIXTURE_MODELS if "predictions" not in MODELS[model]]
 CERTIFIED_MODELS = list(dict.fromkeys([*models_in(*PANELS), *GENERIC_MODELS]))
 
 # A scale with no published collections gets one that needs no download.
@@ -29,8 +30,8 @@ DIGITS_SHIFT = {
     "title": "MNIST at 8 × 8",
     "shifted_title": "UCI digits",
     "caveat": (
-        "Small scikit-learn classifiers, trained on this scale's MNIST digits after reducing them "
-        "as the UCI digits were. Other people wrote those, and the reduction adds to the shift."
+        "Small scikit-learn classifiers were trained on MNIST digits, reduced as the UCI digits "
+        "were. Other people wrote those, and the reduction adds to the shift."
     ),
 }
 COLLECTIONS = NATURAL_SHIFTS
@@ -41,6 +42,10 @@ if "natural_shifts" not in EXPERIMENTS and not {"mnist", "digits"} & set(SETTING
 def predictions_of(model, suffix=""):
     """All seeds share the outputs of a model that is not trained here."""
     return f"{DATA if model in TRAINED else FIRST_DATA}/predictions/{model}{suffix}.npz"
+
+
+def certificates_of(models):
+    return [f"{RESULTS}/certificates/{model}.json" for model in models]
 
 
 def collection_folder(wildcards):
@@ -54,8 +59,12 @@ def model_title(name):
     data = SETTINGS["datasets"].get(model.get("dataset"), {})
     data_title = model.get("data_title") or data["title"]
     subjects = (f"{model['title']} ({data_title})", model), (data_title, data)
+    # The paper's data set that this model fills, whatever a user has put in its place.
+    fills = [key for key, value in EXPERIMENTS.get("paper_models", {}).items() if value == name]
     return {
         "name": name,
+        "dataset": fills[0] if fills else model.get("published", model).get("dataset"),
+        "is_papers": bool(fills),
         "model": model["title"],
         "data": data_title,
         "jsd_from": model.get("jsd_from"),
@@ -68,19 +77,59 @@ def collection_title(entry):
     return {"data": entry["title"], "shifted_data": entry["shifted_title"], "caveats": caveats}
 
 
-def figure_contents(figure, kind):
-    """A figure's titles, its results and its tables of points. No results: nothing to show."""
-    if kind == "wasserstein":
-        return [], [f"{RESULTS}/wasserstein/bounds.json"], []
-    if kind == "measured_radius":
-        return [*map(model_title, RECOLOURED_MODELS)], [f"{RESULTS}/measured_radii.json"], []
-    if kind == "natural_shift":
-        results = [f"{RESULTS}/natural_shifts/{name}.json" for name in COLLECTIONS]
-        return [*map(collection_title, COLLECTIONS.values())], results, []
-    models = GENERIC_MODELS if figure in ("fig01", "fig12") else models_in(figure)
-    results = [f"{RESULTS}/certificates/{model}.json" for model in models]
-    points = [f"{RESULTS}/{kind}/{model}.parquet" for model in models if kind != "any_shift"]
-    return [*map(model_title, models)], results, points
+FIGURE_PLANS = {}
+
+
+def add_figure(
+    name,
+    shows,
+    *,
+    drawing,
+    results,
+    models=(),
+    titles=(),
+    points=(),
+    points_of_other_seeds=True,
+    options=None,
+):
+    """Have figures.smk draw a figure. A figure without results is left out of the run.
+
+    `name` starts with its target, such as fig03, and `shows` is its title. `drawing` is a module
+    whose `draw` gets the JSON `results`, the Parquet `points`, the `titles` (or those of the
+    `models`) and the `options`.
+    """
+    figure = name[:5]
+    if not re.fullmatch(r"fig\d\d_\w+", name) or figure in FIGURE_PLANS:
+        sys.exit(f"{name}: start a figure's name with a number of its own, as in fig15_accuracy")
+    FIGURE_PLANS[figure] = {
+        "name": name,
+        "shows": shows,
+        "drawing": drawing,
+        "models": list(models),
+        "titles": [*titles, *map(model_title, models)],
+        "results": list(results),
+        "points": list(points),
+        "more_points": other_seeds(*points) if points_of_other_seeds else [],
+        "options": options or {},
+    }
+
+
+def figure_versions(plan):
+    """Each version's name, with its words in the report's menu and the heading of its caption."""
+    name, shows, number = plan["name"], plan["shows"], int(plan["name"][3:5])
+    if number > PAPERS_LAST_FIGURE:
+        return {name: (shows, f"Figure {number}, which is not in the paper. {shows}.")}
+    return {
+        name: (shows, f"Figure {number} of Weber et al. 2022. {shows}."),
+        f"{name}_ours": (f"{shows} (ours)", f"Figure {number} with our bounds. {shows}."),
+    }
+
+
+def check_listed_figures():
+    for figure, models in PANELS.items():
+        for model in models:
+            if model not in FIGURE_PLANS.get(figure, {}).get("models", []):
+                sys.exit(f"models.{model}.figures: {figure} is not a figure that shows models")
 
 
 def refuse_empty_figure(figure):

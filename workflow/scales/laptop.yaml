@@ -196,7 +196,10 @@ models:
 experiments:
   scale_note: Drawn at laptop scale.
   paper_models:
-    [imagenet_efficientnet_b3, cifar10_densenet121, snli_deberta_small, coloured_mnist_mlp]
+    imagenet: imagenet_efficientnet_b3
+    cifar10: cifar10_densenet121
+    snli: snli_deberta_small
+    coloured_mnist: coloured_mnist_mlp
   label_shifts: 100000
   natural_shifts:
     imagenet:

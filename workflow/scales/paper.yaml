@@ -246,13 +246,13 @@ models:
 experiments:
   scale_note: ""
   paper_models:
-    - imagenet_efficientnet_b7
-    - cifar10_densenet121
-    - yelp_bert
-    - snli_deberta
-    - ouzel_stove_resnet152
-    - bird_horse_resnet110
-    - coloured_mnist_mlp
+    imagenet: imagenet_efficientnet_b7
+    cifar10: cifar10_densenet121
+    yelp: yelp_bert
+    snli: snli_deberta
+    imagenet_pair: ouzel_stove_resnet152
+    cifar10_bird_horse: bird_horse_resnet110
+    coloured_mnist: coloured_mnist_mlp
   label_shifts: 100000
   natural_shifts:
     imagenet:

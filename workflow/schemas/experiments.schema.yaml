@@ -8,10 +8,12 @@ patternProperties:
 properties:
   paper_models:
     description: >-
-      The models of Figures 1, 2 and 4 that are of the paper's kind and run on its data. The
-      paper's claims are judged on these; any other model is a stand-in.
-    type: array
-    items: {type: string}
+      For each of the paper's data sets that this scale has in full, the model of the paper's kind
+      on which its claims are judged. Any other model is a stand-in.
+    type: object
+    propertyNames:
+      enum: [imagenet, cifar10, yelp, snli, imagenet_pair, cifar10_bird_horse, coloured_mnist]
+    additionalProperties: {type: string}
   natural_shifts:
     description: By data set, published predictions of many models on its test set and a new one.
     type: object

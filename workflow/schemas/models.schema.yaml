@@ -22,7 +22,7 @@ $defs:
   figures:
     type: array
     uniqueItems: true
-    items: {enum: [fig01, fig02, fig03, fig04, fig06, fig07, fig08, fig09, fig10, fig11]}
+    items: {type: string, pattern: "^fig[0-9]{2}$"}
 
   ready_predictions:
     additionalProperties: false
@@ -67,7 +67,7 @@ $defs:
       caveat: {$ref: "#/$defs/text"}
       figures:
         $ref: "#/$defs/figures"
-        items: {enum: [fig01, fig02, fig03, fig06, fig07, fig08, fig09, fig10]}
+        items: {not: {enum: [fig04, fig11]}}
       least_accuracy: {$ref: "#/$defs/least_accuracy"}
       accuracy_source: {$ref: "#/$defs/text", description: Why a lower accuracy is not credible.}
       jsd_from:

@@ -1,9 +1,11 @@
 """Join the findings of both papers and all seeds: as JSON, as Markdown and as a page."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from html import escape
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +15,19 @@ from reproduce.job import run
 from reproduce.results import Provenance
 
 Row = dict[str, Any]
-Table = list[list[str]]
+Block = tuple[str, str]  # an HTML tag, and its text
 
 STANDARD = (
-    "A claim is reproduced if it holds as the paper shows it, be that one example; qualified if "
-    "it holds only in part; and refuted if our measurement contradicts it."
+    "A claim is reproduced if it holds as the paper shows it, even if that is one example. It is "
+    "qualified if it holds only in part, and refuted if our measurement contradicts it. These "
+    "verdicts need the paper's data and its kind of model. Where something else stood in for "
+    "them, we say what we saw, and the claim is untested."
 )
-STYLE = (
-    "body { font: 15px/1.45 sans-serif; margin: 2em auto; max-width: 75em; padding: 0 1em }"
-    "p, ul { max-width: 50em } table { border-collapse: collapse } td:last-child { font-weight: "
-    "bold } th, td { border-bottom: 1px solid #ccc; padding: .4em .7em; text-align: left }"
-)
+REHEARSAL = "the few rows and steps of a rehearsal"
+STYLE = "body { font: 16px/1.5 sans-serif; margin: 2em auto; max-width: 46em; padding: 0 1em }"
+MARKDOWN = {"h1": "# ", "h2": "## ", "h3": "### ", "li": "- ", "p": ""}
 # Our own methods were never published, so nothing of theirs is reproduced.
-OWN_WORDS = {Outcome.REPRODUCED: "holds", Outcome.REFUTED: "fails"}
+OWN_WORDS = {Outcome.REPRODUCED: "confirmed"}
 # The JSON's `holds` and `verdict` know no qualification.
 VERDICTS = {True: "holds", False: "does not hold", None: "not tested at this scale"}
 
@@ -34,8 +36,11 @@ def main(
     *, parts: list[Path], scale: str, skip: list[str], markdown: Path, json: Path, html: Path
 ) -> None:
     """``parts`` holds each paper's findings for the first seed, then those for any others."""
-    rows = joined([row for part in parts for row in read_json(part)["findings"]])
-    made = Provenance.of(parts)
+    findings = [row for part in parts for row in read_json(part)["findings"]]
+    if scale == "rehearsal":
+        untested = {"outcome": Outcome.UNTESTED, "conclusion": "", "stand_in": REHEARSAL}
+        findings = [row | untested for row in findings]
+    rows, made = joined(findings), Provenance.of(parts)
     settings = {
         "scale": scale,
         "seed": next(iter(made.seeds), None),
@@ -44,18 +49,17 @@ def main(
     }
     write_json(json, {"schema": 1, **settings, "provenance": asdict(made), "findings": rows})
 
-    title = f"Findings at {scale} scale"
-    conclusions = [row["conclusion"] for row in rows if row["conclusion"]]
-    notes = [
-        STANDARD,
-        str(made),
-        f"Measurements are those of seed {settings['seed']}." if len(made.seeds) > 1 else "",
-        f"Left out: {', '.join(skip)}." if skip else "",
-    ]
-    for path, render, more in ((markdown, _as_markdown, []), (html, _as_html, ["criterion"])):
-        lines = render(title, conclusions, " ".join(filter(None, notes)), _tables(rows, more))
+    title = "A rehearsal, not a result" if scale == "rehearsal" else f"Findings at {scale} scale"
+    blocks = [("h1", title), *(("li", row["conclusion"]) for row in rows if row["conclusion"])]
+    blocks += [("p", STANDARD), *_verdicts(rows), ("h2", "How this was computed")]
+    if len(made.seeds) > 1:
+        blocks.append(("p", f"The measurements are those of seed {settings['seed']}."))
+    if skip:
+        blocks.append(("p", f"This run left out {', '.join(skip)}."))
+    blocks.append(("p", str(made)))
+    for path, text in ((markdown, _as_markdown(blocks)), (html, _as_html(title, blocks))):
         with atomic(path) as temporary:
-            temporary.write_text("\n".join(lines) + "\n", encoding="utf-8")
+            temporary.write_text(text + "\n", encoding="utf-8")
 
 
 def joined(findings: list[Row]) -> list[Row]:
@@ -72,47 +76,52 @@ def joined(findings: list[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: row["paper"] == OURS)
 
 
-def _tables(rows: list[Row], more: list[str]) -> dict[str, Table]:
-    tables: dict[str, Table] = {}
-    for row in rows:
-        columns = ["claim", *(["section"] if row["paper"] != OURS else []), "measured", *more]
-        table = tables.setdefault(row["paper"], [[*map(str.capitalize, columns), "Verdict"]])
-        table.append([*(row[column] for column in columns), _verdict(row)])
-    return tables
+def _verdicts(rows: list[Row]) -> Iterator[Block]:
+    for paper, claims in groupby(rows, key=lambda row: row["paper"]):
+        yield "h2", paper
+        words = OWN_WORDS if paper == OURS else {}
+        last_criterion = ""
+        for row in claims:
+            verdict = words.get(row["outcome"], row["outcome"])
+            yield "h3", f"{verdict.capitalize()}: {row['claim']}"
+            sentences = [row["measured"]]
+            if row.get("stand_in"):
+                sentences.append(f"The claim is untested, since this run used {row['stand_in']}.")
+            if (total := row["seeds"].total()) > 1:
+                counts = [f"{words.get(key, key)} in {n}" for key, n in row["seeds"].most_common()]
+                sentences.append(f"Of {total} seeds, the claim is {' and '.join(counts)}.")
+            yield "p", " ".join([*sentences, *_references(row)])
+            if row["criterion"] != last_criterion:
+                yield "p", f"Criterion: {row['criterion']}"
+            else:
+                yield "p", "The criterion is the same as above."
+            last_criterion = row["criterion"]
 
 
-def _verdict(row: Row) -> str:
-    words, total = OWN_WORDS if row["paper"] == OURS else {}, row["seeds"].total()
-    return "; ".join(
-        words.get(outcome, outcome) + (f" in {count} of {total} seeds" if total > 1 else "")
-        for outcome, count in row["seeds"].most_common()
-    )
+def _references(row: Row) -> list[str]:
+    """A figure is given by its number or numbers, or by the name of its file."""
+    places = [f"{row['section']} of the paper"] if row["section"] else []
+    if figure := row["figure"]:
+        is_several = figure[0].isdigit() and not figure.isdigit()
+        places.append(f"Figures {figure}" if is_several else f"Figure {figure}")
+    return [f"See {', and '.join(places)}."] if places else []
 
 
-def _as_markdown(
-    title: str, conclusions: list[str], notes: str, tables: dict[str, Table]
-) -> Iterator[str]:
-    def line(cells: Iterable[str]) -> str:
-        return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
-
-    yield from (f"# {title}", "", *(f"- {sentence}" for sentence in conclusions), "", notes)
-    for paper, (header, *body) in tables.items():
-        yield from ("", f"## {paper}", "", line(header), line("---" for _ in header))
-        yield from map(line, body)
+def _as_markdown(blocks: list[Block]) -> str:
+    paragraphs = []
+    for tag, group in groupby(blocks, key=lambda block: block[0]):
+        lines = [MARKDOWN[tag] + re.sub(r"[\\*<`]", r"\\\g<0>", text) for _, text in group]
+        paragraphs += ["\n".join(lines)] if tag == "li" else lines
+    return "\n\n".join(paragraphs)
 
 
-def _as_html(
-    title: str, conclusions: list[str], notes: str, tables: dict[str, Table]
-) -> Iterator[str]:
-    def tags(tag: str, *texts: str) -> str:
-        return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
-
-    yield f'<!doctype html><meta charset="utf-8">{tags("title", title)}<style>{STYLE}</style>'
-    yield f"{tags('h1', title)}<ul>{tags('li', *conclusions)}</ul>{tags('p', notes)}"
-    for paper, (header, *body) in tables.items():
-        yield f"{tags('h2', paper)}<table><tr>{tags('th', *header)}</tr>"
-        yield from (f"<tr>{tags('td', *cells)}</tr>" for cells in body)
-        yield "</table>"
+def _as_html(title: str, blocks: list[Block]) -> str:
+    lines = [f'<!doctype html><meta charset="utf-8"><title>{escape(title)}</title>']
+    lines.append(f"<style>{STYLE}</style>")
+    for tag, group in groupby(blocks, key=lambda block: block[0]):
+        elements = [f"<{tag}>{escape(text)}</{tag}>" for _, text in group]
+        lines += ["<ul>", *elements, "</ul>"] if tag == "li" else elements
+    return "\n".join(lines)
 
 
 if __name__ == "__main__":

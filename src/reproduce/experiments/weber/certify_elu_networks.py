@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from reproduce.experiments.weber.evaluations import METHODS
+from reproduce.experiments.weber.bounds import METHODS
 from reproduce.files import read_json, write_json
 from reproduce.job import JobError, run
 from reproduce.results import write_result

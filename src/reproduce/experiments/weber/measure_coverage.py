@@ -1,4 +1,4 @@
-"""How often the printed bounds and the corrected ones miss a known truth."""
+"""The printed bounds and the corrected ones, on problems whose truth is known."""
 
 from pathlib import Path
 from typing import Any
@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from reproduce.experiments.weber.evaluations import METHODS
+from reproduce.experiments.weber.bounds import METHODS
+from reproduce.experiments.weber.certify_model import certified
 from reproduce.experiments.weber.printed_bounds import printed_corollary, released_auc_band
+from reproduce.experiments.weber.samples import Sample
 from reproduce.job import progress, run
 from reproduce.results import write_result
 from reproduce.seeds import seed_for
@@ -19,8 +21,15 @@ def main(*, trials: int, confidence: float, seed: int, coverage: Path) -> None:
         "confidence": confidence,
         "error": error_miss_rates(confidence),
         "auc": auc_misses(confidence, trials, np.random.default_rng(seed_for(seed, "coverage"))),
+        "perfect": certified({"auc": perfect_ranking()}, confidence),
     }
     write_result(coverage, result, seed=seed, confidence=confidence)
+
+
+def perfect_ranking(per_class: int = 50) -> Sample:
+    """The best that any model can do on two classes of ImageNet's validation set."""
+    labels = np.repeat([0, 1], per_class)
+    return Sample("auc", labels.astype(float), labels, ("water ouzel", "stove"))
 
 
 def error_miss_rates(

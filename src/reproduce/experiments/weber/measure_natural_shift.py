@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.experiments.weber.evaluations import METHODS, evaluations_of
+from reproduce.experiments.weber.bounds import METHODS
+from reproduce.experiments.weber.samples import read_samples
 from reproduce.job import JobError, run
 from reproduce.results import write_result
 from shiftcert import Certificate, certify_losses
@@ -23,7 +24,7 @@ def main(*, folder: Path, confidence: float, seed: int, shift: Path) -> None:
     if len(names) < 2:
         raise JobError(f"{folder} must hold the predictions of at least two models")
     source, target = (
-        [evaluations_of(folder / f"{name}{end}", ["error"])[0]["error"].values for name in names]
+        [read_samples(folder / f"{name}{end}", ["error"])[0]["error"].values for name in names]
         for end in (".npz", ".shifted.npz")
     )
     result = {"models": names, **compare(source, target, confidence)}

@@ -8,13 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reproduce.experiments.weber.evaluations import class_codes
 from reproduce.job import progress, run
 from reproduce.results import write_result
 from reproduce.seeds import seed_for
 from shiftcert import Predictions, measure_shift
 from shiftcert.radii import new_data_share
-from shiftcert.readers import read_predictions
 
 # Draws two independent samples whose sources are the given radius apart.
 Sampler = Callable[[float, np.random.Generator], tuple[Any, Any]]
@@ -33,7 +31,7 @@ def main(
         return measure(sampler, sorted(settings["radii"]), settings["repeats"], confidence, seed)
 
     def mixture_curves(original: Path, swapped: Path) -> dict[str, Any]:
-        sampler = partial(mixture_samples, read_predictions(original), read_predictions(swapped))
+        sampler = partial(mixture_samples, dict(np.load(original)), dict(np.load(swapped)))
         return {
             "labelled": curve(partial(sampler, labelled=True)),
             "unlabelled": curve(partial(sampler, labelled=False)),
@@ -60,26 +58,25 @@ def measure(
             split = seed_for(seed, "radius split", repeat)
             shift = measure_shift(source, target, confidence=confidence, seed=split)
             row[repeat] = shift.radius_at_least
-    least, median, most = np.quantile(measured, [0, 0.5, 1], axis=1)
-    return {"n": len(source), "true": radii, "least": least, "median": median, "most": most}
+    return {"n": len(source), "true": radii, "measured": measured}
 
 
 def mixture_samples(
-    original: Predictions,
-    flipped: Predictions,
+    original: dict[str, NDArray[Any]],
+    flipped: dict[str, NDArray[Any]],
     radius: float,
     rng: np.random.Generator,
     *,
     labelled: bool,
 ) -> tuple[Predictions, Predictions]:
     """Outputs on half of the digits, and on a mixture made from the other half."""
-    source, target = rng.permutation(len(original))[: len(original) // 2 * 2].reshape(2, -1)
+    logits, labels, classes = original["logits"], original["labels"], original["classes"]
+    source, target = rng.permutation(len(labels))[: len(labels) // 2 * 2].reshape(2, -1)
     swapped = rng.random((len(target), 1)) < new_data_share(radius)
-    mixed = np.where(swapped, flipped.outputs[target], original.outputs[target])
-    labels = class_codes(original)
+    mixed = np.where(swapped, flipped["logits"][target], logits[target])
     return (
-        Predictions(labels[source] if labelled else None, logits=original.outputs[source]),
-        Predictions(labels[target] if labelled else None, logits=mixed),
+        Predictions(labels[source] if labelled else None, logits=logits[source], classes=classes),
+        Predictions(labels[target] if labelled else None, logits=mixed, classes=classes),
     )
 
 

@@ -1,24 +1,19 @@
 """Each certificate's distance above the limit, on samples of growing size."""
 
 import itertools
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from reproduce.experiments.weber.evaluations import (
-    METHODS,
-    certificates_of,
-    evaluations_of,
-    unclustered,
-)
+from reproduce.experiments.weber.bounds import METHODS, certificate_of
+from reproduce.experiments.weber.samples import LOSSES, Sample, read_samples
 from reproduce.job import progress, run
 from reproduce.results import write_points
 from reproduce.seeds import seed_for
-from shiftcert import Evaluation
 
-METRICS = ("error", "jsd")
-COLUMNS = ("metric", "method", "radius", "n", "least", "median", "most")
+COLUMNS = ("metric", "method", "radius", "n", "slack")
 
 
 def main(
@@ -31,31 +26,29 @@ def main(
 ) -> None:
     """Write a table for each prediction file, whose rows stand in for the population.
 
-    The slack is NaN for a metric that the file cannot give.
+    It has a row for each repeat, and none for a loss that the file cannot give.
     """
-    radius, repeats = settings["radius"], settings["repeats"]
+    radius = settings["radius"]
+    sizes = np.repeat(sorted(settings["sizes"]), settings["repeats"]).tolist()
     for path, table in progress(list(zip(predictions, tables, strict=True)), "Measuring slack"):
-        evaluations, _ = evaluations_of(path, METRICS)
+        samples, _ = read_samples(path)
+        populations = [samples[metric] for metric in LOSSES if metric in samples]
         rng = np.random.default_rng(seed_for(seed, "slack"))
         rows = []
-        for metric, n in itertools.product(METRICS, sorted(settings["sizes"])):
-            runs = np.full((repeats, len(METHODS)), np.nan)
-            if metric in evaluations:
-                runs[:] = [slacks(evaluations[metric], n, radius, confidence, rng) for _ in runs]
-            for method, spread in zip(
-                METHODS, np.quantile(runs, [0, 0.5, 1], axis=0).T, strict=True
-            ):
-                rows.append((metric, method, radius, n, *spread))
-        columns = dict(zip(COLUMNS, zip(*rows, strict=True), strict=True))
+        for population, n in itertools.product(populations, sizes):
+            sample = resampled(population, n, rng)
+            for method in METHODS:
+                slack = certificate_of(sample, confidence, method).breakdown(radius).sampling_cost
+                rows.append((sample.metric, method, radius, n, slack))
+        columns = {name: [row[index] for row in rows] for index, name in enumerate(COLUMNS)}
         write_points(table, columns, seed=seed, confidence=confidence)
 
 
-def slacks(
-    population: Evaluation, n: int, radius: float, confidence: float, rng: np.random.Generator
-) -> list[float]:
-    sample = unclustered(population).take(rng.integers(len(population), size=n))
-    found = certificates_of(sample, confidence, label_shift=False)
-    return [found[method].breakdown(radius).sampling_cost for method in METHODS]
+def resampled(population: Sample, n: int, rng: np.random.Generator) -> Sample:
+    """Rows drawn with replacement are independent, whatever clusters the population has."""
+    rows = rng.integers(len(population.values), size=n)
+    values, labels = population.values[rows], population.labels[rows]
+    return replace(population, values=values, labels=labels, clusters=None)
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from reproduce.experiments.weber.check_shifts import check_shifts
-from reproduce.experiments.weber.evaluations import class_codes, evaluations_of
 from reproduce.experiments.weber.label_distributions import sample_label_shifts
+from reproduce.experiments.weber.samples import read_samples
 from reproduce.files import write_json
 from reproduce.job import JobError, run
 from reproduce.results import write_points
@@ -17,16 +17,16 @@ def main(
     *, predictions: Path, draws: int, confidence: float, seed: int, shifts: Path, check: Path
 ) -> None:
     """Write each draw's kind and radius, and a column for each loss that the file can give."""
-    evaluations, _ = evaluations_of(predictions, ("error", "jsd", "auc"))
-    labels = class_codes(next(iter(evaluations.values())))
-    evaluations.pop("auc", None)  # read for its labels: raw scores give no loss
-    losses = {metric: evaluation.values for metric, evaluation in evaluations.items()}
+    samples, _ = read_samples(predictions)
+    labels = next(iter(samples.values())).labels
+    samples.pop("auc", None)  # read for its labels: raw scores give no loss
+    losses = {metric: sample.values for metric, sample in samples.items()}
     rng = np.random.default_rng(seed_for(seed, "label shifts"))
     try:
         table = sample_label_shifts(labels, losses, draws, rng)
     except ValueError as error:
         raise JobError(f"{predictions}: {error}") from None
-    write_json(check, check_shifts(table, evaluations, confidence))
+    write_json(check, check_shifts(table, samples, confidence))
     write_points(shifts, table, seed=seed, confidence=confidence)
 
 

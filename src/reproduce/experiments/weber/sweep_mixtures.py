@@ -7,23 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reproduce.experiments.weber.check_shifts import check_shifts
-from reproduce.experiments.weber.evaluations import class_codes, evaluations_of
+from reproduce.experiments.weber.samples import Sample, read_samples
 from reproduce.files import write_json
 from reproduce.job import JobError, run
 from reproduce.results import write_points
-from shiftcert import Evaluation, certify
+from shiftcert import certify
 from shiftcert.radii import hellinger_of_mixture
 
 # Evenly spaced in the radius. Each class is mixed alike, so this is also its per-class radius.
 WEIGHTS = (1 - (np.arange(41) / 40) ** 2) ** 2
-METRICS = ("error", "jsd", "auc")
 
 
 def main(
     *, predictions: Path, flipped: Path, confidence: float, seed: int, shifts: Path, check: Path
 ) -> None:
     """Write each mixture's radius, and a column for each metric that the first file can give."""
-    (source, _), (target, lacking) = (evaluations_of(p, METRICS) for p in (predictions, flipped))
+    source, _ = read_samples(predictions)
+    target, lacking = read_samples(flipped)
     table = {
         "kind": np.full(len(WEIGHTS), "mixture"),
         "weight": WEIGHTS,
@@ -46,15 +46,13 @@ def main(
     write_points(shifts, table, seed=seed, confidence=confidence)
 
 
-def mixed_auc(
-    source: Evaluation, target: Evaluation, weights: NDArray[np.float64]
-) -> NDArray[np.float64]:
+def mixed_auc(source: Sample, target: Sample, weights: NDArray[np.float64]) -> NDArray[np.float64]:
     """The positive and the negative of a pair each come from the source with chance γ."""
     parts = (source, weights), (target, 1 - weights)
     total = np.zeros_like(weights)
     for (first, first_chance), (second, second_chance) in itertools.product(parts, parts):
-        positives = first.values[class_codes(first) == 1]
-        negatives = second.values[class_codes(second) == 0]
+        positives = first.values[first.labels == 1]
+        negatives = second.values[second.labels == 0]
         labels = np.repeat([1, 0], [len(positives), len(negatives)])
         area = certify(labels, scores=np.concatenate([positives, negatives]), metric="auc").estimate
         total += first_chance * second_chance * area

@@ -1,94 +1,144 @@
-"""Certificates as bands over the radius, drawn the same way in every figure."""
+"""A panel of bounds against the radius, drawn the same way in every figure."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import cycle
+from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
 
-from reproduce.figures.style import BLUE, GREEN, VERMILION
-from reproduce.figures.weber.figure_job import Material
-from reproduce.figures.weber.panels import Panel, draw_gap, draw_spread, label_axes
+from reproduce.figures.saving import Series
+from reproduce.figures.style import BLUE, BROWN, GREEN, GREY, INK, PURPLE, SKY, VERMILION
+from reproduce.figures.weber.models import Band, Model
+from reproduce.figures.weber.panels import (
+    METRIC_NAMES,
+    draw_gap,
+    draw_spread,
+    label_axes,
+    rows_text,
+    title_axes,
+)
 
-METRIC_NAMES = {"error": "Classification error", "jsd": "JSD loss", "auc": "AUC"}
-
-# Colour and dash both differ, and the dashes lie on top, so that close lines stay distinct.
+SIDES = ("upper", "lower")
+MEASURED = "Measured without shift"
+# Colour and dash both differ, so that close lines stay distinct, also in black and white.
 LINES: dict[str, dict[str, Any]] = {
-    "released": {"label": "Gramian certificate, as released", "color": VERMILION, "zorder": 4},
-    "gramian": {
-        "label": "Gramian certificate (Weber et al.)",
-        "color": VERMILION,
-        "linestyle": (0, (3, 1.6)),
-        "zorder": 4,
-    },
-    "sharp": {"label": "Sharp certificate (ours)", "color": BLUE, "zorder": 3},
-    "label": {
-        "label": "Label-shift certificate (ours)",
-        "color": GREEN,
-        "linestyle": (0, (5, 1, 1, 1)),
-        "zorder": 3.5,
-    },
+    "released": {"color": GREY, "linestyle": (0, (1, 1.5))},
+    "gramian": {"color": INK, "linestyle": (0, (4, 1.6)), "linewidth": 1.1},
+    "sharp": {"color": BLUE},
+    "label": {"color": VERMILION, "linestyle": (0, (5, 1, 1, 1))},
 }
-FILL_OPACITY = {"released": 0.06, "sharp": 0.08, "label": 0.16}
+COLOURS_OF_OTHER_BOUNDS = (PURPLE, BROWN, SKY)
 
 
-def general_certificates(as_published: bool) -> list[str]:
-    return ["released"] if as_published else ["gramian", "sharp"]
+class View(NamedTuple):
+    """The largest radius that a panel shows, and the least range of its vertical axis."""
+
+    reach: float
+    bottom: float = np.inf
+    top: float = -np.inf
 
 
-def describe_certificates(material: Material) -> str:
-    """For a caption."""
-    has_auc = "auc" in material.metrics
-    if material.as_published:
-        return "The lines are the bounds as the authors' code computes them." + has_auc * (
-            " For the AUC it counts all pairs as independent, so the bound does not hold at its"
-            " confidence, and the radius is that of a positive-negative pair."
-        )
-    sentences = ["The Gramian and sharp certificates cover any shift."]
-    if has_auc:
-        sentences.append(
-            "For the AUC the radius is that of each class, the sample size is that of the smaller "
-            "class, and a tie counts one half."
-        )
-    sentences += (
-        f"On {title['data']}, our certificates allow for the rows' {result['clusters']:,} "
-        "clusters; the Gramian one takes rows to be independent, as the paper does."
-        for title, (result, *_) in zip(material.titles, material.results, strict=True)
-        if result.get("clusters")
-    )
-    return " ".join(dict.fromkeys(sentences))
+@dataclass
+class Panel:
+    """One metric of one model. It keeps the numbers that it draws, and the bounds' captions."""
 
+    axes: Axes
+    model: Model
+    metric: str
+    view: View
+    numbers: list[Series] = field(default_factory=list)
+    captions: list[str] = field(default_factory=list)
 
-def draw_bands(axes: Axes, panel: Panel, metric: str, certificates: list[str]) -> bool:
-    """Draw the certificates of ``metric``, or the reason that there are none; say which."""
-    axes.set(xlim=(0, 1), ylim=(-0.02, 1.02))
-    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
-    scope = "a pair" if "released" in certificates else "each class"
-    radius = f"Radius ρ of {scope}" if metric == "auc" else "Hellinger radius ρ"
-    label_axes(axes, radius, METRIC_NAMES[metric])
-    if reason := panel.result["unavailable"].get(metric):
-        draw_gap(axes, reason)
-        return False
-    radii = panel.result["radii"]
-    for name in certificates:
-        bands = [result["metrics"][metric]["bounds"][name] for result in panel.results]
-        colour = LINES[name]["color"]
-        for side in ("upper", "lower"):
-            axes.plot(radii, bands[0][side], **LINES[name])
-            draw_spread(axes, radii, [band[side] for band in bands], colour)
-        if opacity := FILL_OPACITY.get(name):
-            axes.fill_between(
-                radii, bands[0]["lower"], bands[0]["upper"], color=colour, alpha=opacity, lw=0
+    def __post_init__(self) -> None:
+        self.axes.set_xlim(-0.04 * self.view.reach, self.view.reach)
+        self.axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
+        label_axes(self.axes, "Hellinger distance ρ", METRIC_NAMES[self.metric])
+        if not self.is_available:
+            draw_gap(self.axes, self.model.result["unavailable"][self.metric])
+
+    @property
+    def is_available(self) -> bool:
+        return self.metric in self.model.result["metrics"]
+
+    def add_title(self, prefix: str = "") -> None:
+        """Name the model and the data that really ran, and the number of rows."""
+        rows = rows_text(self.model.result["n"])
+        title_axes(self.axes, prefix + self.model.title, f"{self.model.data}, {rows}")
+
+    def record(self, series: str, radius: Any, value: Any, **more: Any) -> None:
+        """Keep numbers for the figure's table, and widen the vertical axis if they need it."""
+        names = {"data": self.model.data, "model": self.model.title, "metric": self.metric}
+        self.numbers.append({**names, "series": series, **more, "radius": radius, "value": value})
+        drawn = np.hstack([each["value"] for each in self.numbers])
+        bottom = min(self.view.bottom, drawn.min() - 0.02)
+        self.axes.set_ylim(bottom, max(self.view.top, drawn.max() + 0.02))
+
+    def draw_measured(self) -> None:
+        estimate = self.model.result["metrics"][self.metric]["estimate"]
+        style: dict[str, Any] = {"color": GREEN, "ls": "--", "lw": 1, "marker": "D", "ms": 4}
+        ends = [0, self.view.reach], [estimate, estimate]
+        self.axes.plot(*ends, label=MEASURED, markevery=[0], zorder=5, **style)
+        self.record(MEASURED, 0, estimate)
+
+    def draw_papers_bound(self, sides: Sequence[str] = SIDES) -> None:
+        """As the authors' code computes and draws it. It differs from ours for the AUC alone."""
+        bands = self.model.bands(self.metric)
+        name = "released" if "released" in bands else "gramian"
+        self.captions.append(bands[name]["caption"])
+        for side in sides:
+            label, marker = f"Gramian {side} bound", "v" if side == "upper" else "^"
+            step = max(1, round(self._shown().sum() / 8))
+            style = {"color": INK, "lw": 1.5, "marker": marker, "ms": 4, "markevery": step}
+            self._draw_side(name, side, label, {**style, "label": label})
+
+    def draw_bounds(self, covering: Sequence[str], sides: Sequence[str] = SIDES) -> dict[str, Band]:
+        """Draw each stored bound that covers one of these shifts. Return them, with colours."""
+        colours, drawn = cycle(COLOURS_OF_OTHER_BOUNDS), {}
+        for name, band in self.model.bands(self.metric).items():
+            if band["covers"] not in covering:
+                continue
+            style = LINES.get(name) or {"color": next(colours)}
+            for side in sides:
+                self._draw_side(name, side, band["label"], {**style, "label": band["label"]})
+            self.captions.append(band["caption"])
+            drawn[name] = band | {"color": style["color"]}
+        if clusters := self.model.result.get("clusters"):
+            self.captions.append(
+                f"On {self.model.data}, the sharp and label-shift bounds allow for dependence "
+                f"within {clusters:,} clusters of rows, and the Gramian bound does not."
             )
-    return True
+        return drawn
+
+    def _shown(self) -> Any:
+        return np.array(self.model.result["radii"]) <= self.view.reach
+
+    def _draw_side(self, name: str, side: str, label: str, style: dict[str, Any]) -> None:
+        shown = self._shown()
+        radii = np.array(self.model.result["radii"])[shown]
+        curves = [
+            np.array(result["metrics"][self.metric]["bounds"][name][side])[shown]
+            for result in self.model.results
+        ]
+        self.axes.plot(radii, curves[0], zorder=4, **style)
+        draw_spread(self.axes, radii, curves, style["color"])
+        for repeat, curve in enumerate(curves):
+            self.record(label, radii, curve, side=side, **repeat_column(repeat, len(curves)))
 
 
-def zoom(places: list[tuple[Axes, Panel, str]], certificates: list[str], reach: float) -> None:
-    """Show the radii up to ``reach``, with one vertical range for all panels of a metric."""
-    ends: dict[str, list[float]] = {}
-    for _, panel, metric in places:
-        if found := panel.result["metrics"].get(metric):
-            index = panel.result["radii"].index(reach)
-            sides = (side for name in certificates for side in found["bounds"][name].values())
-            ends.setdefault(metric, []).extend(side[index] for side in sides)
-    for axes, _, metric in places:
-        low, high = min(ends.get(metric, [0])), max(ends.get(metric, [1]))
-        axes.set(xlim=(0, reach), ylim=(low - 0.02, high + 0.02))
+def repeat_column(repeat: int, repeats: int) -> dict[str, int]:
+    """A run of several seeds numbers them in its tables, from 0."""
+    return {"repeat": repeat} if repeats > 1 else {}
+
+
+def worse_side(metric: str) -> str:
+    return "lower" if metric == "auc" else "upper"
+
+
+def captions_of(panels: Sequence[Panel]) -> list[str]:
+    return [caption for panel in panels for caption in panel.captions]
+
+
+def numbers_of(panels: Sequence[Panel]) -> list[Series]:
+    return [series for panel in panels for series in panel.numbers]

@@ -3,26 +3,30 @@
 from typing import Any
 
 import numpy as np
+import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from reproduce.figures.style import BLUE, GREY, INK
-from reproduce.figures.weber.bands import LINES
-from reproduce.figures.weber.figure_job import Material, Result, figure_job
+from reproduce.figures.saving import Series
+from reproduce.figures.style import BLUE, GREY, VERMILION
+from reproduce.figures.weber.bands import LINES, repeat_column
+from reproduce.figures.weber.figure_job import Drawing, Material, Result, figure_job, sentences
 from reproduce.figures.weber.panels import add_legend, panel_grid, rows_text, title_axes
 from reproduce.job import run
 
-LEGEND = (
-    "Each point is a model. Top: its error on both test sets, and the upper bounds that its "
-    "original error certifies at a few radii. Bottom: the Hellinger distance between its two "
-    "error rates, which is the least radius that can explain them; bars span the confidence "
-    "bounds of both rates. The data may have moved further than any model's errors show, and "
-    "a new error is itself a sample's, so it can pass a bound by chance."
+BOUNDS = {"gramian": "Gramian bound (Weber et al.)", "sharp": "Sharp bound (ours)"}
+CAPTION = (
+    "Each point is a model. The upper panels show its error on both test sets, and the upper "
+    "bounds that its original error certifies at a few radii. The lower panels show the Hellinger "
+    "distance between its two error rates, which is the least radius that can explain them. The "
+    "bars span the confidence bounds of both rates. The data may have moved further than any "
+    "model's errors show. A new error is itself a sample's, so it can pass a bound by chance."
 )
 
 
-def draw(material: Material) -> tuple[Figure, str]:
+def draw(material: Material) -> list[Drawing]:
     figure, columns = panel_grid(len(material.titles), stacked=2)
+    numbers: list[Series] = []
+    counts = []
     for title, results, (top, bottom) in zip(
         material.titles, material.results, columns, strict=True
     ):
@@ -32,33 +36,38 @@ def draw(material: Material) -> tuple[Figure, str]:
             f"{len(first['models'])} models: {title['data']}, {rows_text(first['n'])}",
             f"against {title['shifted_data']}, {rows_text(first['shifted_n'])}",
         )
-        _draw_errors(top, results)
-        _draw_distances(bottom, results)
-        top.set_ylabel(f"Error on {title['shifted_data']}")
+        drawn = [*_draw_models(top, bottom, results), *_draw_bounds(top, first["curves"])]
+        numbers += [{"data": title["shifted_data"], **series} for series in drawn]
+        top.set(ylabel=f"Error on {title['shifted_data']}", ylim=(0, None))
+        bottom.set_ylabel("Distance between the error rates")
         for axes in (top, bottom):
             axes.set(xlabel=f"Error on {title['data']}", xlim=(0, first["curves"]["error"][-1]))
+        counts.append(
+            f"On {title['shifted_data']}, the sharp bound at one model's distance covers another "
+            f"model's error in {first['carried']['covered']:,} of {first['carried']['pairs']:,} "
+            "pairs."
+        )
     highest = max(bottom.get_ylim()[1] for _, bottom in columns)
     for _, bottom in columns:
         bottom.set_ylim(0, highest)
-    add_legend(figure, columns=2)
-    counts = [
-        f"On {title['shifted_data']}, the sharp certificate at one model's distance covers another "
-        f"model's error in {first['carried']['covered']:,} of {first['carried']['pairs']:,} pairs."
-        for title, (first, *_) in zip(material.titles, material.results, strict=True)
-    ]
-    return figure, " ".join([LEGEND, *counts])
+    add_legend(figure, columns=4)
+    fainter = "Fainter points are those of further seeds." if len(material.results[0]) > 1 else ""
+    return [Drawing(figure, sentences(CAPTION, *counts, fainter), numbers)]
 
 
-def _draw_errors(axes: Axes, results: list[Result]) -> None:
-    curves = results[0]["curves"]
+def _draw_bounds(axes: Axes, curves: Result) -> list[Series]:
     errors = curves["error"]
-    for radius, gramian, sharp in zip(*map(curves.get, ("radii", "gramian", "sharp")), strict=True):
-        axes.plot(errors, gramian, **LINES["gramian"], linewidth=1)
-        axes.plot(errors, sharp, **LINES["sharp"], linewidth=1)
-        axes.fill_between(errors, sharp, gramian, color=BLUE, alpha=0.12, linewidth=0)
+    numbers: list[Series] = []
+    for index, radius in enumerate(curves["radii"]):
+        for method, label in BOUNDS.items():
+            ends = curves[method][index]
+            axes.plot(errors, ends, label=label, **LINES[method] | {"linewidth": 1})
+            numbers.append(
+                {"series": label, "radius": radius, "error": errors, "shifted_error": ends}
+            )
         axes.annotate(
             f"ρ = {radius:g}",
-            (errors[-1], sharp[-1]),
+            (errors[-1], curves["sharp"][index][-1]),
             xytext=(3, 0),
             textcoords="offset points",
             va="center",
@@ -66,22 +75,31 @@ def _draw_errors(axes: Axes, results: list[Result]) -> None:
             color=BLUE,
         )
     axes.plot(errors, errors, color=GREY, linestyle=":", linewidth=1, label="No change")
-    _draw_models(axes, results, "shifted_error")
+    return numbers
 
 
-def _draw_distances(axes: Axes, results: list[Result]) -> None:
-    first = results[0]
-    axes.vlines(first["error"], *np.transpose(first["distance_range"]), color=GREY, linewidth=0.7)
-    _draw_models(axes, results, "distance")
-    axes.set_ylabel("Distance between the error rates")
-
-
-def _draw_models(axes: Axes, results: list[Result], value: str) -> None:
-    style: dict[str, Any] = {"color": INK, "ms": 3.5, "mew": 0, "zorder": 5}
-    axes.plot(results[0]["error"], results[0][value], "o", label="A model", **style)
-    for other in results[1:]:
-        axes.plot(other["error"], other[value], "o", alpha=0.25, **style)
-    axes.set_ylim(bottom=0)
+def _draw_models(top: Axes, bottom: Axes, results: list[Result]) -> list[Series]:
+    numbers: list[Series] = []
+    for repeat, result in enumerate(results):
+        least, most = np.transpose(result["distance_range"])
+        points = {
+            "series": "A model",
+            **repeat_column(repeat, len(results)),
+            "model": result["models"],
+            **{column: result[column] for column in ("error", "shifted_error", "distance")},
+            "least_distance": least,
+            "most_distance": most,
+        }
+        numbers.append(points)
+        style: dict[str, Any] = {"color": VERMILION, "s": 16, "zorder": 5, "legend": False}
+        if repeat == 0:
+            style["label"] = "A model"
+            bottom.vlines(result["error"], least, most, color=GREY, linewidth=0.7)
+        else:
+            style["alpha"] = 0.25
+        sns.scatterplot(x=result["error"], y=result["shifted_error"], ax=top, **style)
+        sns.scatterplot(x=result["error"], y=result["distance"], ax=bottom, **style)
+    return numbers
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-# The comparison with Wasserstein certificates, on small networks and a Gaussian mixture.
+# Figure 5: the comparison with Wasserstein certificates, on small networks and a Gaussian mixture.
 
 WASSERSTEIN = EXPERIMENTS["wasserstein"]
 
@@ -71,6 +71,9 @@ rule certify_elu_networks:
         JOB
 
 
-rule check_translations:
-    input:
-        rules.certify_elu_networks.output.check,
+add_figure(
+    "fig05_wasserstein",
+    "Hellinger against Wasserstein certificates",
+    drawing="reproduce.figures.weber.wasserstein",
+    results=[f"{RESULTS}/wasserstein/bounds.json"],
+)
