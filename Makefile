@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 INSTALLED := .venv/installed
 
-.PHONY: demo laptop conda check test lint test-conda test-elsewhere test-slurm bench docs install lock
+.PHONY: demo laptop conda check test lint test-conda test-elsewhere test-slurm bench gallery rule-graph install lock
 
 demo: $(INSTALLED)
 	"$(BIN)/snakemake" --cores all --config scale=demo
@@ -48,9 +48,12 @@ test-slurm: demo
 bench: $(INSTALLED)
 	"$(BIN)/python" -m benchmarks
 
-# Brings the laptop run up to date and records it in docs/. The rule graph needs Graphviz.
-docs: laptop
+# Brings the laptop run up to date, and records it in figures/ and docs/findings.md.
+gallery: laptop
 	"$(BIN)/python" docs/record_run.py
+
+# Needs Graphviz.
+rule-graph: $(INSTALLED)
 	"$(BIN)/snakemake" fig03 fig04 fig05 gp_co2 --rulegraph --config scale=laptop | dot -Tpng -Gdpi=70 -o figures/manual/rule-graph.png
 
 install: $(INSTALLED)

@@ -1,67 +1,104 @@
-"""Write docs/findings.md and docs/figures/ from a finished laptop run: ``make docs``."""
+"""Record a finished laptop run as the gallery in figures/ and as docs/findings.md."""
 
 import io
+import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from PIL import Image
 
-RUN = Path("figures/laptop")
-DOCS = Path("docs")
-MOST_BYTES = 300_000
-
-# These are shown on the page; the rest are linked.
-SHOWN = {
-    "fig01_generic_shift": "Certified error and JSD loss under any shift (Weber et al., Figure 1).",
-    "fig03_label_shift": "Their Figure 3. The label-shift certificate excludes unseen classes.",
-    "fig05_wasserstein": "Their Figure 5 as released, and with corrected baselines.",
-    "fig14_natural_shift": "Real shifts, which the paper did not try.",
-    "gp_co2": "The CO₂ forecast under the fitted kernel and a warped one (Stephenson et al.).",
-    "gp_heart_rate": "Whether a patient's heart rate will reach the alarm.",
-    "gp_mnist": "MNIST predictions that another kernel flips.",
-    "gp_calibration": "How often each check raises an alarm. Its AUCs are on the mixed decisions "
-    "that were audited, a part of those in the table above.",
+MOST_BYTES = 450_000
+# The other tables hold the publishers' measurements, which are not ours to pass on.
+OUR_OWN_NUMBERS = re.compile(r"fig\d.*|gp_calibration.*|gp_.*_(distances|verdicts|accuracy)")
+PAPERS = {
+    "fig": "Certificates against distribution shift (Weber et al. 2022)",
+    "gp_": "Gaussian processes under another kernel (Stephenson et al. 2022)",
 }
+INTRODUCTION = """\
+# Figures
+
+These are the figures of one run at `laptop` scale, which `make gallery` records. A figure of a
+paper comes first as the paper has it. Where we add a bound or correct one, our version follows.
+[The findings](../docs/findings.md) judge the papers' claims, and
+[where we differ](../docs/differences.md) explains the corrections.
+
+The command under each figure redraws it in `figures/laptop/`, as PNG and PDF. Beside it you will
+find its caption, and the numbers that it draws as a CSV file. Small tables are linked here too.
+"""
 ENDING = """\
-`make docs` writes this page. [Where we differ](differences.md) and [the GP
-experiments](gp-experiments.md) explain the verdicts; [models](models.md) and [data](data.md) have
-the caveats.
+`make gallery` writes this page and [the gallery of figures](../figures/README.md) from a `laptop`
+run. [Where we differ](differences.md) explains our corrections and the choices behind the verdicts.
 """
 
 
 def shrunk(path: Path) -> bytes:
     """The picture with the largest palette that keeps it small."""
     picture = Image.open(path).convert("RGB")
-    for colours in (256, 64, 32, 16):
+    for colours in (256, 64, 16):
         file = io.BytesIO()
-        picture.quantize(colours, dither=Image.Dither.NONE).save(file, "png", optimize=True)
+        # Unlike the default, this method keeps the colour of a thin line.
+        palette = picture.quantize(colours, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        palette.save(file, "png")
         if file.tell() < MOST_BYTES:
             return file.getvalue()
     raise SystemExit(f"{path} does not fit in {MOST_BYTES:,} bytes")
 
 
-def gallery(names: list[str]) -> Iterator[str]:
-    for name, words in SHOWN.items():
-        yield from (words, "", f"![Figure](figures/{name}.png)", "")
-    links = [
-        f"[{name[3:5].lstrip('0')}](figures/{name}.png)" for name in names if name not in SHOWN
-    ]
-    yield "The other figures of Weber et al., and ours:"
-    yield from (", ".join(links[start : start + 3]) + "," for start in range(0, len(links), 3))
+def caption_of(picture: Path) -> list[str]:
+    """The heading, the further paragraphs, and last the versions. Markdown shares their escapes."""
+    return picture.with_suffix(".caption.txt").read_text(encoding="utf-8").strip().split("\n\n")
 
 
-def main(run: Path = RUN, docs: Path = DOCS) -> None:
-    names = sorted(path.stem for path in run.glob("fig*.png"))
-    pictures = {name: shrunk(run / f"{name}.png") for name in [*names, *SHOWN]}
-    (docs / "figures").mkdir(exist_ok=True)
-    for old in [*docs.glob("figures/fig[0-9]*.png"), *docs.glob("figures/gp_*.png")]:
-        old.unlink()
-    for name, content in pictures.items():
-        (docs / "figures" / f"{name}.png").write_bytes(content)
+def in_order(pictures: list[Path]) -> list[Path]:
+    """By the paper's numbers, each with our version after it, and then those that it lacks."""
+
+    def place(picture: Path) -> tuple[int, str]:
+        papers = picture.with_stem(picture.stem.removesuffix("_ours"))
+        number = re.match(r"Figures? (\d+)", caption_of(papers if papers.exists() else picture)[0])
+        return int(number[1]) if number else 100, picture.stem
+
+    return sorted(pictures, key=place)
+
+
+def section(pictures: list[Path], tables: set[str]) -> Iterator[str]:
+    above: list[str] = []
+    for picture in in_order(pictures):
+        name = picture.stem
+        heading, *paragraphs, _ = caption_of(picture)
+        yield f"### {heading.removesuffix('.')}"
+        yield f"![{heading}](gallery/{name}.png)"
+        yield from (text for text in paragraphs if not (name.endswith("_ours") and text in above))
+        if name in tables:
+            yield f"The numbers are in [{name}.csv](gallery/{name}.csv)."
+        target = name[:5] if name.startswith("fig") else f"figures/laptop/{name}.png"
+        yield f"```sh\nsnakemake --cores all {target} --config scale=laptop\n```"
+        above = paragraphs
+
+
+def main(root: Path = Path()) -> None:
+    run, gallery = root / "figures/laptop", root / "figures/gallery"
     findings = (run / "findings.md").read_text(encoding="utf-8")
-    figures = "\n".join(gallery(names)).removesuffix(",")
-    page = f"{findings}\n{ENDING}\n## Figures\n\n{figures}.\n"
-    (docs / "findings.md").write_text(page, encoding="utf-8")
+    pictures = sorted(run.glob("*.png"))
+    files = {picture.name: shrunk(picture) for picture in pictures}
+    tables = set()
+    for table in run.glob("*.csv"):
+        if OUR_OWN_NUMBERS.fullmatch(table.stem) and table.stat().st_size < MOST_BYTES:
+            files[table.name] = table.read_bytes()
+            tables.add(table.stem)
+
+    page = [INTRODUCTION.strip()]
+    for prefix, title in PAPERS.items():
+        page.append(f"## {title}")
+        page += section([each for each in pictures if each.name.startswith(prefix)], tables)
+    page += ["## How these were computed", findings.strip().rpartition("\n")[2]]
+
+    shutil.rmtree(gallery, ignore_errors=True)
+    gallery.mkdir()
+    for name, content in files.items():
+        (gallery / name).write_bytes(content)
+    (root / "figures/README.md").write_text("\n\n".join(page) + "\n", encoding="utf-8")
+    (root / "docs/findings.md").write_text(f"{findings}\n{ENDING}", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ type: object
 additionalProperties: false
 required: [scale, seed, confidence, device, imagenet, mirror, skip, wandb, wandb_project]
 properties:
-  scale: {type: string, pattern: "^[A-Za-z0-9_-]+$", not: {const: raw}}
+  scale: {type: string, pattern: "^[A-Za-z0-9_-]+$", not: {enum: [raw, gallery, manual]}}
   scale_file:
     description: A scale of your own, in place of workflow/scales/<scale>.yaml.
     type: string

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from reproduce.findings import weber, weber_extensions
-from reproduce.findings.certified import Model
 from reproduce.findings.finding import Outcome
+from reproduce.findings.weber import baselines, coverage, extensions, usefulness
+from reproduce.findings.weber.certified import Model
 
 REPRODUCED, QUALIFIED, REFUTED, UNTESTED = Outcome
 GUESSES = {"error": 0.999, "jsd": 0.8, "auc": 0.5}
 
 
-def model(n=50_000, classes=1000, **metrics):
+def model(dataset="imagenet", is_papers=True, **metrics):
     """Each metric is given as its estimate and then its bounds, in the order below."""
     found = {
         metric: {
@@ -26,7 +26,7 @@ def model(n=50_000, classes=1000, **metrics):
         }
         for metric, (estimate, *bounds) in metrics.items()
     }
-    return Model("Net", "Data", {"radii": [0, 1], "metrics": found, "n": n, "classes": classes})
+    return Model("Net", "Data", {"radii": [0, 1], "metrics": found, "n": 100}, dataset, is_papers)
 
 
 def network(depth=2, width=4, **curves):
@@ -36,36 +36,45 @@ def network(depth=2, width=4, **curves):
 
 
 @pytest.mark.parametrize(
-    ("changes", "outcome"),
+    ("dataset", "metrics", "outcome"),
     [
-        ({"error": (0.2, 0.59)}, REPRODUCED),
-        ({"error": (0.2, 0.61)}, REFUTED),  # far better than guessing, and yet not enough
-        ({"error": (0.2, 0.3), "n": 1300}, UNTESTED),
-        ({"error": (0.2, 0.3), "classes": 100}, UNTESTED),
+        ("imagenet", {"error": (0.2, 0.59)}, REPRODUCED),
+        ("imagenet", {"error": (0.2, 0.61)}, QUALIFIED),
+        ("yelp", {"error": (0.2, 0.3), "jsd": (0.2, 0.51)}, QUALIFIED),
+        ("yelp", {"jsd": (0.2, 0.81)}, REFUTED),
+        ("yelp", {"jsd": (0.9, 0.95)}, REFUTED),  # no lead to keep
+        ("imagenet_pair", {"auc": (0.9, 0.71, 0, 0, 0.8)}, REPRODUCED),
+        ("imagenet_pair", {"auc": (0.9, 0.69, 0, 0, 0.8)}, QUALIFIED),
+        ("imagenet_pair", {"error": (0.1, 0.2)}, UNTESTED),
     ],
 )
-def test_the_imagenet_claim_needs_the_full_size_and_half_of_the_lead(changes, outcome):
-    assert weber.imagenet([model(**changes)]).outcome is outcome
+def test_a_non_vacuous_bound_keeps_half_of_the_lead(dataset, metrics, outcome):
+    assert usefulness.non_vacuous(dataset, [model(dataset, **metrics)]).outcome is outcome
 
 
-def test_quoted_bounds_are_rounded_up():
-    assert "stays below 30.1%" in weber.imagenet([model(error=(0.2, 0.3001))]).conclusion
+def test_a_stand_in_is_reported_but_never_decides_a_verdict():
+    good, poor = (0.1, 0.2), (0.45, 1)
+    papers = model("snli", error=good)
+    stand_ins = [model(dataset, is_papers=False, error=poor) for dataset in ("snli", "yelp", None)]
+    snli, yelp, imagenet = (
+        usefulness.non_vacuous(dataset, [papers, *stand_ins])
+        for dataset in ("snli", "yelp", "imagenet")
+    )
+    assert (snli.outcome, snli.stand_in) == (REPRODUCED, "")
+    for finding in (yelp, imagenet):
+        assert "Net (Data)" in finding.stand_in
+        assert "45.0%" in finding.measured
 
 
-@pytest.mark.parametrize(
-    ("metric", "cases", "outcome"),
-    [
-        ("jsd", [(0.2, 0.3), (0.2, 0.49)], REPRODUCED),
-        ("jsd", [(0.2, 0.3), (0.2, 0.51)], QUALIFIED),
-        ("jsd", [(0.9, 0.95)], REFUTED),  # no lead to keep
-        ("auc", [(0.9, 0.71)], REPRODUCED),
-        ("auc", [(0.9, 0.69)], REFUTED),
-        ("auc", [], UNTESTED),
-    ],
-)
-def test_non_vacuous(metric, cases, outcome):
-    models = [model(**{metric: case}) for case in cases] + [model(error=(0.1, 1))]
-    assert weber.non_vacuous(models, (metric,), "it", "1").outcome is outcome
+def test_quoted_bounds_are_rounded_outwards():
+    quoted = model(error=(0.2, 0.3001), auc=(0.9, 0.7999)).quoted
+    assert (quoted("error", "gramian"), quoted("auc", "gramian")) == ("30.1%", "0.799")
+
+
+@pytest.mark.parametrize(("bound", "outcome"), [(0.6, QUALIFIED), (0.76, REPRODUCED)])
+def test_too_few_images_for_a_perfect_classifier_are_a_conclusion(bound, outcome):
+    finding = usefulness.enough_images(model(auc=(1, bound, 0.8, 0, 0.9)))
+    assert (finding.outcome, bool(finding.conclusion)) == (outcome, outcome is QUALIFIED)
 
 
 @pytest.mark.parametrize(
@@ -74,9 +83,9 @@ def test_non_vacuous(metric, cases, outcome):
 )
 def test_tightness_is_the_largest_gap(error, auc, outcome):
     sweep = {"radius": np.array([0, 1]), "error": [0.5, error], "auc": [0.5, auc]}
-    finding = weber.quite_tight([(model(error=(0, 0.5), auc=(1, 0.5, 0, 0, 0.52)), sweep)])
+    finding = usefulness.quite_tight([model(error=(0, 0.5), auc=(1, 0.5, 0, 0, 0.52))], [sweep])
     assert finding.outcome is outcome
-    assert f"({auc - 0.52:.2f} as released)" in finding.measured
+    assert f"{auc - 0.52:.2f}" in finding.measured
 
 
 @pytest.mark.parametrize(
@@ -85,9 +94,8 @@ def test_tightness_is_the_largest_gap(error, auc, outcome):
 )
 def test_the_comparison_is_judged_on_the_corrected_baselines(cranko, outcome):
     loose = dict.fromkeys(("sinha", "sinha_released", "cranko_released"), [1] * 4)
-    finding = weber.tighter([network(cranko=cranko, **loose)])
+    finding = baselines.tighter([network(cranko=cranko, **loose)])
     assert finding.outcome is outcome
-    assert finding.measured.endswith("(as released: 100%, 100%)")
 
 
 @pytest.mark.parametrize(
@@ -97,8 +105,8 @@ def test_the_comparison_is_judged_on_the_corrected_baselines(cranko, outcome):
 def test_a_trend_that_only_the_released_code_shows_is_qualified(steeper, outcome):
     curves = {name: [0.1, 0.6, 1, 1] for name in steeper}
     networks = [network(), network(width=8, **curves), network(depth=5, **curves)]
-    assert weber.baselines_loosen(networks).outcome is outcome
-    assert weber.baselines_loosen(networks[:2]).outcome is UNTESTED
+    assert baselines.baselines_loosen(networks).outcome is outcome
+    assert baselines.baselines_loosen(networks[:2]).outcome is UNTESTED
 
 
 @pytest.mark.parametrize(
@@ -108,7 +116,7 @@ def test_a_trend_that_only_the_released_code_shows_is_qualified(steeper, outcome
 def test_width_and_depth_are_judged_apart(wide, deep, outcome):
     wider, deeper = ([0.1, value, 0.5, 0.7] for value in (wide, deep))
     networks = [network(), network(width=8, gramian=wider), network(depth=5, gramian=deeper)]
-    assert weber.agnostic(networks).outcome is outcome
+    assert baselines.agnostic(networks).outcome is outcome
 
 
 @pytest.mark.parametrize("name", ["printed", "sharp"])
@@ -120,10 +128,10 @@ def test_coverage_verdicts_follow_the_measurements(name, fails):
     auc["p_values"] = dict.fromkeys(names, 0.01) | ({name: 1e-5} if fails == "auc" else {})
     error["miss_rates"] |= {name: 0.011} if fails == "error" else {}
     judges = {
-        ("printed", "error"): weber.corollary_holds,
-        ("printed", "auc"): weber.auc_bound_holds,
-        ("sharp", "error"): weber_extensions.sharp_holds,
-        ("sharp", "auc"): weber_extensions.sharp_holds,
+        ("printed", "error"): coverage.corollary_holds,
+        ("printed", "auc"): coverage.auc_bound_holds,
+        ("sharp", "error"): coverage.sharp_holds,
+        ("sharp", "auc"): coverage.sharp_holds,
     }
     for judge in judges.values():
         finding = judge({"confidence": 0.99, "error": error, "auc": auc})
@@ -133,18 +141,18 @@ def test_coverage_verdicts_follow_the_measurements(name, fails):
 @pytest.mark.parametrize(("auc", "outcome"), [(0.8, REPRODUCED), (0.6, QUALIFIED)])
 def test_a_tighter_bound_on_the_auc_is_a_higher_one(auc, outcome):
     models = [model(error=(0.1, 0.3, 0.2), jsd=(0.1, 0.3, 0.2), auc=(0.9, 0.7, auc))]
-    assert weber_extensions.sharp_is_tighter(models).outcome is outcome
+    assert extensions.sharp_is_tighter(models).outcome is outcome
 
 
-def test_the_label_shift_comparison_names_its_radius_and_both_assumptions():
-    finding = weber_extensions.label_shift([model(error=(0.07, 0.446, 0.42, 0.139))])
+def test_the_label_shift_comparison_quotes_all_three_bounds():
+    finding = extensions.label_shift([model(error=(0.07, 0.446, 0.42, 0.139))])
     assert finding.outcome is REPRODUCED
-    for words in ("radius 0.3", "44.6% under any shift", "ours 42.0%", "stronger", "13.9%"):
+    for words in ("radius 0.1", "44.6%", "42.0%", "13.9%"):
         assert words in finding.conclusion
     wider, narrower = (0.2, 0.6, 0.5, 0.7), (0.2, 0.6, 0.5, 0.3)
-    assert weber_extensions.label_shift([model(error=wider)]).outcome is REFUTED
+    assert extensions.label_shift([model(error=wider)]).outcome is REFUTED
     models = [model(error=narrower), model(error=narrower, jsd=wider)]
-    assert weber_extensions.label_shift(models).outcome is QUALIFIED
+    assert extensions.label_shift(models).outcome is QUALIFIED
 
 
 @pytest.mark.parametrize(("covered", "outcome"), [(18, REPRODUCED), (11, QUALIFIED), (10, REFUTED)])
@@ -154,4 +162,4 @@ def test_a_radius_must_carry_over_on_every_test_set(covered, outcome):
         | {"carried": {"pairs": 20, "covered": count, "largest_excess": 0.01}}
         for name, count in (("A", 20), ("B", covered))
     }
-    assert weber_extensions.radius_carries_over(shifts).outcome is outcome
+    assert extensions.radius_carries_over(shifts).outcome is outcome

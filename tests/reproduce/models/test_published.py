@@ -3,7 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from reproduce.experiments.weber import certify_model
 from reproduce.fetching import fetch
+from reproduce.files import read_json
 from reproduce.job import JobError
 from reproduce.models import published, published_collection
 from reproduce.planning.settings import ROOT, load, panels
@@ -47,6 +49,17 @@ def test_errors_are_those_in_the_mirrors_readme(raw, tmp_path, name, rows, error
     wrong = evaluate(read_predictions(tmp_path / "out.npz"), "error").values
     assert len(wrong) == rows
     assert wrong.mean() == pytest.approx(error, abs=5e-5)
+
+
+def test_densenet_121_has_the_bounds_in_the_mirrors_readme(raw, tmp_path):
+    entry, files = LAPTOP["models"]["cifar10_densenet121"]["published"], tmp_path / "out"
+    predictions, certificates = files.with_suffix(".npz"), files.with_suffix(".json")
+    published.main(sources=raw(entry), published=entry, predictions=predictions)
+    certify_model.main(predictions=predictions, confidence=0.99, seed=0, certificates=certificates)
+    result = read_json(certificates)
+    bounds, at = result["metrics"]["error"]["bounds"], result["radii"].index(0.1)
+    upper = [bounds[name]["upper"][at] for name in ("gramian", "sharp")]
+    assert upper == pytest.approx([0.1870, 0.1712], abs=1e-4)
 
 
 @pytest.mark.slow

@@ -12,8 +12,8 @@ def corollary_holds(coverage: Result) -> Finding:
     measured = (
         f"With a true error of {case['error']:.0%}, {case['n']:,} rows and a radius of "
         f"{case['radius']}, the printed bound is too low for {printed:.0%} of all samples. The "
-        f"form in the authors' code {'holds' if in_code <= allowed else 'fails too'}, and it is the "
-        "one that the figures draw."
+        f"form in the authors' code {'holds' if in_code <= allowed else 'fails too'}, and it "
+        "is the one that the figures draw."
     )
     return Finding(
         PAPER,

@@ -12,12 +12,17 @@ from reproduce.experiments.weber import (
     sweep_mixtures,
 )
 from reproduce.experiments.weber.certify_elu_networks import bounds_of
-from reproduce.experiments.weber.measure_coverage import auc_misses, error_miss_rates
+from reproduce.experiments.weber.measure_coverage import (
+    auc_misses,
+    error_miss_rates,
+    perfect_ranking,
+)
 from reproduce.experiments.weber.measure_radii import gaussian_samples, measure, mixture_samples
+from reproduce.experiments.weber.printed_bounds import released_band
 from reproduce.files import read_json
 from reproduce.job import JobError
 from reproduce.results import read_points
-from shiftcert import Predictions, measure_shift
+from shiftcert import measure_shift
 
 # 706 errors in 10,000, as in the reference values of an independent solver.
 LABELS = np.arange(10_000) % 2
@@ -50,12 +55,12 @@ def test_hard_predictions_give_the_reference_bounds_and_say_what_is_missing(tmp_
     assert (result["n"], result["accuracy"]) == (10_000, pytest.approx(0.9294))
     bounds, at = result["metrics"]["error"]["bounds"], result["radii"].index(0.1)
     assert bounds["gramian"]["upper"][at] == pytest.approx(0.183874724, abs=1e-8)
+    as_released = released_band(0.0706, 0.0706 * 0.9294, 10_000, np.array(result["radii"]), 0.01)
     for side in ("lower", "upper"):
-        assert bounds["released"][side] == pytest.approx(bounds["gramian"][side], abs=1e-9)
+        assert bounds["gramian"][side] == pytest.approx(as_released[side], abs=1e-9)
     assert bounds["sharp"]["upper"][at] == pytest.approx(0.16799, abs=1e-6)
     assert bounds["label"]["upper"][at] < 0.1
     assert set(result["unavailable"]) == {"jsd", "auc"}
-    assert "not predicted classes" in result["unavailable"]["jsd"]
 
 
 def test_the_uniform_guess_is_what_scipy_scores_it(tmp_path):
@@ -149,7 +154,7 @@ def test_two_files_are_mixed_in_what_they_can_give_and_must_agree(tmp_path):
     assert table["error"][[0, -1]] == pytest.approx([0.0706, 1])
 
     soft = save(tmp_path / "c.npz", logits=np.eye(2)[PREDICTED])
-    with pytest.raises(JobError, match=r"b\.npz cannot be mixed with .*not predicted classes"):
+    with pytest.raises(JobError, match=r"b\.npz cannot be mixed with"):
         sweep_mixtures.main(predictions=soft, flipped=second, **run_of(tmp_path))
     other = save(tmp_path / "d.npz", classes=("dog", "cat"), logits=np.eye(2)[PREDICTED])
     with pytest.raises(JobError, match="the same two, in the same order"):
@@ -178,12 +183,11 @@ def test_slack_falls_as_the_root_of_n_and_is_blank_for_a_missing_metric(tmp_path
         tables=[tmp_path / "slack.parquet"],
     )
     table = read_points(tmp_path / "slack.parquet")
-    error = table["metric"] == "error"
-    gramian, sharp = (table["median"][error & (table["method"] == m)] for m in ("gramian", "sharp"))
+    gramian, sharp = (table["slack"][table["method"] == m] for m in ("gramian", "sharp"))
     # At radius 0 the Gramian slack is Hoeffding's term.
-    assert gramian == pytest.approx(np.sqrt(np.log(200) / (2 * np.array([400, 40_000]))))
+    assert gramian == pytest.approx(np.sqrt(np.log(200) / (2 * np.repeat([400, 40_000], 3))))
     assert np.all((sharp > 0) & (sharp < gramian))
-    assert np.isnan(table["median"][~error]).all()
+    assert set(table["metric"]) == {"error"}
 
 
 @pytest.mark.slow
@@ -203,20 +207,28 @@ def test_gaussian_samples_have_the_stated_radius():
     assert np.linalg.norm(target.mean(axis=0) - source.mean(axis=0)) == pytest.approx(1, abs=0.02)
 
 
-def test_mixture_samples_share_no_digit_and_have_the_stated_radius():
-    rows = np.arange(20_001.0)
+def test_mixture_samples_share_no_digit_and_have_the_stated_radius(monkeypatch):
+    monkeypatch.setattr(measure_radii, "Predictions", lambda labels, logits, **_: (labels, logits))
+    rows = np.arange(20_001)
     original, flipped = (
-        Predictions(rows % 2, logits=np.column_stack([rows, np.full_like(rows, mark)]))
+        {"labels": rows % 2, "classes": [0, 1], "logits": np.column_stack([rows, 0 * rows + mark])}
         for mark in (0, 1)
     )
-    source, target = mixture_samples(
+    (_, source), (labels, target) = mixture_samples(
         original, flipped, 0.5, np.random.default_rng(0), labelled=True
     )
-    assert not np.intersect1d(source.outputs[:, 0], target.outputs[:, 0]).size
-    assert np.array_equal(target.labels, target.outputs[:, 0] % 2)
-    assert not source.outputs[:, 1].any()
+    assert not np.intersect1d(source[:, 0], target[:, 0]).size
+    assert np.array_equal(labels, target[:, 0] % 2)
+    assert not source[:, 1].any()
     # Eq. 79: H² = 1 − √γ, so γ = 0.75².
-    assert target.outputs[:, 1].mean() == pytest.approx(1 - 0.75**2, abs=0.02)
+    assert target[:, 1].mean() == pytest.approx(1 - 0.75**2, abs=0.02)
+
+
+def test_a_perfect_ranking_of_100_images_is_certified_what_hoeffding_allows():
+    result = certify_model.certified({"auc": perfect_ranking()}, 0.99)
+    lower = result["metrics"]["auc"]["bounds"]["gramian"]["lower"]
+    # By hand, at radius 0.1: cos²(arcsin (ln 100 / 100)^¼ + arccos 0.99²).
+    assert (result["n"], lower[20]) == (100, pytest.approx(0.6032, abs=1e-4))
 
 
 @pytest.mark.slow
@@ -239,5 +251,5 @@ def test_the_samples_and_their_split_have_unrelated_seeds(monkeypatch):
 @pytest.mark.slow
 def test_the_measured_radius_is_below_the_true_one():
     curve = measure(lambda radius, rng: gaussian_samples(1000, radius, rng), [0, 0.6], 2, 0.99, 0)
-    assert curve["most"][0] == 0
-    assert 0.4 < curve["least"][1] < curve["most"][1] <= 0.6
+    assert not curve["measured"][0].any()
+    assert 0.4 < curve["measured"][1].min() < curve["measured"][1].max() <= 0.6

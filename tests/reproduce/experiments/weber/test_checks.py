@@ -3,7 +3,7 @@ import pytest
 
 from reproduce.experiments.weber import certify_elu_networks, sample_label_shifts, sweep_mixtures
 from reproduce.experiments.weber.check_shifts import check_shifts, outside
-from reproduce.experiments.weber.evaluations import evaluations_of
+from reproduce.experiments.weber.samples import read_samples
 from reproduce.files import read_json, write_json
 from reproduce.job import JobError
 from reproduce.results import read_points
@@ -22,8 +22,8 @@ def check_with_a_point_moved(job, kind, **values):
     table = {name: column.copy() for name, column in read_points(job["shifts"]).items()}
     for name, value in values.items():
         table[name][np.flatnonzero(table["kind"] == kind)[0]] = value
-    evaluations, _ = evaluations_of(job["predictions"], sorted({"error", "jsd", "auc"} & {*table}))
-    check_shifts(table, evaluations, 0.99)
+    samples, _ = read_samples(job["predictions"], sorted({"error", "jsd", "auc"} & {*table}))
+    check_shifts(table, samples, 0.99)
 
 
 @pytest.fixture
@@ -70,7 +70,11 @@ def test_the_check_is_exact_between_its_grid_points(tmp_path):
     certificate = certify(labels, logits=logits)
     lower, upper = certificate.lower(0.0234), certificate.upper(0.0234)
     values = np.array([lower - 1e-7, lower, upper, upper + 1e-7])
-    assert outside(certificate, np.full(4, 0.0234), values).tolist() == [0, 3]
+
+    def ends(radii):
+        return certificate.lower(radii), certificate.upper(radii)
+
+    assert outside(ends, np.full(4, 0.0234), values).tolist() == [0, 3]
 
 
 @pytest.mark.parametrize(("metric", "value"), [("error", 0.9), ("jsd", 0.9), ("auc", 0.1)])
