@@ -32,13 +32,19 @@ def test_findings_cover_both_papers(built):
     findings = json.loads((built.root / "figures/tiny/findings.json").read_text())["findings"]
     assert all(author in str(findings) for author in ("Weber", "Stephenson"))
     page = (built.root / "figures/tiny/findings.md").read_text()
-    assert page.count("\n| ") - 2 * page.count("\n| ---") == len(findings)
+    assert page.count("\n### ") == len(findings)
 
 
 def test_the_report_tells_of_the_stored_results_and_not_of_its_own_call(built):
     built.run("--report", "report.html", config=["seed=7", "confidence=0.5"])
     page = (built.root / "report.html").read_text()
-    for expected in ("fig04_coloured_mnist.png", "gp_co2.png", "findings.html", np.__version__):
+    for expected in (
+        "fig04_coloured_mnist.png",
+        "fig02_auc_ours.csv",
+        "gp_co2.png",
+        "findings.html",
+        np.__version__,
+    ):
         assert expected in page
     assert page.count("Seed 0. Each bound holds with 99% confidence.") > len(FIGURES)
     assert "Seed 7" not in page

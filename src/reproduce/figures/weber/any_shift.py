@@ -26,6 +26,10 @@ PAPERS_RANGES = {
     ("snli", "jsd"): (-0.02, 0.27),
 }
 AUC_RANGE = (0.55, 1.02)
+ABOUT_PAIRS = (
+    "The released curve is that of the paper's figure, which also skips the conversion from the "
+    "radius of each class to that of a pair (Eq. 27)."
+)
 
 
 def draw(material: Material, *, metrics: list[str]) -> list[Drawing]:
@@ -49,6 +53,7 @@ def our_version(material: Material, metrics: list[str]) -> Drawing:
         _quote(panel, panel.draw_bounds(covering=("any", "none")))
         if panel.metric == "auc":
             panel.axes.set_xlabel("Hellinger distance ρ of each class")
+            panel.captions.append(ABOUT_PAIRS)
     add_legend(figure)
     quoted = f"The numbers in each panel are the bounds on the worse side at ρ = {QUOTED_RADIUS}."
     caption = sentences(*captions_of(panels), quoted, about_seeds(material))

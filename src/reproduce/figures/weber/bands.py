@@ -88,7 +88,8 @@ class Panel:
         name = "released" if "released" in bands else "gramian"
         self.captions.append(bands[name]["caption"])
         for side in sides:
-            label, marker = f"Gramian {side} bound", "v" if side == "upper" else "^"
+            label = f"Gramian {side} bound" + (", as released" if name == "released" else "")
+            marker = "v" if side == "upper" else "^"
             step = max(1, round(self._shown().sum() / 8))
             style = {"color": INK, "lw": 1.5, "marker": marker, "ms": 4, "markevery": step}
             self._draw_side(name, side, label, {**style, "label": label})
@@ -121,7 +122,7 @@ class Panel:
             np.array(result["metrics"][self.metric]["bounds"][name][side])[shown]
             for result in self.model.results
         ]
-        self.axes.plot(radii, curves[0], zorder=4, **style)
+        self.axes.plot(radii, curves[0], zorder=4, clip_on=False, **style)
         draw_spread(self.axes, radii, curves, style["color"])
         for repeat, curve in enumerate(curves):
             self.record(label, radii, curve, side=side, **repeat_column(repeat, len(curves)))

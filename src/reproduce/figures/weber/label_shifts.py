@@ -39,7 +39,7 @@ def papers_version(material: Material, metric: str) -> Drawing:
             _scatter(panel, ["subsampled", "removed", "unseen"])
             panel.draw_papers_bound()
             panels.append(panel)
-    add_legend(figure, columns=2 if len(models) == 1 else 4)
+    add_legend(figure)
     caption = sentences(_about_points(material), *captions_of(panels), about_seeds(material))
     return Drawing(figure, caption, numbers_of(panels))
 
@@ -61,9 +61,10 @@ def our_version(material: Material, metric: str) -> Drawing:
                 )
                 _scatter(panel, kinds)
                 panel.draw_bounds(covering)
+                axes.set_ylim(top=1.1 * axes.get_ylim()[1])  # room for the heading
                 numbers += [{"panel": heading, **series} for series in panel.numbers]
                 captions += panel.captions
-    add_legend(figure, columns=2)
+    add_legend(figure)
     caption = sentences(_about_points(material), ABOUT_ROWS, *captions, about_seeds(material))
     return Drawing(figure, caption, numbers)
 

@@ -42,7 +42,7 @@ def papers_version(material: Material, metrics: list[str]) -> Drawing:
             panel.axes.set_xlabel("Hellinger distance ρ of a pair")
             panel.captions.append(ABOUT_PAIRS)
         _draw_mixtures(panel, radii)
-    add_legend(figure, columns=4)
+    add_legend(figure)
     caption = sentences(ABOUT_POINTS, *captions_of(panels), about_seeds(material))
     return Drawing(figure, caption, numbers_of(panels))
 

@@ -50,7 +50,7 @@ def draw(material: Material) -> list[Drawing]:
     highest = max(bottom.get_ylim()[1] for _, bottom in columns)
     for _, bottom in columns:
         bottom.set_ylim(0, highest)
-    add_legend(figure, columns=4)
+    add_legend(figure)
     fainter = "Fainter points are those of further seeds." if len(material.results[0]) > 1 else ""
     return [Drawing(figure, sentences(CAPTION, *counts, fainter), numbers)]
 

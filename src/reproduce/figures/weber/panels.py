@@ -65,7 +65,7 @@ def draw_gap(axes: Axes, reason: str) -> None:
     )
 
 
-def add_legend(figure: Figure, columns: int = 3) -> None:
+def add_legend(figure: Figure) -> None:
     """One legend below all panels, with each label once."""
     entries = {
         literal(label): handle
@@ -74,9 +74,12 @@ def add_legend(figure: Figure, columns: int = 3) -> None:
     }
     if not entries:
         return
-    # A character is about 0.06 inches wide, and an entry's key 0.5.
-    widest = 0.06 * max(map(len, entries)) + 0.5
-    columns = max(1, min(columns, int(figure.get_figwidth() / widest)))
+    # A character is about 0.055 inches wide, and an entry's key 0.55.
+    widths = [0.055 * len(label) + 0.55 for label in entries]
+    if sum(widths) < figure.get_figwidth():
+        columns = len(entries)
+    else:
+        columns = 2 if 2 * max(widths) < figure.get_figwidth() else 1
     figure.set_figheight(figure.get_figheight() + 0.1 + 0.15 * math.ceil(len(entries) / columns))
     figure.legend(
         entries.values(), entries, loc="outside lower center", ncols=columns, labelspacing=0.3

@@ -85,7 +85,7 @@ def papers_version(material: Material) -> Drawing:
             numbers += _draw_network(axes, network, RELEASED, f"by {varied}", style)
             keys.append(Line2D([], [], color=GREY, ls=dashes, lw=1, label=network[0][varied]))
         axes.legend(handles=keys, title=varied.capitalize(), loc=(0.78, 0.25), labelspacing=0.15)
-    add_legend(figure, columns=2)
+    add_legend(figure)
     return Drawing(figure, sentences(SETTING, ABOUT_RELEASED, about_seeds(material)), numbers)
 
 
@@ -106,7 +106,7 @@ def our_version(material: Material) -> Drawing:
             numbers += _draw_network(axes, family[index], CORRECTED, f"by {varied}", {})
             if row == 0:
                 axes.set_xlabel("")
-    add_legend(figure, columns=2)
+    add_legend(figure)
     rows = f"The bounds rest on {material.results[0][0]['n']:,} test points."
     caption = sentences(SETTING, ABOUT_CORRECTED, rows, about_seeds(material))
     return Drawing(figure, caption, numbers)

@@ -229,7 +229,7 @@ def test_figure_14_draws_each_models_two_errors_and_their_distance():
         (label_shifts.papers_version, "error", 1),
         (label_shifts.our_version, "error", 4),
         (mixtures.papers_version, ["error", "auc"], 2),
-        (any_shift.our_version, ["error", "auc"], 4),
+        (any_shift.our_version, ["error", "jsd"], 4),
     ],
 )
 def test_no_label_overlaps_another_or_leaves_the_figure(version, option, count):
