@@ -3,7 +3,7 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 INSTALLED := .venv/installed
 
-.PHONY: demo laptop conda check test lint test-conda test-elsewhere test-slurm bench docs install lock
+.PHONY: demo laptop conda check test lint test-conda test-elsewhere test-slurm bench gallery rule-graph install lock
 
 demo: $(INSTALLED)
 	"$(BIN)/snakemake" --cores all --config scale=demo
@@ -48,15 +48,18 @@ test-slurm: demo
 bench: $(INSTALLED)
 	"$(BIN)/python" -m benchmarks
 
-# Brings the laptop run up to date and records it in docs/. The rule graph needs Graphviz.
-docs: laptop
+# Brings the laptop run up to date, and records it in figures/ and docs/findings.md.
+gallery: laptop
 	"$(BIN)/python" docs/record_run.py
-	"$(BIN)/snakemake" fig03 fig04 fig05 gp_co2 --rulegraph --config scale=laptop | dot -Tpng -Gdpi=70 -o docs/figures/rule-graph.png
+
+# Needs Graphviz.
+rule-graph: $(INSTALLED)
+	"$(BIN)/snakemake" fig03 fig04 fig05 gp_co2 --rulegraph --config scale=laptop | dot -Tpng -Gdpi=70 -o figures/manual/rule-graph.png
 
 install: $(INSTALLED)
 
 $(INSTALLED): requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
+	@$(PYTHON) envs/check_python.py
 	test -x "$(BIN)/uv" || { $(PYTHON) -m venv .venv && "$(BIN)/python" -m pip install --quiet uv; }
 	"$(BIN)/uv" pip sync --quiet --compile-bytecode --python "$(BIN)/python" requirements.lock
 	"$(BIN)/uv" pip install --quiet --python "$(BIN)/python" --no-deps --editable .

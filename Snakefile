@@ -11,13 +11,13 @@ include: "workflow/rules/fetch.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/predict.smk"
 include: "workflow/rules/certify.smk"
-include: "workflow/rules/shift.smk"
-include: "workflow/rules/wasserstein.smk"
+include: "workflow/rules/experiments.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/gp.smk"
 include: "workflow/rules/seeds.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/tracking.smk"
+include: "workflow/rules/rehearsal.smk"
 include: "workflow/rules/guards.smk"
 
 
@@ -28,6 +28,7 @@ rule all:
         GP_FIGURES,
         FINDINGS,
         WANDB_RECEIPTS,
+        COSTS,
 
 
 rule certificate_figures:

@@ -1,6 +1,7 @@
 # Change these here, or for one run: snakemake --cores all --config scale=demo seed=1
 
 # paper: the papers' data and models; needs a GPU and your ImageNet folders.
+# rehearsal: every job of paper, on a few rows; it measures what paper would cost.
 # laptop: whole test sets, mostly from published outputs. demo: minutes, and no download.
 scale: paper
 seed: 0
@@ -8,13 +9,14 @@ seed: 0
 seeds: []
 # Each side of each certificate holds with this probability.
 confidence: 0.99
-# Draw the papers' figures with the authors' bounds alone, into figures/<scale>/as_published.
-as_published: false
 # auto, cpu, cuda or mps.
 device: auto
-# Which jobs are forked from a process that has done their imports: all, none, or auto, which
-# above demo scale leaves out those whose memory is measured.
-warm_start: auto
+# On a GPU, false allows faster kernels, with which a seed no longer fixes the last digits.
+deterministic: true
+# Weights that took a GPU are kept when the code changes, but for the models that are named here.
+retrain: []
+# In a rehearsal, the timm models to run with random weights, if the hub will not give theirs.
+random_weights: []
 
 # ImageNet may not be redistributed. Give a folder or an archive for each.
 imagenet:

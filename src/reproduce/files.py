@@ -1,18 +1,14 @@
 """Outputs that appear whole or not at all."""
 
-from __future__ import annotations
-
 import glob
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+import socket
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    import numpy as np
+from typing import Any
 
 
 @contextmanager
@@ -22,10 +18,13 @@ def atomic(path: Path) -> Iterator[Path]:
     The block may write a file or a folder. The suffix is kept, since writers choose formats by it.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    # A killed writer cannot clean up after itself.
-    for leftover in path.parent.glob(f".partial-*~{glob.escape(path.name)}"):
-        _remove(leftover)
-    temporary = path.with_name(f".partial-{os.getpid()}~{path.name}")
+    prefix = f".partial-{socket.gethostname()}-"
+    # A killed writer cannot clean up. Of another machine's writers, we cannot tell which are dead.
+    for leftover in path.parent.glob(f"{glob.escape(prefix)}*~{glob.escape(path.name)}"):
+        writer = leftover.name.removeprefix(prefix).partition("~")[0]
+        if writer.isdecimal() and not _is_another_live_process(int(writer)):
+            _remove(leftover)
+    temporary = path.with_name(f"{prefix}{os.getpid()}~{path.name}")
     try:
         yield temporary
         if temporary.is_dir():
@@ -33,6 +32,16 @@ def atomic(path: Path) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         _remove(temporary)
+
+
+def _is_another_live_process(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)  # Signal 0 only asks.
+    except ProcessLookupError:
+        return False
+    except PermissionError:
+        return True
+    return pid != os.getpid()
 
 
 def _remove(path: Path) -> None:
@@ -53,19 +62,3 @@ def write_json(path: Path, value: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
-
-
-def write_table(path: Path, columns: Mapping[str, Any]) -> None:
-    """Write columns of equal length as Parquet."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    with atomic(path) as temporary:
-        pq.write_table(pa.table(dict(columns)), temporary)
-
-
-def read_table(path: Path) -> dict[str, np.ndarray]:
-    import pyarrow.parquet as pq
-
-    table = pq.ParquetFile(path).read()
-    return {name: table[name].to_numpy() for name in table.column_names}

@@ -32,27 +32,23 @@ def test_findings_cover_both_papers(built):
     findings = json.loads((built.root / "figures/tiny/findings.json").read_text())["findings"]
     assert all(author in str(findings) for author in ("Weber", "Stephenson"))
     page = (built.root / "figures/tiny/findings.md").read_text()
-    assert page.count("\n| ") - 2 * page.count("\n| ---") == len(findings)
+    assert page.count("\n### ") == len(findings)
 
 
 def test_the_report_tells_of_the_stored_results_and_not_of_its_own_call(built):
     built.run("--report", "report.html", config=["seed=7", "confidence=0.5"])
     page = (built.root / "report.html").read_text()
-    for expected in ("fig04_coloured_mnist.png", "gp_co2.png", "findings.html", np.__version__):
+    for expected in (
+        "fig04_coloured_mnist.png",
+        "fig02_auc_ours.csv",
+        "gp_co2.png",
+        "findings.html",
+        np.__version__,
+    ):
         assert expected in page
     assert page.count("Seed 0. Each bound holds with 99% confidence.") > len(FIGURES)
     assert "Seed 7" not in page
     assert "50% confidence" not in page
-
-
-def test_as_published_only_draws_and_into_a_folder_of_its_own(built):
-    assert built.jobs("fig02", "fig05", config=["as_published=true"]) == {
-        "plot_fig02",
-        "plot_fig05",
-    }
-    caption = built.root / "figures/tiny/as_published/fig02_auc.caption.txt"
-    assert "as the authors' code computes them" in caption.read_text()
-    assert built.jobs("-n") == set()
 
 
 def test_a_second_seed_has_its_own_folder_and_reaches_the_figures_and_findings(built):
@@ -74,8 +70,8 @@ def test_a_second_seed_has_its_own_folder_and_reaches_the_figures_and_findings(b
     assert planned >= {"seed3_judge_certificate_claims", "seed3_assess_gp_claims", "write_findings"}
 
 
-def test_cold_jobs_in_another_directory_give_the_same_results(finished_run, elsewhere):
-    finished_run.run("fig04", "--directory", elsewhere.root, config=["warm_start=none"])
+def test_jobs_in_another_directory_give_the_same_results(finished_run, elsewhere):
+    finished_run.run("fig04", "--directory", elsewhere.root)
     assert elsewhere.results().items() <= finished_run.results().items()
     measured = elsewhere.root / "data/tiny/benchmarks/train_model/coloured_mnist_mlp.tsv"
     assert "max_rss" in measured.read_text()
@@ -195,13 +191,13 @@ def test_a_killed_run_resumes_and_ends_with_the_results_of_a_clean_run(fresh, fi
     (fresh.root / "hold").touch()
     model = fresh.root / "data/tiny/models/digits_cnn"
     with fresh.start("fig03") as process:
-        while not (model / "checkpoint.safetensors").exists():
+        while not any(model.glob("*/checkpoint.safetensors")):
             assert process.poll() is None, process.stdout.read()
             time.sleep(0.1)
         assert "cannot be locked" in fresh.run("fig03", succeeds=False)
         os.killpg(process.pid, signal.SIGKILL)
     (fresh.root / "hold").unlink()
-    assert not (model / "weights.safetensors").exists()
+    assert not any(model.glob("*/weights.safetensors"))
 
     jobs = fresh.jobs()
 

@@ -1,10 +1,11 @@
-# The names by which jobs are run: code, environment, arguments, JOB and BENCHMARKS.
+# The names by which jobs are run: code, environment, arguments and JOB.
 
 from functools import partial
 
 from snakemake_interface_executor_plugins.settings import DeploymentMethod
 
 from reproduce.planning.calls import JOB, job_params
+from reproduce.planning.gpus import count_gpus
 from reproduce.planning.guard import Guard
 from reproduce.planning.stamps import CodeStamps, stamped
 
@@ -14,25 +15,20 @@ STAMPS = CodeStamps(ROOT / "src", ROOT / "envs", Path("data/.stamps"))
 arguments = partial(job_params, USES_CONDA)
 # The priority of long jobs that little waits for, lest one of them run alone at the end.
 LONG = 5
-
-# Snakemake cannot see a fork's memory, so the jobs that it measures start cold unless all are small.
-WARM_BENCHMARKS = SETTINGS["warm_start"] == "all" or (
-    SETTINGS["warm_start"] == "auto" and SETTINGS["scale"] == "demo"
-)
-BENCHMARKS = f"{DATA}/benchmarks/wall_time_only" if WARM_BENCHMARKS else f"{DATA}/benchmarks"
+# Downloads go first of all, so that one that fails stops the run at its start.
+DOWNLOAD = 20
 
 # `make conda` links conda into the venv, which need not be activated.
 os.environ.update(PATH=os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)]))
 
-# Local jobs are given no GPU ids, so only one may use the GPU at a time. In a profile, any
-# --resources flag would drop this limit.
+# A local job takes a card of its own. In a profile, any --resources flag would drop this limit.
 if "gpu" not in workflow.global_resources:
-    workflow.register_resource("gpu", 1)
+    workflow.register_resource("gpu", max(1, count_gpus()))
 
 
-def code(*modules, env):
+def code(*modules, env, numerical=False):
     """The stamp of a job's code; `local` keeps a module's `prefix` off it."""
-    return local(STAMPS(*modules, env=env))
+    return local(STAMPS(*modules, env=env, numerical=numerical))
 
 
 def environment(wildcards, input):

@@ -12,7 +12,11 @@ rule prepare_regressions:
     conda:
         environment
     params:
-        **arguments(names=GP_CALIBRATION.get("models"), seed=SETTINGS["seed"]),
+        **arguments(
+            names=GP_CALIBRATION.get("problems"),
+            rows=GP_CALIBRATION.get("rows"),
+            seed=SETTINGS["seed"],
+        ),
     shell:
         JOB
 
@@ -26,7 +30,7 @@ rule calibrate_gp_checks:
     log:
         f"{DATA}/logs/calibrate_gp_checks/all.log",
     benchmark:
-        f"{BENCHMARKS}/calibrate_gp_checks/all.tsv"
+        f"{DATA}/benchmarks/calibrate_gp_checks/all.tsv"
     priority: LONG
     conda:
         environment

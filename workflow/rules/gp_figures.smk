@@ -15,6 +15,7 @@ GP_EXPERIMENTS = {
         "heart_rate",
         {
             "": ([4, 7], "A heart-rate alarm"),
+            "_ours": ([], "The heart-rate alarm, with our certificate"),
             "_distances": ([15, 18], "Heart rate under six distances"),
             "_verdicts": ([], "Heart-rate verdicts over patients"),
         },
@@ -23,6 +24,7 @@ GP_EXPERIMENTS = {
         "co2",
         {
             "": ([5, 8], "CO₂ with the Rasmussen–Williams kernel"),
+            "_ours": ([], "The CO₂ forecast's warp, and our certificate"),
             "_distances": ([16], "CO₂ under six distances"),
         },
     ),
@@ -30,6 +32,7 @@ GP_EXPERIMENTS = {
         "co2",
         {
             "": ([9], "CO₂ with the automatic statistician's kernel"),
+            "_ours": ([], "The automatic statistician's warp, and our certificate"),
             "_distances": ([], "The automatic statistician under six distances"),
         },
     ),
@@ -51,7 +54,7 @@ for experiment, (data, views) in GP_EXPERIMENTS.items():
     plots = {f"gp_{experiment}{view}": about for view, about in views.items()}
 
     for name, (numbers, _) in plots.items():
-        if not skipped and (numbers or not SETTINGS["as_published"]):
+        if not skipped:
             GP_FIGURES += figure_files(name)
         for target in [name, *(f"gp_fig{number:02}" for number in numbers)]:
 
@@ -84,7 +87,7 @@ for experiment, (data, views) in GP_EXPERIMENTS.items():
                 **arguments(
                     headings=[gp_heading(*about) for about in plots.values()],
                     notes=[DATASETS.get(data, {}).get("caveat") or "", GP["scale_note"]],
-                    as_published=SETTINGS["as_published"],
+                    mark=MARK,
                 ),
             shell:
                 JOB
@@ -93,7 +96,7 @@ for experiment, (data, views) in GP_EXPERIMENTS.items():
 rule assess_gp_claims:
     input:
         results=GP_AUDITS,
-        code=code("reproduce.findings.stephenson", env="analysis"),
+        code=code("reproduce.findings.stephenson.assess", env="analysis"),
     output:
         findings=f"{DATA}/results/findings/gp.json",
     log:

@@ -1,4 +1,4 @@
-# What happens before any work. Included after all rules that run jobs.
+# What happens before any work, and after a failure. Included after all rules that run jobs.
 
 import atexit
 
@@ -11,8 +11,12 @@ for each in workflow.rules:
 
 if workflow.is_main_process and workflow.modifier.is_main_snakefile():
     clear_stale_locks(Path(".snakemake"))
-    atexit.register(GUARD.after_dry_run)
+    atexit.register(GUARD.at_exit)
 
 
 onstart:
-    GUARD.on_start(WARM_BENCHMARKS)
+    GUARD.on_start()
+
+
+onerror:
+    GUARD.on_error()

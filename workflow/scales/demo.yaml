@@ -42,14 +42,14 @@ models:
   mnist_cnn:
     title: Two-layer CNN
     dataset: mnist
-    figures: [fig01, fig03, fig08]
+    figures: [fig01, fig03, fig06, fig08]
     family: cnn
     options: {channels: [16, 32]}
     training: {epochs: 4, batch_size: 32, learning_rate: 0.005}
   digits_mlp:
     title: MLP (64)
     dataset: digits
-    figures: [fig01, fig03, fig08]
+    figures: [fig01, fig03, fig07, fig08]
     family: mlp
     options: {hidden: [64]}
     training: {epochs: 20, batch_size: 32, learning_rate: 0.01}
@@ -73,26 +73,6 @@ models:
     family: mlp
     options: {hidden: [32]}
     training: {epochs: 10, batch_size: 32, learning_rate: 0.005}
-  mnist_linear:
-    title: Logistic regression
-    dataset: mnist
-    figures: [fig06]
-    family: mlp
-    training: {epochs: 8, batch_size: 64, learning_rate: 0.003}
-  mnist_deep_mlp:
-    title: MLP (64, 64, 64)
-    dataset: mnist
-    figures: [fig07]
-    family: mlp
-    options: {hidden: [64, 64, 64]}
-    training: {epochs: 8, batch_size: 64, learning_rate: 0.005}
-  mnist_deep_cnn:
-    title: Three-layer CNN
-    dataset: mnist
-    figures: [fig07]
-    family: cnn
-    options: {channels: [8, 16, 32]}
-    training: {epochs: 3, batch_size: 32, learning_rate: 0.01}
   coloured_mnist_mlp:
     title: MLP (64)
     dataset: coloured_mnist
@@ -125,12 +105,13 @@ experiments:
 gp:
   scale_note: "Demo scale: smaller than the paper's experiment."
   synthetic:
-    data_sets: 10
-    shifts: [-2, -1, -0.5, 0.5, 1, 2]
+    data_sets: 3
+    shifts: [-1, -0.5, 0.5, 1]
     restarts: 4
     resampling: jittered-bootstrap
-    samples: 50
-  heart_rate: {patients: simulated, restarts: 8, resampling: laplace, samples: 200}
+    samples: 40
+    pictured_samples: 200
+  heart_rate: {patients: simulated, restarts: 8, resampling: jittered-bootstrap, samples: 50}
   co2:
     # statsmodels' record ends in 2001, so the paper's question is put 18 years earlier.
     record: statsmodels
@@ -148,4 +129,11 @@ gp:
     flips_per_job: 4
     grid_side: 3
     grid_points_per_job: 9
-  calibration: {models: [stackloss, forrester], audited: 2, mixed: 10, samples: 50}
+  calibration:
+    problems: [ripple, step]
+    rows: [30, 100]
+    decisions: 20
+    refit_rows: 30
+    audited_rows: 30
+    audited: 1
+    samples: 10

@@ -4,7 +4,7 @@ type: object
 additionalProperties: false
 required: [scale, seed, confidence, device, imagenet, mirror, skip, wandb, wandb_project]
 properties:
-  scale: {type: string, pattern: "^[A-Za-z0-9_-]+$", not: {const: raw}}
+  scale: {type: string, pattern: "^[A-Za-z0-9_-]+$", not: {enum: [raw, gallery, manual]}}
   scale_file:
     description: A scale of your own, in place of workflow/scales/<scale>.yaml.
     type: string
@@ -14,10 +14,11 @@ properties:
   seed: &seed {type: integer, minimum: 0, maximum: 2147483647}
   seeds: {type: array, uniqueItems: true, items: *seed}
   repeat: *seed # set by seeds.smk: the further seed for which the rules are being read
-  as_published: {type: boolean}
   confidence: {type: number, minimum: 0.5, exclusiveMaximum: 1}
   device: {enum: [auto, cpu, cuda, mps]}
-  warm_start: {enum: [auto, all, none]}
+  deterministic: {type: boolean}
+  retrain: {type: array, items: {type: string}}
+  random_weights: {type: array, items: {type: string}}
   imagenet:
     type: object
     additionalProperties: false

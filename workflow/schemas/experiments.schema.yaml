@@ -3,7 +3,17 @@ description: The sizes of the experiments on certificates.
 type: object
 additionalProperties: false
 required: [scale_note, label_shifts, wasserstein, slack, measured_radius, coverage]
+patternProperties:
+  "^fig[0-9]{2}$": {description: The settings of an experiment that you added., type: object}
 properties:
+  paper_models:
+    description: >-
+      For each of the paper's data sets that this scale has in full, the model of the paper's kind
+      on which its claims are judged. Any other model is a stand-in.
+    type: object
+    propertyNames:
+      enum: [imagenet, cifar10, yelp, snli, imagenet_pair, cifar10_bird_horse, coloured_mnist]
+    additionalProperties: {type: string}
   natural_shifts:
     description: By data set, published predictions of many models on its test set and a new one.
     type: object

@@ -15,6 +15,9 @@ $defs:
     description: How many are drawn.
     type: integer
     minimum: 20
+  pictured_samples:
+    description: How many are drawn for the pictured cases, if not as many as for the others.
+    $ref: "#/$defs/samples"
 properties:
   scale_note:
     description: Added to every caption; empty at paper scale.
@@ -24,25 +27,33 @@ properties:
     additionalProperties: false
     required: [data_sets, shifts, restarts, resampling, samples]
     properties:
-      data_sets: {$ref: "#/$defs/count"}
+      data_sets:
+        description: How many are audited beside the one that matches the paper's.
+        $ref: "#/$defs/count"
       shifts:
-        description: Thresholds, in posterior standard deviations from the mean; 1 is pictured.
+        description: Thresholds, in posterior standard deviations from the mean, beside the pictured 0.5.
         type: array
         uniqueItems: true
         items: {type: number, not: {const: 0}}
-        contains: {const: 1}
       restarts: {$ref: "#/$defs/restarts"}
       resampling: {$ref: "#/$defs/resampling"}
       samples: {$ref: "#/$defs/samples"}
+      pictured_samples: {$ref: "#/$defs/pictured_samples"}
   heart_rate:
     type: object
     additionalProperties: false
     required: [patients, restarts, resampling, samples]
     properties:
       patients: {enum: [physionet, simulated]}
+      per_trend:
+        description: The most patients of a trend to audit; by default all.
+        type: object
+        propertyNames: {enum: [rising, falling, other]}
+        additionalProperties: {type: integer, minimum: 0}
       restarts: {$ref: "#/$defs/restarts"}
       resampling: {$ref: "#/$defs/resampling"}
       samples: {$ref: "#/$defs/samples"}
+      pictured_samples: {$ref: "#/$defs/pictured_samples"}
   co2:
     type: object
     additionalProperties: false
@@ -75,19 +86,34 @@ properties:
     description: Our own experiment, which is left out if this is.
     type: object
     additionalProperties: false
-    required: [models, audited, mixed, samples]
+    required: [problems, rows, decisions, refit_rows, audited_rows, audited, samples]
     properties:
-      models:
+      problems:
         type: array
         minItems: 1
         uniqueItems: true
         items:
-          enum: [line, waves, nile, mauna_loa, branin, stackloss, friedman5, diabetes,
-                 forrester, kink, sunspots, engel, ripple, ishigami, cars, friedman10]
-      audited:
-        description: Decisions of each kind, for each model, that go through every check.
+          enum: [line, waves, mauna_loa, sunspots, branin, ripple, coast, ishigami, friedman, diabetes,
+                 gramacy_lee, step, chirp, el_nino, franke, terrain, impedance, schools,
+                 doctor_visits, robot_arm]
+      rows:
+        description: Each problem gives a model of each of these sizes that its data reach.
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items: {type: integer, minimum: 10, maximum: 3000}
+      decisions:
+        description: Of each kind, for each model. All go through the certificate and the z-score.
+        type: integer
+        minimum: 1
+        maximum: 300
+      refit_rows:
+        description: Held-back models of up to this size are also refitted with other kernels.
         $ref: "#/$defs/count"
-      mixed:
-        description: Mixed decisions for each model that go through the certificate, if that is more.
+      audited_rows:
+        description: Held-back models of up to this size also go through the two audits.
+        $ref: "#/$defs/count"
+      audited:
+        description: How many of the decisions of each kind are audited.
         $ref: "#/$defs/count"
       samples: {$ref: "#/$defs/samples"}

@@ -14,10 +14,15 @@ additionalProperties:
 $defs:
   text: {type: string, minLength: 1}
   count: {type: integer, minimum: 1}
+  least_accuracy:
+    description: Below this accuracy on the test split, the run stops.
+    type: number
+    minimum: 0
+    maximum: 1
   figures:
     type: array
     uniqueItems: true
-    items: {enum: [fig01, fig02, fig03, fig04, fig06, fig07, fig08, fig09, fig10, fig11]}
+    items: {type: string, pattern: "^fig[0-9]{2}$"}
 
   ready_predictions:
     additionalProperties: false
@@ -63,7 +68,9 @@ $defs:
       caveat: {$ref: "#/$defs/text"}
       figures:
         $ref: "#/$defs/figures"
-        items: {enum: [fig01, fig02, fig03, fig06, fig07, fig08, fig09, fig10]}
+        items: {not: {enum: [fig04, fig11]}}
+      least_accuracy: {$ref: "#/$defs/least_accuracy"}
+      accuracy_source: {$ref: "#/$defs/text", description: Why a lower accuracy is not credible.}
       jsd_from:
         $ref: "#/$defs/text"
         description: The model whose JSD stands in this one's column of Figures 1 and 12.
@@ -75,7 +82,13 @@ $defs:
           dataset: {$ref: "#/$defs/text", description: The name by which `skip` leaves it out.}
           reader:
             description: A function of reproduce.models.published.
-            enum: [reliability_diagrams, expected_cost, label_errors, imagenet_v2, cifar10_1]
+            enum:
+              - reliability_diagrams
+              - calibration_paper
+              - expected_cost
+              - label_errors
+              - imagenet_v2
+              - cifar10_1
           sources: {type: array, minItems: 1, items: {type: string}}
           model: {$ref: "#/$defs/text", description: The publisher's name for it.}
           classes: {type: array, minItems: 2, uniqueItems: true, items: {type: [string, integer]}}
@@ -91,6 +104,8 @@ $defs:
       dataset: {$ref: "#/$defs/text"}
       caveat: {$ref: "#/$defs/text"}
       figures: {$ref: "#/$defs/figures"}
+      least_accuracy: {$ref: "#/$defs/least_accuracy"}
+      accuracy_source: {$ref: "#/$defs/text", description: Why a lower accuracy is not credible.}
       family:
         description: A module in src/reproduce/models/families.
         enum: [mlp, cnn, cifar_resnet, torchvision, timm, transformers_image, transformers_text]
@@ -105,9 +120,6 @@ $defs:
         description: The commit of a hub model; its main branch by default.
         type: string
         minLength: 1
-      optional:
-        description: Shown only if the user or the mirror supplies the data set's ImageNet images.
-        type: boolean
       options: {type: object, description: The keywords of the family's `build`.}
       training:
         type: object

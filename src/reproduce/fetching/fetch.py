@@ -1,9 +1,10 @@
 """Fill one source's raw folder from the user's own path, the mirror or the publisher."""
 
-import hashlib
 import os
 import shutil
 from pathlib import Path
+
+import pooch
 
 from reproduce.fetching.archives import extract
 from reproduce.fetching.download import download
@@ -12,14 +13,7 @@ from reproduce.files import atomic
 from reproduce.job import JobError, run
 
 
-def main(
-    *,
-    table: Path | None,
-    source: str,
-    output: Path,
-    given: Path | None = None,
-    cache: Path = DOWNLOADS,
-) -> None:
+def main(*, table: Path | None, source: str, output: Path, given: Path | None = None) -> None:
     """Fetch ``source`` of ``table``; $SHIFTCERT_DATA_MIRROR is searched before any download."""
     entry = read_sources(table)[source]
     variable = os.environ.get("SHIFTCERT_DATA_MIRROR")
@@ -33,7 +27,7 @@ def main(
                 _verify(path, _listed_checksum(path, mirror))
                 shutil.copyfile(path, folder / path.name)
         else:
-            _gather_publishers_files(entry, mirror, cache, folder)
+            _gather_publishers_files(entry, mirror, output.parent / DOWNLOADS.name, folder)
 
 
 def _link_images(source: Source, given: Path | None, mirror: Path | None, folder: Path) -> None:
@@ -54,9 +48,14 @@ def _gather_publishers_files(
         if path := source.mirrored_file(name, mirror):
             _verify(path, checksum or _listed_checksum(path, mirror))
         else:
-            path = download(
-                source.urls(name), cache / source.folder / name, checksum, source.members
-            )
+            target = cache / source.folder / name
+            try:
+                path = download(source.urls(name), target, checksum, source.members)
+            except JobError as error:
+                raise JobError(
+                    f"{error}.\nRun again to retry, or get the file from {source.page} and save it "
+                    f"as {target}."
+                ) from None
         if source.members:
             extract(path, source.members, folder)
         else:
@@ -78,8 +77,7 @@ def _listed_checksum(path: Path, mirror: Path | None) -> str | None:
 def _verify(path: Path, checksum: str | None) -> None:
     if checksum:
         algorithm, _, expected = checksum.partition(":")
-        with path.open("rb") as file:
-            found = hashlib.file_digest(file, algorithm).hexdigest()
+        found = pooch.file_hash(str(path), algorithm)
         if found != expected.lower():
             raise JobError(f"{path} is damaged: its checksum is {found}, and should be {expected}")
     print(f"Using {path} ({'checksum verified' if checksum else 'no checksum known'})")

@@ -53,12 +53,17 @@ def download(name: str, revision: str | None = None) -> Path:
             shards = read_json(folder / file)["weight_map"] if (folder / file).exists() else {}
             for file in sorted(set(shards.values())):
                 hf_hub_download(name, file, revision=commit)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # The client passes on those of its several HTTP libraries.
         reason = " ".join(str(error.__cause__ or error).split())[:300]
+        remedy = (
+            f"Run again to retry, or put the model's files in weights/{name} of your mirror "
+            f"folder. For a folder of your own, write ./{name}."
+        )
+        if name.startswith("timm/"):
+            remedy += f" A rehearsal can do without them: add --config random_weights={name}."
         raise JobError(
             f"{file} of {name} at {revision or 'main'} could not be fetched from the Hugging Face "
-            f"hub: {reason}\nPut the model's files in weights/{name} of your mirror folder, or "
-            f"write ./{name} for a folder of your own."
+            f"hub: {reason}\n{remedy}"
         ) from error
     return folder
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from reproduce.datasets.cifar10 import CLASSES as CIFAR10_CLASSES
 from reproduce.files import read_json
 from reproduce.job import JobError, run
-from reproduce.models.prediction_file import write_arrays
+from reproduce.models.prediction_file import require_accuracy, write_arrays
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -23,6 +23,14 @@ def reliability_diagrams(folder: Path, model: str) -> Arrays:
     path = folder / f"results/ImageNet_pytorch-image-models/{model}.csv"
     table = np.genfromtxt(path, delimiter=",", names=True, dtype=None)
     return _by_name(range(1000), table["true_label"], predictions=table["pred_label"])
+
+
+def calibration_paper(folder: Path, model: str) -> Arrays:
+    """The files have no header, and the labels count from 1."""
+    data = folder / "experiments/data/PyTorch-CIFAR10"
+    probs = np.loadtxt(data / f"{model}.csv", delimiter=",")
+    labels = np.loadtxt(data / "labels.csv", dtype=int) - 1
+    return _by_name(CIFAR10_CLASSES, labels, probs=probs)
 
 
 def expected_cost(folder: Path, model: str) -> Arrays:
@@ -60,7 +68,14 @@ def cifar10_1(folder: Path, label_errors: Path, model: str, shifted: bool = Fals
 
 READERS: dict[str, Callable[..., Arrays]] = {
     reader.__name__: reader
-    for reader in (reliability_diagrams, expected_cost, label_errors, imagenet_v2, cifar10_1)
+    for reader in (
+        reliability_diagrams,
+        calibration_paper,
+        expected_cost,
+        label_errors,
+        imagenet_v2,
+        cifar10_1,
+    )
 }
 
 
@@ -81,13 +96,20 @@ def keep_classes(arrays: Arrays, names: Sequence[str]) -> Arrays:
     return {"labels": arrays["labels"][rows], "classes": np.array(names), "logits": logits}
 
 
-def main(*, sources: list[Path], published: dict[str, Any], predictions: Path) -> None:
+def main(
+    *,
+    sources: list[Path],
+    published: dict[str, Any],
+    predictions: Path,
+    least_accuracy: float | None = None,
+) -> None:
     try:
         arrays = READERS[published["reader"]](*sources, published["model"])
     except FileNotFoundError as error:
         raise JobError(f"no outputs of {published['model']!r} are published: {error}") from None
     if "classes" in published:
         arrays = keep_classes(arrays, [str(name) for name in published["classes"]])
+    require_accuracy(predictions.stem, arrays, least_accuracy)
     write_arrays(predictions, **arrays)
 
 

@@ -19,8 +19,8 @@ def job_params(
 
     The job's ``main`` gets all ``settings``, which are plain data or functions of the wildcards.
     It also gets those of the rule's inputs, outputs and wildcards that it names, and on request
-    ``threads``, ``device`` and ``gpus``. The module is that of the rule's ``code`` input, unless
-    it is named here.
+    ``threads``, ``device``, ``gpus`` and ``deterministic``. The module is that of the rule's
+    ``code`` input, unless it is named here.
     """
 
     def values(wildcards: Any) -> str:
@@ -28,19 +28,16 @@ def job_params(
         return json.dumps(known, sort_keys=True)
 
     # Snakemake reruns nothing for a param that is a function of more than the wildcards.
-    def command(wildcards: Any, input: Any, threads: int, resources: Any) -> str:
+    def command(wildcards: Any, input: Any) -> str:
         # By its path: the Python on PATH may be that of another environment.
         python = '"$CONDA_PREFIX/bin/python"' if uses_conda else shlex.quote(sys.executable)
-        start = f"PYTHONPATH={shlex.quote(str(Path(__file__).parents[2]))} {python} -m"
-        if main:
-            return f"{start} {main}"
-        env, module = stamped(input.code)
-        may_fork = threads == 1 and not resources.get("gpu")
-        return f"{start} reproduce.launch {env} {module}" if may_fork else f"{start} {module}"
+        source = shlex.quote(str(Path(__file__).parents[2]))
+        return f"PYTHONPATH={source} {python} -m reproduce {main or stamped(input.code).module}"
 
     def offered(wildcards: Any, input: Any, output: Any, threads: int, resources: Any) -> str:
         machine = {"threads": threads, "device": resources.get("device")}
         machine["gpus"] = resources.get("gpu", 0)
+        machine["deterministic"] = bool(resources.get("deterministic", True))
         named = [*wildcards.items(), *input.items(), *output.items()]
         return json.dumps(machine | dict(named), default=str)
 

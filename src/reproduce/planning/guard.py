@@ -8,17 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from reproduce.fetching import preflight
-from reproduce.planning import cluster, warm
+from reproduce.planning import cluster
 from reproduce.planning.calls import JOB
-from reproduce.planning.stamps import stamped
 from reproduce.planning.summary import summary
 
 NO_CONDA = "conda, for --use-conda: run `make conda`. Without that flag, jobs use this Python."
-NO_LACK = "This machine lacks nothing. Servers, if any are needed, are tried when a run starts."
+NO_LACK = "This machine lacks nothing."
 
 
 class Guard:
     def __init__(self, workflow: Any, settings: Mapping[str, Any], uses_conda: bool) -> None:
+        # Paragraphs for the end of the plan.
+        self.notes: list[str] = []
+        self._has_started = False
         self._workflow = workflow
         self._settings = settings
         self._uses_conda = uses_conda
@@ -43,33 +45,43 @@ class Guard:
             if problems := lacking + self._problems(jobs):
                 sys.exit(f"{self._summary(jobs)}\n\n{preflight.message(problems)}")
 
-    def on_start(self, warm_benchmarks: bool) -> None:
+    def on_start(self) -> None:
+        self._has_started = True
         workflow = self._workflow
         if workflow.touch:
             return
         jobs = _ours(workflow.dag.needrun_jobs())
         print(self._summary(jobs), file=sys.stderr)
-        if problems := self._problems(jobs, environments_exist=self._uses_conda):
+        problems = self._problems(jobs, environments_exist=self._uses_conda)
+        if getattr(workflow.executor_plugin, "name", None) == "slurm":
+            problems += cluster.choose_status_command(workflow.executor_settings)
+        if problems:
             sys.exit(f"\n{preflight.message(problems)}")
-        if self._settings["warm_start"] != "none" and workflow.local_exec and not self._uses_conda:
-            envs = [_env(job) for job in jobs if _env(job) and job.threads == 1]
-            measured = {_env(job) for job in jobs if job.benchmark and not warm_benchmarks}
-            warm.start(env for env in set(envs) - measured if envs.count(env) > 2)
 
-    def after_dry_run(self) -> None:
-        """To be called at exit, so that the summary is not buried under the list of jobs."""
+    def on_error(self) -> None:
+        """End with the ways round a failed download, whose own message is far above by now."""
+        failed = _named(_ours(job for job in self._workflow.scheduler.failed if not job.is_group()))
+        if problems := preflight.failed_downloads(self._settings, failed):
+            heading = "These downloads failed, for the reasons above. Run again to retry them, or:"
+            print(f"\n{preflight.message(problems, heading)}\n", file=sys.stderr)
+
+    def at_exit(self) -> None:
+        """End a dry run with the summary, lest the list of jobs bury it."""
         workflow = self._workflow
-        if not workflow.dryrun or workflow.dag is None:
+        if workflow.dag is None or self._has_started:
             return
-        if jobs := _ours(workflow.dag.needrun_jobs(exclude_finished=False)):
+        jobs = _ours(workflow.dag.needrun_jobs(exclude_finished=False))
+        if self.notes and not jobs:
+            print("", *self.notes, sep="\n", file=sys.stderr)
+        if jobs and workflow.dryrun:
             with contextlib.chdir(self._folder):
                 problems = self._problems(jobs)
                 lacks = preflight.message(problems) if problems else NO_LACK
                 print(f"\n{self._summary(jobs)}\n\n{lacks}")
 
     def _summary(self, jobs: Sequence[Any]) -> str:
-        resources = [dict(job.resources.items(), threads=job.threads) for job in jobs]
-        return summary(self._settings, resources, preflight.megabytes(self._settings, _named(jobs)))
+        downloads = preflight.megabytes(self._settings, _named(jobs))
+        return "\n\n".join([summary(self._settings, len(jobs), downloads), *self.notes])
 
     def _problems(self, jobs: Sequence[Any], environments_exist: bool = False) -> list[str]:
         workflow, python = self._workflow, None
@@ -80,10 +92,8 @@ class Guard:
             python = (
                 f"{gpu_job.conda_env.address}/bin/python" if environments_exist else sys.executable
             )
-        problems = preflight.problems(self._settings, _named(jobs), python, not workflow.dryrun)
-        if getattr(workflow.executor_plugin, "name", None) == "slurm":
-            problems += cluster.problems()
-        return problems
+        problems = preflight.problems(self._settings, _named(jobs), python)
+        return problems + cluster.refused_gpu_models(job.resources for job in jobs)
 
 
 def _ours(jobs: Iterable[Any]) -> list[Any]:
@@ -92,7 +102,3 @@ def _ours(jobs: Iterable[Any]) -> list[Any]:
 
 def _named(jobs: Sequence[Any]) -> list[preflight.Job]:
     return [(job.rule.name, dict(job.wildcards.items())) for job in jobs]
-
-
-def _env(job: Any) -> str:
-    return stamped(job.input.code).env if job.input.get("code") else ""

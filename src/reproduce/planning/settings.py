@@ -8,9 +8,10 @@ from typing import Any
 
 import jsonschema
 import yaml
+from snakemake.utils import update_config
 
-from reproduce.fetching.sources import sources_by_dataset
-from reproduce.planning import model_entries
+from reproduce.fetching.sources import hub_name, sources_by_dataset
+from reproduce.planning import model_entries, rehearsal
 
 ROOT = Path(__file__).parents[3]
 SCALE_SECTIONS = ("datasets", "models", "experiments", "gp")
@@ -24,24 +25,29 @@ class SettingsError(ValueError):
 
 def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The settings of one run. Later layers win: scale file, ``config.yaml``, ``overrides``."""
-    user = _merge(_read(ROOT / "config.yaml"), overrides)
-    if isinstance(user.get("skip"), str):
-        user["skip"] = [name.strip() for name in user["skip"].split(",") if name.strip()]
+    user = _layered(_read(ROOT / "config.yaml"), overrides)
+    for key in ("skip", "retrain", "random_weights"):
+        if isinstance(user.get(key), str):
+            user[key] = [name.strip() for name in user[key].split(",") if name.strip()]
+    if user["deterministic"] in ("true", "false"):  # --config knows only True and False
+        user["deterministic"] = user["deterministic"] == "true"
     if user.get("wandb") is False:  # YAML reads a bare `off` as false
         user["wandb"] = "off"
-    if user["as_published"] in ("true", "false"):  # --config knows only True and False
-        user["as_published"] = user["as_published"] == "true"
     user["seeds"] = _as_numbers(user["seeds"])
     _validate(user, "config")
     user["seeds"] = user["seeds"] or [user["seed"]]
     user["seed"] = user.get("repeat", user["seeds"][0])
     scale = _read_scale(user)
-    settings = _merge(scale, user)
+    settings = _layered(scale, user)
     settings["models"] = _models(scale, user.get("models", {}))
     for section in SCALE_SECTIONS:
         _validate(settings[section], section)
     settings["mirror"] = _mirror(settings["mirror"])
     _check_names(settings)
+    if settings["scale"] == "rehearsal":
+        settings = rehearsal.cut(settings, _read(ROOT / "workflow/scales/rehearsal.yaml"))
+        for section in SCALE_SECTIONS:
+            _validate(settings[section], section)
     return settings
 
 
@@ -77,7 +83,7 @@ def _models(scale: Mapping[str, Any], own_models: Mapping[str, Any]) -> dict[str
     for name, own in own_models.items():
         if isinstance(own, Mapping) and name in scale["models"]:
             kept = model_entries.inherited(scale["models"][name], own, scale["datasets"])
-            models[name] = {k: v for k, v in _merge(kept, own).items() if v is not None}
+            models[name] = {k: v for k, v in _layered(kept, own).items() if v is not None}
         elif isinstance(own, Mapping) and "title" not in own:
             unknown = _unknown("model", name, list(scale["models"]))
             raise SettingsError(
@@ -88,7 +94,8 @@ def _models(scale: Mapping[str, Any], own_models: Mapping[str, Any]) -> dict[str
 
 def _read_scale(user: Mapping[str, Any]) -> dict[str, Any]:
     scales = ROOT / "workflow/scales"
-    path = Path(user.get("scale_file") or scales / f"{user['scale']}.yaml").expanduser()
+    name = "paper" if user["scale"] == "rehearsal" else user["scale"]
+    path = Path(user.get("scale_file") or scales / f"{name}.yaml").expanduser()
     if not path.is_file():
         known = sorted(file.stem for file in scales.glob("*.yaml"))
         raise SettingsError(
@@ -118,6 +125,16 @@ def _check_names(settings: Mapping[str, Any]) -> None:
     for name in settings["skip"]:
         if name not in (known := [*sources_by_dataset(settings), *GP_SOURCES]):
             raise SettingsError(f"skip: {_unknown('data set', name, known)}")
+    trained = [name for name, model in settings["models"].items() if "training" in model]
+    for name in settings["retrain"]:
+        if name not in trained:
+            raise SettingsError(f"retrain: {_unknown('trained model', name, trained)}")
+    timm_models = [model for model in settings["models"].values() if model.get("family") == "timm"]
+    for name in settings["random_weights"]:
+        if settings["scale"] != "rehearsal":
+            raise SettingsError("random_weights: only scale=rehearsal can use them")
+        if name not in (known := list(filter(None, map(hub_name, timm_models)))):
+            raise SettingsError(f"random_weights: {_unknown('timm model', name, known)}")
     for name, model in settings["models"].items():
         if model.get("jsd_from", name) not in (known := list(settings["models"])):
             raise SettingsError(f"models.{name}: {_unknown('model', model['jsd_from'], known)}")
@@ -155,11 +172,11 @@ def _unknown(kind: str, name: object, known: list[str]) -> str:
     return f"unknown {kind} {name!r}; {hint}"
 
 
-def _merge(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in overrides.items():
-        both_mappings = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-        merged[key] = _merge(merged[key], value) if both_mappings else value
+def _layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """A new mapping, since entries that a YAML anchor shares must not change together."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        update_config(merged, layer)
     return merged
 
 

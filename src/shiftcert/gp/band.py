@@ -12,12 +12,14 @@ from scipy.spatial.distance import cdist
 
 from shiftcert.errors import InputError
 from shiftcert.gp.inputs import Array
-from shiftcert.gp.model.plain import PlainModel
+from shiftcert.gp.plain import PlainModel
 
 MAX_FACTOR = 1e6
 # Rounding moves a Gram matrix by less than this share of its trace, in the spectral norm.
 _ROUNDING = 4 * np.finfo(np.float64).eps
 _ROUGH_LENGTH = 0.25
+# The rough allowance adds at most this many degrees of freedom to the fit, however many rows.
+_ROUGH_DEGREES_OF_FREEDOM = 20
 _HALF_CHI_SQUARED_95 = 1.9207
 
 
@@ -103,11 +105,12 @@ class Band:
             self.is_singular = True
 
     def _allowance(self, points: Array) -> Array | float:
-        """F: the noise variance times a Matérn-½ kernel at a quarter of the lengthscale."""
+        """F: a Matérn-½ kernel at a quarter of the lengthscale, which shrinks as rows are added."""
         if self.rough_lengths is None:
             return 0.0
         scaled = points / self.rough_lengths
-        return np.median(self.model.noise) * np.exp(-cdist(scaled, scaled))
+        share = min(1, _ROUGH_DEGREES_OF_FREEDOM / len(self.model.x))
+        return share * np.median(self.model.noise) * np.exp(-cdist(scaled, scaled))
 
     def ellipse(self, factor: float) -> Ellipse:
         """In the units of y."""
@@ -127,9 +130,8 @@ class Band:
 
         def ends(points: Array) -> tuple[Array, Array]:
             own = model.gram(points)
-            return own / factor, (factor - 1 / factor) * own + (factor - 1) * self._allowance(
-                points
-            )
+            gap = (factor - 1 / factor) * own + (factor - 1) * self._allowance(points)
+            return own / factor, gap
 
         lower, gap = ends(self._points)
         upper, weights = lower + gap, self._weights[:, function]
@@ -153,7 +155,7 @@ class Band:
             return (lower + np.outer(term, term))[np.ix_(asked, asked)]
 
         description = f"({model.description}) / {factor:g} + a term of rank one"
-        return replace(model, gram=gram, description=description)
+        return replace(model, gram=gram, description=description, translate=None)
 
     def yardstick(self) -> float:
         """The half-width, as a factor, of the 95% likelihood interval of the kernel's variance."""

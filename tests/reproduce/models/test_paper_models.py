@@ -2,39 +2,28 @@
 
 import csv
 import io
-import math
 
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
-import timm
 import torch
 from PIL import Image
-from safetensors.torch import save_file
 
 from reproduce.datasets.examples import Examples
-from reproduce.files import write_json
+from reproduce.files import read_json
+from reproduce.models import random_weights
 from reproduce.models.batches import ordered_batches
 from reproduce.models.classifier import build_classifier
 from reproduce.models.devices import Device
 from reproduce.models.predict import predict
 from reproduce.models.recipe import Recipe
-from reproduce.models.train import Trainer
+from reproduce.models.trainer import Trainer
 from reproduce.planning.settings import load
 
 pytestmark = pytest.mark.slow
 
 PAPER = load({"scale": "paper"})["models"]
-LAPTOP = load({"scale": "laptop"})["models"]
 CIFAR = [name for name, model in PAPER.items() if model.get("dataset") == "cifar10"]
-
-
-class NoCheckpoint:
-    def restore(self, *state):
-        return []
-
-    def save(self, *state):
-        pass
 
 
 def logits_of(classifier, examples):
@@ -51,8 +40,8 @@ def check_training_step(model, examples, weights=None):
     first, *_, last = classifier.network.parameters()
     recipe = Recipe(**model["training"] | {"epochs": 1, "weight_decay": 0})
     before = first.detach().clone(), last.detach().clone()
-    (epoch,) = Trainer(classifier, examples, recipe, Device(), seed=0).fit(NoCheckpoint())
-    assert math.isfinite(epoch["loss"])
+    ((loss, _),) = Trainer(classifier, examples, recipe, Device(), seed=0).steps()
+    assert loss.isfinite()
     assert not torch.equal(first, before[0])
     assert not torch.equal(last, before[1])
     assert logits_of(classifier, examples.take([0])).shape == (1, len(examples.classes))
@@ -86,13 +75,12 @@ def snli(mirror):
     return Examples("text", list(zip(premises, hypotheses, strict=True)), np.array(labels), classes)
 
 
-def test_laptop_scale_trains_the_same_nine_architectures():
+def test_paper_scale_trains_the_papers_nine_architectures():
     """The list is that of the paper's Figures 3, 6 and 7."""
     expected = {"densenet121", "densenet169", "googlenet", "inception_v3", "mobilenet_v2"}
     expected |= {"resnet18", "resnet50", "vgg11_bn", "vgg19_bn"}
-    for models in (PAPER, LAPTOP):
-        assert {models[name]["options"]["architecture"] for name in CIFAR} == expected
-        assert all("training" in models[name] for name in CIFAR)
+    assert {PAPER[name]["options"]["architecture"] for name in CIFAR} == expected
+    assert all("training" in PAPER[name] for name in CIFAR)
 
 
 @pytest.mark.parametrize("name", CIFAR)
@@ -133,15 +121,10 @@ def test_deberta_agrees_with_snli(snli, hub):
 def test_efficientnet_b7_predicts_at_its_own_resolution(ouzel_and_stove, tmp_path):
     """With random weights, under the config.json that timm's registry gives for this name."""
     model = PAPER["imagenet_efficientnet_b7"]
-    network = timm.create_model(model["weights"].removeprefix("timm/"))
-    config = network.pretrained_cfg
-    write_json(
-        tmp_path / "config.json",
-        {"architecture": config["architecture"], "num_classes": 1000, "pretrained_cfg": config},
-    )
-    save_file(network.state_dict(), tmp_path / "model.safetensors")
+    random_weights.main(name=model["weights"], folder=tmp_path / "b7")
     ouzel = ouzel_and_stove.take([0])
-    classifier = build_classifier(model["family"], {}, ouzel, tmp_path)
+    classifier = build_classifier(model["family"], {}, ouzel, tmp_path / "b7")
+    config = read_json(tmp_path / "b7/config.json")["pretrained_cfg"]
     assert config["hf_hub_id"] == model["weights"]
     assert classifier.encode(ouzel)["images"].shape == (1, 3, 600, 600)
     assert logits_of(classifier, ouzel).shape == (1, 1000)

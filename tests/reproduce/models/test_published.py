@@ -3,7 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from reproduce.experiments.weber import certify_model
 from reproduce.fetching import fetch
+from reproduce.files import read_json
 from reproduce.job import JobError
 from reproduce.models import published, published_collection
 from reproduce.planning.settings import ROOT, load, panels
@@ -34,12 +36,10 @@ def error_of(path):
     ("name", "rows", "error"),
     [
         ("imagenet_efficientnet_b3", 50_000, 0.18126),
-        ("imagenet_resnet152", 50_000, 0.21688),
         ("cifar100_repvgg", 10_000, 0.225),
-        ("cifar10_repvgg", 10_000, 0.0473),
-        ("cifar10_vgg19_bn", 10_000, 0.0609),
-        ("cifar10_resnet20", 10_000, 0.074),
-        ("cifar10_densenet_bc100", 10_000, 0.0446),
+        ("cifar10_densenet121", 10_000, 0.0728),
+        ("cifar10_mobilenet_v2", 10_000, 0.0984),
+        ("cifar10_vgg19", 10_000, 0.0632),
         ("imdb_cleanlab", 25_000, 0.1042),
     ],
 )
@@ -49,6 +49,17 @@ def test_errors_are_those_in_the_mirrors_readme(raw, tmp_path, name, rows, error
     wrong = evaluate(read_predictions(tmp_path / "out.npz"), "error").values
     assert len(wrong) == rows
     assert wrong.mean() == pytest.approx(error, abs=5e-5)
+
+
+def test_densenet_121_has_the_bounds_in_the_mirrors_readme(raw, tmp_path):
+    entry, files = LAPTOP["models"]["cifar10_densenet121"]["published"], tmp_path / "out"
+    predictions, certificates = files.with_suffix(".npz"), files.with_suffix(".json")
+    published.main(sources=raw(entry), published=entry, predictions=predictions)
+    certify_model.main(predictions=predictions, confidence=0.99, seed=0, certificates=certificates)
+    result = read_json(certificates)
+    bounds, at = result["metrics"]["error"]["bounds"], result["radii"].index(0.1)
+    upper = [bounds[name]["upper"][at] for name in ("gramian", "sharp")]
+    assert upper == pytest.approx([0.1870, 0.1712], abs=1e-4)
 
 
 @pytest.mark.slow
@@ -109,14 +120,15 @@ def test_an_unknown_model_or_class_is_named(convert, entry, message):
         convert(**entry)
 
 
-def test_laptop_shows_resnet50_only_to_one_who_has_imagenet(tmp_path):
-    def shown(**overrides):
-        settings = load({"scale": "laptop", "mirror": str(tmp_path)} | overrides)
-        return [name for name in panels(settings)["fig10"] if name.startswith("imagenet")]
-
-    both = ["imagenet_efficientnet_b3", "imagenet_resnet50"]
-    assert shown() == both[:1]
-    assert shown(imagenet={"validation": "/mine"}) == both
-    (tmp_path / "imagenet/val").mkdir(parents=True)
-    assert shown() == both
-    assert shown(skip="imagenet") == []
+def test_laptop_scale_shows_the_papers_nine_architectures_and_nothing_unused():
+    """The lists are those of the paper's Figures 6 and 7."""
+    titles = {
+        figure: ", ".join(LAPTOP["models"][name]["title"] for name in names)
+        for figure, names in panels(LAPTOP).items()
+    }
+    assert titles["fig03"].startswith("DenseNet-121")
+    assert titles["fig06"] == (
+        "DenseNet-169, GoogLeNet, Inception-V3, MobileNet-V2, ResNet-18, ResNet-50"
+    )
+    assert titles["fig07"] == "VGG11-BN, VGG19-BN"
+    assert all(model["figures"] for model in LAPTOP["models"].values())

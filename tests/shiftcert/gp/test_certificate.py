@@ -161,6 +161,21 @@ def test_the_best_candidate_is_overtaken_just_past_the_largest_factor(name, sign
     assert cert.survives(cert.max_factor)
 
 
+def test_a_repeated_best_point_is_not_its_own_rival(sine):
+    once, twice = (gp.certify(sine, at=at, statistic="argmax") for at in ([1.5, 4], [1.5, 4, 1.5]))
+    assert twice.baseline == pytest.approx(np.subtract(*sine.predict([[1.5], [4]])))
+    assert twice.max_factor == pytest.approx(once.max_factor)
+
+
+def test_a_negative_threshold_asks_whether_the_best_point_stays_nearly_the_best(sine):
+    at = [1.4, 1.8]
+    strictly, nearly = (gp.certify(sine, at=at, statistic="argmax", threshold=t) for t in (0, -0.1))
+    mean, _ = nearly.worst_kernel(1.5).predict(at)
+    assert 0 < mean.max() - mean[nearly.best] < 0.1
+    assert nearly
+    assert not strictly
+
+
 def test_the_yardstick_is_half_the_likelihood_interval_of_the_variance(wavy_data):
     x, y = wavy_data(30)
     y, gram = y - y.mean(), kernels.Matern(2)(x)
@@ -271,8 +286,8 @@ def test_the_plot_shows_the_range_the_threshold_and_the_largest_factor(columns, 
         ({"threshold": None}, "set threshold="),
         ({"factor": 0.5}, "from 1 to"),
         ({"factor": np.nan}, "from 1 to"),
-        ({"statistic": "difference"}, "compares two points"),
-        ({"statistic": "argmax"}, "compares two or more points"),
+        ({"statistic": "difference"}, "compares two different"),
+        ({"statistic": "argmax", "at": [1, 1]}, "compares two or more"),
         ({"statistic": "argmax", "at": [1, 2], "threshold": 3}, "less than the lead of 3"),
         ({"statistic": lambda mean, sd: mean[0]}, "statistic must be one of"),
     ],
@@ -318,11 +333,6 @@ def test_a_kernel_that_scales_by_the_batch_is_refused():
         gp.certify(regressor(ByBatch(), X, X[:, 0], alpha=0.1), at=9, threshold=0)
 
 
-def test_a_variance_that_the_data_leave_open_is_not_called_fixed():
-    cert = gp.certify(regressor(kernels.RBF(), X, np.sin(X[:, 0]), alpha=9), at=1, threshold=9)
-    assert cert.summary.endswith("The data do not fix the kernel's overall variance.")
-
-
 def test_a_kernel_that_is_no_covariance_is_refused(wavy_data):
     model = regressor(kernels.ExpSineSquared(), *wavy_data(20, 2), alpha=10)
     with pytest.raises(InputError, match="negative eigenvalue"):
@@ -353,6 +363,26 @@ def test_a_distant_point_does_not_change_the_rough_allowance(side):
     [length] = gp.certify(model, at=5 * side, threshold=0).model.lengthscales()
     # 1 / (1 + r² / 2) = exp(-1/2), solved for r; the inputs are 0.17 apart.
     assert length == pytest.approx(np.sqrt(2 * (np.exp(0.5) - 1)), rel=0.03)
+
+
+def test_with_many_rows_the_range_is_that_of_the_manuals_band(wavy_data, numpy_posterior):
+    (x, y), kernel, at = wavy_data(200, 2), 9 * kernels.RBF(2), [[2.0, 3.0]]
+    y = y - y.mean()
+    low, high = 0.5 * kernel, 2 * kernel + 0.09 * 20 / 200 * kernels.Matern(2 / 4, nu=0.5)
+    (mean_a, sd_a), (mean_b, sd_b) = (numpy_posterior(k, 0.09, x, y, at) for k in (low, high))
+    fit_a, fit_b = (y @ np.linalg.solve(k(x) + 0.09 * np.eye(200), y) for k in (low, high))
+    reach = np.sqrt((sd_b**2 - sd_a**2) * (fit_a - fit_b)) / 2
+    cert = gp.certify(regressor(kernel, x, y, alpha=0.09), at=at, threshold=99)
+    expected = (mean_a + mean_b) / 2 + reach * [-1, 1]
+    assert [cert.lower(2), cert.upper(2)] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("count", [25, 200, 800])
+def test_more_rows_do_not_make_a_solid_decision_harder_to_certify(count, wavy_data):
+    x, y = wavy_data(count, 2)
+    model = regressor(25 * kernels.RBF(2), x, y - y.mean(), alpha=0.09)
+    mean, sd = model.predict([[2.5, 2.5]], return_std=True)
+    assert gp.certify(model, at=[2.5, 2.5], threshold=mean + 3 * sd).certified
 
 
 def test_the_order_of_the_rows_does_not_change_the_factor():
