@@ -218,6 +218,10 @@ def monitor(
             timelines.append(followed.timeline(limit, judged, pager_delta))
         moves.append(followed.moves())
 
+    if requirements and assumed == HISTORY and not any(w.n_labelled for w in timelines[0].windows):
+        reason = "no row has a label for `radius=history` to learn from; give a number as `radius=`"
+        raise new.error(reason, option="radius")
+
     return Monitoring(
         timelines=tuple(timelines),
         confidence=float(confidence),

@@ -85,13 +85,15 @@ def _radius_in_words(radius: float | str | None) -> str:
 
 def _latest(result: "Monitoring") -> str:
     words, latest = MetricWords(result.metric), result.latest
+    where = f"the latest window, {latest.window}," if result.ordered else f"window {latest.window},"
+    if latest.n_labelled == latest.n and latest.measured is not None:
+        return f"In {where} the {words.noun} is {words.value(latest.measured)} by its labels."
     if latest.n_sampled:
         basis = f"by {counted(latest.n_sampled_labelled, 'sampled label')}"
     elif latest.radius is None:
         basis = "since none of its rows was sampled"
     else:
         basis = f"if the hidden shift is within radius {radius_text(latest.radius)}"
-    where = f"the latest window, {latest.window}," if result.ordered else f"window {latest.window},"
     return (
         f"In {where} the {words.noun} is about {words.value(latest.estimate)}: at least "
         f"{words.value(latest.lower, 'lower')} and at most {words.value(latest.upper, 'upper')}, "
@@ -104,15 +106,15 @@ def _test_of_the_radius(result: "Monitoring") -> str:
     main = result.timelines[0]
     if not _has_radius(result):
         return ""
-    if main.refuted:
-        return refutation(main)
+    if main.refuted:  # A verdict says so itself.
+        return refutation(main) if main.required is None else ""
     if not any(window.n_labelled for window in main.windows):
         return "No window has labels yet, so nothing has tested that."
     tested = [window for window in main.windows if window.n_labelled and window.radius is not None]
     if not tested:
         return ""
     inside = sum(not window.outside for window in tested)
-    held = f"{inside:,} of {counted(len(tested), 'labelled window')} lay inside their intervals"
+    held = f"the labels lay inside the interval in {inside:,} of {counted(len(tested), 'window')}"
     if inside == len(tested) or result.radius == HISTORY:
         return f"So far, {held}."
     return f"So far, {held}; chance can explain the rest."

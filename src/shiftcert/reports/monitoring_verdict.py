@@ -67,8 +67,8 @@ def _of_pager(result: "Monitoring") -> Verdict:
     details = [f"{promise}.", *(refutation(each) for each in result.requirements if each.refuted)]
 
     alarms = [
-        f"by window {each.alarm.window}, there is evidence that the {_noun(each)} has not always "
-        f"been {_claim(each)}"
+        f"by window {each.alarm.window}, there is evidence that the {_noun(each)} has been "
+        f"{_breach(each)}"
         for each in result.requirements
         if each.alarm is not None
     ]
@@ -93,6 +93,11 @@ def _claim(timeline: Timeline) -> str:
     return f"{RELATION[side]} {MetricWords(timeline.metric).given(timeline.required or 0.0)}"
 
 
+def _breach(timeline: Timeline) -> str:
+    side = "below" if timeline.metric.higher_is_better else "above"
+    return f"{side} {MetricWords(timeline.metric).given(timeline.required or 0.0)}"
+
+
 def _judged(result: "Monitoring") -> str:
     judged = [window for window in result.windows if window.status]
     if len(judged) == 1:
@@ -115,11 +120,11 @@ def _worst_window(timeline: Timeline) -> str:
     if timeline.settled and window.measured is not None and window.n_labelled == window.n:
         finding = f"is {words.value(window.measured)} by its labels, and must be {claim}"
     elif timeline.settled:
-        finding = f"is not {claim}, whatever its other labels will be"
+        finding = f"is {_breach(timeline)}, whatever its other labels will be"
     elif window.status is Status.CANNOT_TELL:
         finding = f"may or may not be {claim}{_basis(timeline, window)}"
     else:
-        finding = f"is not {claim}{_basis(timeline, window)}"
+        finding = f"is {_breach(timeline)}{_basis(timeline, window)}"
     sentence = f"in window {window.window}, the {words.noun} {finding}."
     if not timeline.settled and window.n_labelled > window.n_sampled_labelled:
         sentence += f" Its labels so far show {words.value(window.measured or 0)}."
@@ -158,6 +163,6 @@ def _remedy(timeline: Timeline) -> str:
     window = timeline.worst if timeline.worst in unsure else unsure[-1]
     assert window is not None
     return (
-        f"About {window.labels_needed:,} labels, drawn at random, would settle a window like "
-        f"{window.window}."
+        f"About {window.labels_needed:,} labels, drawn at random, would settle one like "
+        f"window {window.window}."
     )

@@ -35,7 +35,7 @@ def render_text(document: Document, spell: Callable[[str], str] = str) -> str:
             console.print(_plain(grid.title, "bold"))
             console.print(_table(grid))
             if grid.terminal_rows is not None and len(grid.terminal_rows) < len(grid.rows):
-                console.print(_plain(f"The report has all {len(grid.rows):,} rows.", "dim"))
+                console.print(_plain(f"The report's table has {len(grid.rows):,} rows.", "dim"))
             if grid.caption:
                 console.print(_plain(spell(grid.caption), "dim"))
         for title, items in (("What follows", document.conclusions), ("Notes", document.notes)):
