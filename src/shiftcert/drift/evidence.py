@@ -20,18 +20,15 @@ _LARGEST_ERROR = 1e100  # Its square is finite.
 
 @dataclass(frozen=True)
 class Labels:
-    """All the labels that have arrived, however they were chosen. Arrays have a window to a column.
+    """All the labels that have arrived, however they were chosen.
 
     Attributes:
-        rows, sizes, losses: Each part's rows, their weight, and the loss that is known so far.
-        counts: Each window's labelled rows.
+        rows: Each window's rows, of which ``counts`` have a label.
         measured: The metric on those.
         best, worst: What the metric can still come to, whatever the other labels will be.
     """
 
     rows: Array
-    sizes: Array
-    losses: Array
     counts: Array
     measured: Array
     best: Array
@@ -45,9 +42,7 @@ class Labels:
         losses = by_part(labelled, n_windows, pl.sum("loss"))
         unknown = by_part(cells.filter(labelled=False), n_windows, pl.sum("weight"))
         return cls(
-            rows=by_part(cells, n_windows, pl.sum("rows")),
-            sizes=sizes,
-            losses=losses,
+            rows=by_part(cells, n_windows, pl.sum("rows")).sum(axis=0),
             counts=by_part(labelled, n_windows, pl.sum("rows")).sum(axis=0),
             measured=value_at(metric, by_part(labelled, n_windows, pl.sum("weight")), losses),
             best=best_value_at(metric, sizes, losses),

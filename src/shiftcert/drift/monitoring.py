@@ -17,7 +17,6 @@ from shiftcert.drift.evidence import (
 from shiftcert.drift.intervals import Intervals
 from shiftcert.drift.parts import (
     Array,
-    best_value_at,
     breaks,
     by_part,
     excess,
@@ -83,14 +82,15 @@ class Monitor:
             check_drawn_at_random(cells, assumptions.sampled)
 
         self._labels = labels = Labels.of(cells, metric, count)
-        if not (sizes := labels.sizes.sum(axis=0)).all():
-            name = windows.names[int(sizes.argmin())]
+        self._sizes = by_part(cells, count, pl.sum("weight"))
+        if not self._sizes.sum(axis=0).all():
+            name = windows.names[int(self._sizes.sum(axis=0).argmin())]
             raise InputError(f"every weight is 0 in the target's window {name}", option="weight")
         self._draws = draws_of(cells, metric, count, strata.mean_losses(), delta)
         self._mean_losses = mean_losses(cells, self._draws)
         self._sampled = np.array([draw.drawn.any() for draw in self._draws])
         self._uses_radius = ~self._sampled & (assumptions.radius is not None)
-        self._complete = labels.counts == labels.rows.sum(axis=0)
+        self._complete = labels.counts == labels.rows
 
         self._by_radius = Intervals(cells, strata, metric, np.full(count, delta))
         self._needed = self._by_radius.radius_to_reach(labels.measured)
@@ -110,13 +110,13 @@ class Monitor:
         """The windows, with a verdict on the ``judged`` ones if there is a limit."""
         metric, labels, count = self._metric, self._labels, len(self._windows)
         lower, upper = np.sort(self._ends(self._radii), axis=0)
-        sizes = by_part(self._cells, count, pl.sum("weight"))
-        estimates = np.clip(value_at(metric, sizes, sizes * self._mean_losses), lower, upper)
+        estimates = value_at(metric, self._sizes, self._sizes * self._mean_losses)
+        estimates = np.clip(estimates, lower, upper)
         statuses = [None] * count if limit is None else self._statuses(limit, judged)
         windows = tuple(
             Window(
                 window=name,
-                n=int(labels.rows[:, t].sum()),
+                n=int(labels.rows[t]),
                 estimate=float(estimates[t]),
                 lower=float(lower[t]),
                 upper=float(upper[t]),
@@ -249,10 +249,7 @@ class Monitor:
         if self._assumptions.sampled and self._assumptions.states_radius:
             delta /= 2
         deltas = delta * pager.shares_of_delta(positions)
-
-        known = labels.losses / np.where(labels.sizes > 0, labels.sizes, 1)
-        lasting = labels.sizes * pager.least_lasting_losses(labels.rows, known, deltas)
-        alarms = breaks(metric, best_value_at(metric, labels.sizes, lasting), limit)
+        alarms = breaks(metric, labels.best, limit)  # A proof costs no chance of a false alarm.
 
         # Only a window that fails at the usual level can fail at its far stricter one.
         suspects = judged & breaks(metric, self._ends(self._judged_radii)[0], limit)

@@ -6,7 +6,6 @@ are under "The pager" in docs/guarantees.md.
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betaincinv
 
 from shiftcert.drift.parts import Array
 
@@ -39,14 +38,3 @@ def accumulated_alarms(
         log_wealth = np.logaddexp(log_wealth, log_stakes[window]) + log_factors[window]
         alarms[window] = np.logaddexp.reduce(log_wealth) >= -np.log(delta)
     return alarms
-
-
-def least_lasting_losses(rows: Array, mean_losses: Array, deltas: Array) -> Array:
-    """Mean losses that labels have shown, lowered by as much as chance could explain.
-
-    Labels can prove that a window fails, so an alarm on them is never false. Yet nobody wants to
-    be woken for one wrong row in a window of three, or for a model that is just at its limit.
-    """
-    wrong = rows * mean_losses
-    least = betaincinv(wrong, rows - wrong + 1, deltas / 10)
-    return np.where(wrong > 0, np.minimum(least, mean_losses), 0.0)

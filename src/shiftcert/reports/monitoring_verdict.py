@@ -79,7 +79,9 @@ def _of_pager(result: "Monitoring") -> Verdict:
     if blind:
         details.append(f"With no labels, {counted(blind, 'window')} could not have rung it.")
     if result.status is Status.FAILING:
-        details.append("Some window fails on its own, but by no more than chance can explain.")
+        details.append(
+            "A window's interval breaks a requirement, but among many, one may by chance."
+        )
     reason = f"no clear evidence of failure was found, after judging {_judged(result)}."
     return Verdict("NO ALARM", reason, None, details)
 

@@ -220,7 +220,7 @@ def test_the_pager_without_sampled_labels():
     assert alarm([unlabelled], 0.1, radius=0) is None
     assert alarm([unlabelled], 0.04, radius=0) == 1
     assert alarm([unlabelled, window(400, 600)], radius=0.5) == 2
-    assert alarm([window(205, 795), window(1, 0)], radius=0.5) is None
+    assert alarm([window(200, 800), window(201, 0, 799)], radius=0.5) == 2
 
 
 def test_the_pager_pays_for_each_window_and_each_requirement():
