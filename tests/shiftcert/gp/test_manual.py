@@ -31,4 +31,4 @@ def test_the_examples_run_and_show_what_the_text_says(tmp_path, monkeypatch, cap
         assert run(shlex.split(command)) == 1
         assert last_line in " ".join(capsys.readouterr().out.split())
     assert {path.name for path in tmp_path.iterdir()} >= {"certificate.png", "audit.png", "gp.html"}
-    assert f"| `factor` | {gp.DEFAULT_FACTOR:g} by default" in text
+    assert f"survives a factor of {gp.DEFAULT_FACTOR:g}, or" in text
