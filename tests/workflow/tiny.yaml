@@ -89,4 +89,4 @@ gp:
     grid_side: 2
     grid_points_per_job: 4
   calibration:
-    {problems: [step], rows: [20], decisions: 2, refit_rows: 20, audited_rows: 20, audited: 1, samples: 5}
+    {problems: [step], rows: [20], decisions: 2, refit_rows: 20, audited_rows: 20, audited: 1, samples: 20}

@@ -136,4 +136,4 @@ gp:
     refit_rows: 30
     audited_rows: 30
     audited: 1
-    samples: 10
+    samples: 20
