@@ -45,7 +45,7 @@ def describe_sign_off(
         facts.append(("Measured", _measured(found.certificates, words)))
     if is_gate:
         scopes = dict.fromkeys(reach(setting.radius, certificate) for certificate in pooled)
-        facts.append(("Holds", f"with {say.confidence(setting.plan)}, {'; and '.join(scopes)}"))
+        facts.append(("Bounds", f"hold with {say.confidence(setting.plan)}, {'; and '.join(scopes)}"))
     facts.append(("Assumed", say.independence(setting)))
 
     answer = verdict(found, words)

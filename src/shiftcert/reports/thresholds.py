@@ -42,7 +42,7 @@ def describe_thresholds(search: ThresholdSearch, setting: Setting, file: str) ->
         title=f"Thresholds for {joined([metric.noun for metric in metrics])} under drift",
         facts=[
             *say.facts(setting, file, metrics),
-            ("Holds", f"with {say.confidence(setting.plan)}{where}, {reach}"),
+            ("Bounds", f"hold with {say.confidence(setting.plan)}{where}, {reach}"),
             ("Assumed", say.independence(setting)),
         ],
         statement="",

@@ -88,8 +88,8 @@ def _prospect(check: Check, words: MetricWords, setting: Setting) -> str:
         return f"Without the cap, these rows show {words.value(check.broken_uncapped)}."
     if not check.fails_for_sampling_alone:
         return (
-            "No number of rows like these will pass: without any sampling error, the worst case "
-            f"is {words.value(check.limit)}."
+            "More rows will not help. Without any sampling error, the worst case is "
+            f"{words.value(check.limit)}."
         )
     if check.rows_needed is None:
         return (

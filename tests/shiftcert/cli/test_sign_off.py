@@ -164,7 +164,7 @@ def test_the_rows_that_are_said_to_help_do_and_far_fewer_do_not(command, counts)
 def test_no_number_of_rows_mends_what_drift_can_do(command, counts):
     gate = ("certify", *counts, "--radius", 0.1, "--require", "recall>=0.75")
     assert command(*gate, "--json").json["requirements"][0]["rows_needed"] is None
-    assert "No number of rows" in command(*gate).text
+    assert "More rows will not help" in command(*gate).text
 
 
 def test_a_gate_that_the_majority_would_pass_is_flagged(command, counts):
@@ -390,4 +390,4 @@ def test_a_limit_that_passes_is_not_given_as_the_reason_to_fail(command, rows, f
     gate = ("certify", file, "--metric", "brier", "--method", "gramian", "--radius", 0.3)
     gate += ("--cluster", "none")
     assert "with --method gramian, although" in command(*gate, "--require", limit + 1e-3).text
-    assert "No number of rows like these" in command(*gate, "--require", limit - 1e-3).text
+    assert "More rows will not help" in command(*gate, "--require", limit - 1e-3).text
