@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
+from shiftcert.errors import InputError
 from shiftcert.evaluation.classes import (
     are_usual_pair,
     as_option,
@@ -28,6 +29,7 @@ _ENOUGH_ROWS = 20
 _SAMPLED_ROWS = 100_000
 _EDGE_ROWS = 3
 _MOST_CLASSES_TO_REORDER = 2_000
+_TOTALS = {"total", "totals", "grand_total", "sum"}
 _PLACEHOLDER = re.compile(r"-\d+|255|9{2,}|[?._-]+|none|unk(nown)?|unlabell?ed|missing|tbd", re.I)
 
 
@@ -125,17 +127,24 @@ def check_no_stray_rows(
     # Where classes are rare throughout, one at an edge is chance.
     if len(at_edges) < len(rare) or cells.count() < _ENOUGH_ROWS or are_usual_pair(counts):
         at_edges = []
-    titles = {folded(name) for name in header if class_number(name) is None}
+    titles = {folded(name) for name in header if class_number(name) is None} | _TOTALS
     few = max(1, len(cells) // 100)
     named = [name for name, count in counts.items() if count <= few and folded(name) in titles]
     if named or at_edges:
         name = min(named or at_edges)
-        sign = "is a column's name" if named else "occurs only at the start or the end"
+        sign = "is a heading" if named else "occurs only at the start or the end"
         reason = (
             f"{name!r} {sign}, so this row may be a header, a rule or totals. Delete such rows, "
             "or list every class with `classes=`"
         )
         raise table.error_at(column, name, reason, option="classes")
+
+
+def check_no_totals(cells: pl.Series) -> None:
+    """The last cells of a table's first column, where that has no role."""
+    words = cells.str.strip_chars(" :").str.to_lowercase()
+    if folded(words[-1]) in {*_TOTALS, "average", "mean"} and (words == words[-1]).sum() == 1:
+        raise InputError(f"the last row starts with {cells[-1]!r}, so it holds totals; delete it")
 
 
 def check_same_coding(table: "Predictions") -> None:
@@ -149,7 +158,7 @@ def check_same_coding(table: "Predictions") -> None:
         (disjoint and len(labels) + len(predicted) > 2)
         or _differ_by_one(labels, predicted)
         or (enough and len(labels) == len(predicted) == 2)
-        or _better_order(table)
+        or (len(predicted) > 1 and not set(predicted) <= set(labels) and _better_order(table))
     ):
         advice = "`classes=` and `prediction_classes=`"
         if len(labels) == len(predicted) <= 20:

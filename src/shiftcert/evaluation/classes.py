@@ -55,6 +55,13 @@ class Coding:
             raise InputError(reason, option="prediction_classes")
         return coding
 
+    def note_on_skipped(self, skipped: int, total: int) -> str:
+        marks = f" ({list_names(self.skip_label)})" if self.skip_label else ""
+        return (
+            f"Rows left out for having no label{marks}: {skipped:,} of {total:,}. "
+            "The result is for rows that get a label."
+        )
+
 
 def class_name(value: object) -> str:
     """One spelling for ``1``, ``1.0``, ``" 01"`` and ``True``."""
@@ -141,14 +148,8 @@ def as_names(cells: pl.Series) -> pl.Series:
     """A column's cells as categorical class names. An empty cell is ""."""
     if cells.dtype.is_nested() or cells.dtype == pl.Object:
         raise InputError("a row holds several values, where one is expected", column=cells.name)
-    if cells.dtype in (pl.Categorical, pl.Enum, pl.Null, pl.Binary):
-        cells = cells.cast(pl.String)
-    distinct = cells.unique()
-    if len(distinct) > MOST_CLASSES:
-        reason = f"there are more classes than the limit of {MOST_CLASSES:,}"
-        raise InputError(reason, column=cells.name)
-    names = [class_name(text or "") for text in distinct.cast(pl.String)]
-    return cells.replace_strict(distinct, pl.Series(names, dtype=pl.Categorical))
+    texts = cells.cast(pl.String).fill_null("").cast(pl.Categorical)
+    return renamed(texts, {text: class_name(text) for text in names_in(texts)}, pl.Categorical)
 
 
 def names_in(column: pl.Series) -> tuple[str, ...]:

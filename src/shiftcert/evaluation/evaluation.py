@@ -157,13 +157,13 @@ def evaluate(
     if metric.cap is not None:
         rows = rows.with_columns(uncapped=ABSOLUTE_ERROR)
 
-    notes, n_given = predictions.notes, None
+    notes, n_given = predictions.notes, predictions.n_given
     unlabelled = rows["value"].null_count()
     if unlabelled and not keep_unlabelled:
         if unlabelled == len(rows):
             raise predictions.error(f"the {metric.noun} needs labels, but no row has one")
-        notes += (note_on_skipped(predictions.coding, unlabelled, len(rows)),)
-        rows, n_given = rows.drop_nulls("value"), len(rows)
+        notes += (predictions.coding.note_on_skipped(unlabelled, len(rows)),)
+        rows, n_given = rows.drop_nulls("value"), n_given or len(rows)
     default_cut = predictions.cuts_by_default(metric)
     return Evaluation(metric, rows, predictions.classes, positive, notes, default_cut, n_given)
 
@@ -191,16 +191,8 @@ def evaluate_losses(
             raise InputError(f"there are {len(cells):,} labels but {len(values):,} losses")
         batch.columns["label"] = code_labels(cells, coding, required=True)
     roles = {"loss": ("losses",), "label": ("labels",)}
-    layout = Layout(roles, frozenset(roles), listed=classes is not None)
+    layout = Layout(roles, frozenset(roles))
     return evaluate(Predictions.from_batches([batch], layout, coding), metric)
-
-
-def note_on_skipped(coding: Coding, skipped: int, total: int) -> str:
-    marks = f" ({list_names(coding.skip_label)})" if coding.skip_label else ""
-    return (
-        f"Rows left out for having no label{marks}: {skipped:,} of {total:,}. "
-        "The result is for rows that get a label."
-    )
 
 
 def _with_outputs(table: Predictions, metric: Metric) -> pl.DataFrame:

@@ -36,7 +36,7 @@ def settle_classes(
         table.rows = table.rows.with_columns(label=pl.lit(None, pl.Categorical))
     known = like.classes if like else ()
     classes = outputs.classes or table.coding.classes
-    ask = of_classifier and not table.layout.listed
+    ask = of_classifier and not table.coding.classes
     if ask:
         _check_names(table, outputs.classes, known)
     table.classes = classes or _classes_seen(table, known, complete=of_classifier)
@@ -118,7 +118,7 @@ def _classes_seen(table: "Predictions", known: Sequence[str], *, complete: bool)
 
 def _match(table: "Predictions", column: str, *, unnamed: bool) -> None:
     names, classes = names_in(table.rows[column]), table.classes
-    matched = match_classes(names, classes, table.layout.listed)
+    matched = match_classes(names, classes, bool(table.coding.classes))
     strays = [name for name in names if name not in matched]
     if strays:
         name = table.rows[column][first_row(table.rows[column].is_in(strays))]
@@ -144,7 +144,7 @@ def _match(table: "Predictions", column: str, *, unnamed: bool) -> None:
 
 
 def _stated_class(table: "Predictions", name: str, option: str) -> str:
-    matched = match_classes([name], table.classes, table.layout.listed)
+    matched = match_classes([name], table.classes, bool(table.coding.classes))
     if not matched:
         reason = f"`{option}={name}` is not one of the classes {list_names(table.classes)}"
         if len(table.classes) < 2:

@@ -24,6 +24,7 @@ from shiftcert.evaluation.classes import (
     stated_classes,
 )
 
+BATCH_CELLS = 2**20
 # Rows rounded to two decimals, or computed in half precision, miss 1 by up to about this much.
 _SUM_TOLERANCE = 0.02 + 1e-9
 # Single precision misses 1 by less than this, which is not worth a note.
@@ -66,9 +67,9 @@ class Batch:
 
 
 def reduce_outputs(
-    outputs: ClassColumns, labels: pl.Series | None, coding: Coding, *, listed: bool, soft: bool
+    outputs: ClassColumns, labels: pl.Series | None, coding: Coding, *, soft: bool
 ) -> Batch:
-    """``listed`` is as in `match_classes`. With ``soft``, the probabilities are summarised too."""
+    """With ``soft``, the probabilities are summarised too."""
     if outputs.values.shape[1] == 1:
         return _of_one_column(outputs)
     values = outputs.values
@@ -86,7 +87,7 @@ def reduce_outputs(
     if soft:
         if outputs.kind == "logits":
             values = np.exp(np.subtract(values, largest[:, None], dtype=np.float64))
-        batch.columns |= _summaries(values, best, _positions(labels, classes, listed))
+        batch.columns |= _summaries(values, best, _positions(labels, classes, bool(coding.classes)))
     return batch
 
 

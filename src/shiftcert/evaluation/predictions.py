@@ -14,7 +14,6 @@ it was read.
 """
 
 import copy
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,22 +23,18 @@ import numpy as np
 import polars as pl
 
 from shiftcert.errors import InputError
-from shiftcert.evaluation.arrays import as_column, as_numbers, column_names, first_row
+from shiftcert.evaluation.arrays import first_row
 from shiftcert.evaluation.classes import (
-    CLASS_PREFIXES,
     Coding,
-    code_labels,
-    code_predictions,
     find_classes,
     list_names,
     names_in,
     renamed,
 )
+from shiftcert.evaluation.from_arrays import reduce_arrays
 from shiftcert.evaluation.matching import settle_classes
 from shiftcert.evaluation.metrics import Metric, Reads
-from shiftcert.evaluation.outputs import Batch, ClassColumns, reduce_outputs
-
-BATCH_CELLS = 2**20
+from shiftcert.evaluation.outputs import Batch
 
 
 class Origin(NamedTuple):
@@ -58,7 +53,6 @@ class Layout:
         roles: The columns that served as each thing, such as the "label".
         stated: The options that the user gave.
         unused: The table's other columns.
-        listed: Whether the user or the file lists the classes, apart from any column's name.
         place: Tells the user where a row is.
     """
 
@@ -66,7 +60,6 @@ class Layout:
     stated: frozenset[str]
     origin: Origin = field(default=Origin(""))
     unused: tuple[str, ...] = ()
-    listed: bool = False
     place: Callable[[int], str] = "row {}".format
 
 
@@ -116,6 +109,7 @@ class Predictions:
     Attributes:
         rows: The frame.
         decides: Whether "predicted" is the model's own decision, and not just the likeliest class.
+        n_given: The length of the arrays, if some of their rows are left out.
         notes: What was assumed or mended.
         questions: About unused columns, where the reader was told to leave them to its caller.
     """
@@ -125,6 +119,7 @@ class Predictions:
     positive: str | None = None
     score_of: str | None = None
     decides: bool = False
+    n_given: int | None = None
     notes: tuple[str, ...] = ()
     questions: tuple[InputError, ...] = ()
 
@@ -138,8 +133,13 @@ class Predictions:
         if labels is not None:
             roles["label"] = ("labels",)
         coding = Coding.of(given)
-        layout = Layout(roles, frozenset([*given, "label"]), listed=bool(coding.classes))
-        self._settle(_batches_of_arrays(labels, given, coding), layout, coding, None, soft=True)
+        layout = Layout(roles, frozenset([*given, "label"]))
+        arrays = {name: given[name] for name in _ROLES if name in given}
+        batches, n = reduce_arrays(labels, arrays, coding)
+        self._settle(batches, layout, coding, None, soft=True)
+        if len(self) < n:
+            self.n_given = n
+            self.notes += (coding.note_on_skipped(n - len(self), n),)
 
     @classmethod
     def from_batches(
@@ -205,7 +205,7 @@ class Predictions:
     def take(self, rows: Any) -> Self:
         """The rows chosen by a slice, a mask or positions. All classes are kept."""
         taken = copy.copy(self)
-        taken.rows = take_rows(self.rows, rows)
+        taken.rows, taken.n_given = take_rows(self.rows, rows), None
         return taken
 
     def error(
@@ -275,52 +275,3 @@ def _in_classes(table: Predictions, names: dict[str, str], classes: Sequence[str
     other.classes = tuple(classes)
     other.score_of = names.get(str(table.score_of), table.score_of)
     return other
-
-
-def _batches_of_arrays(labels: Any, given: Mapping[str, Any], coding: Coding) -> list[Batch]:
-    columns: dict[str, Any] = {}
-    if labels is not None:
-        columns["label"] = code_labels(as_column(labels, "labels"), coding, required=True)
-    if "predictions" in given:
-        cells = as_column(given["predictions"], "predictions")
-        columns["predicted"] = code_predictions(cells, coding)
-    for keyword in given.keys() & {"scores", "top_score"}:
-        columns[_ROLES[keyword]] = as_numbers(as_column(given[keyword], keyword), keyword)
-    kind = next((name for name in CLASS_PREFIXES if name in given), None)
-    if kind:
-        columns[kind] = as_numbers(given[kind], kind)
-    lengths = {name: len(column) for name, column in columns.items()}
-    if len(set(lengths.values())) > 1:
-        counts = ", ".join(f"{length:,} for {name}" for name, length in lengths.items())
-        raise InputError(f"the arrays differ in their number of rows: {counts}")
-    n = max(lengths.values())
-    columns["row"] = np.arange(n, dtype=np.uint32)
-    if kind is None:
-        return [Batch(columns, decides="predicted" in columns)]
-
-    values, names = columns.pop(kind).reshape(n, -1), _class_names(given[kind], kind)
-    batches, step = [], max(1, BATCH_CELLS // values.shape[1])
-    for start in range(0, n, step):
-        own = {name: column[start : start + step] for name, column in columns.items()}
-        outputs = ClassColumns(kind, values[start : start + step], names)
-        try:
-            batch = reduce_outputs(
-                outputs, own.get("label"), coding, listed=bool(coding.classes), soft=True
-            )
-        except InputError as error:
-            error.row = None if error.row is None else error.row + start
-            raise
-        batch.columns |= own
-        batch.decides = "predicted" in own
-        batches.append(batch)
-    return batches
-
-
-def _class_names(data: Any, kind: str) -> list[str]:
-    """The classes that a frame's columns name, as ``dog`` or ``prob_dog``."""
-    header = [str(name) for name in column_names(data) or [getattr(data, "name", "")]]
-    names = [re.sub(f"(?i)^{CLASS_PREFIXES[kind]}", "", name) for name in header]
-    numbered = [[f"{prefix}{k}" for k in range(len(header))] for prefix in ("", "column_")]
-    if header in numbered or (len(header) == 1 and names == header):
-        return []
-    return names

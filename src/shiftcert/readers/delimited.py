@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,6 @@ from shiftcert.readers.text import MOST_DOCUMENT_BYTES, Text, decode
 
 MOST_TITLE_LINES = 200
 _NUMBER = re.compile(r"\s*[+-]?\d*[.,]?\d+([eE][+-]?\d+)?\s*")
-_TOTALS = re.compile(r'(?i)[\s",;|]*(grand total|totals?|sum|average|mean)\b:?"?\s*[,;\t|]')
 _ARFF_VALUE = re.compile(r"""\s*(?:'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|([^,]*))\s*(?:,|$)""")
 
 
@@ -54,7 +54,7 @@ def of_csv(text: Text, is_name: HeaderTest, separators: str = "\t;|, ") -> Table
     titles = [cells for _, cells in reading.rows[: reading.at]]
     (line, header), *below = reading.rows[reading.at :]
     body = [cells for _, cells in below if len(cells) == reading.width]
-    _refuse_rows_outside(titles, reading.width, text, body)
+    _check_titles(titles, reading.width)
 
     if not reading.known and _is_data(header, body):
         header = [""] * reading.width
@@ -84,7 +84,9 @@ def _split(head: str, separator: str, is_name: HeaderTest) -> _Reading | None:
     for at, (line, cells) in enumerate(rows):
         if line <= MOST_TITLE_LINES and len(cells) in (width, width - 1):
             known[at] = sum(
-                is_name(cell.removeprefix("#")) for cell in cells[:50] + cells[50:][-50:]
+                is_name(cell.removeprefix("#"))
+                for cell in cells[:50] + cells[50:][-50:]
+                if any(map(str.isalpha, cell))
             )
     at = max(known, key=lambda at: known[at], default=0)
     if not known.get(at):
@@ -121,72 +123,57 @@ def _widened(header: list[str], body: Sequence[list[str]]) -> list[str]:
     return header
 
 
-def _refuse_rows_outside(
-    titles: Sequence[list[str]], width: int, text: Text, body: Sequence[list[str]]
-) -> None:
+def _check_titles(titles: Sequence[list[str]], width: int) -> None:
+    if len(titles) > MOST_TITLE_LINES:
+        raise InputError(f"more lines lie above the header than the limit of {MOST_TITLE_LINES}")
     full = [cells for cells in titles if len(cells) == width and all(cells)]
     if len(full) > 10 or any(all(map(_NUMBER.fullmatch, cells)) for cells in full):
         raise InputError("there are rows above the header; move it to the top")
-    totals = _TOTALS.match(text.last_line)
-    if totals and not any(totals[1] in cells for cells in body[:-1]):
-        raise InputError(f"the last row starts with {totals[1]!r}, so it holds totals; delete it")
 
 
 def _streamed(text: Text, header: Sequence[str], lines_above: int, separator: str) -> Table:
     names = [str(at) for at in range(len(header))]
-    skipped: list[int] = []  # the numbers of lines that hold only spaces or a comment
-    ragged: list[InputError] = []
-
-    def on_ragged_row(row: arrow_csv.InvalidRow) -> str:
-        if not row.text.strip(f" \t{separator}") or row.text.startswith("# "):
-            skipped.append(row.number)
-            return "skip"
-        ragged.append(
-            InputError(
-                f"line {row.number:,} has {row.actual_columns:,} cells, where the header has "
-                f"{row.expected_columns:,}: {row.text[:60]!r}. Mend or delete it, and put "
-                f"quotation marks around any cell that holds {separator!r}"
-            )
-        )
-        return "error"
+    block_size = max(2**21, text.longest_line + 2**10)
+    options = (
+        arrow_csv.ReadOptions(column_names=names, skip_rows=lines_above, block_size=block_size),
+        arrow_csv.ParseOptions(
+            delimiter=separator, newlines_in_values=text.has_quotes, ignore_empty_lines=False
+        ),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
 
     def read(positions: Sequence[int]) -> Iterator[pl.DataFrame]:
-        block = max(2**21, text.longest_line + 2**10)
         start = 0
         try:
-            for batch in arrow_csv.open_csv(
-                pa.OSFile(str(text.path)),
-                arrow_csv.ReadOptions(
-                    column_names=names, skip_rows=lines_above, block_size=block, use_threads=False
-                ),
-                arrow_csv.ParseOptions(
-                    delimiter=separator,
-                    newlines_in_values=text.has_quotes,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=on_ragged_row,
-                ),
-                arrow_csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-                ),
-            ):
+            for batch in arrow_csv.open_csv(pa.OSFile(str(text.path)), *options):
                 frame = pl.DataFrame(batch)
                 if text.has_quotes:
-                    _refuse_joined_rows(frame, separator, start)
+                    _refuse_joined_rows(frame, separator, lines_above + start)
                 start += len(frame)
                 chosen = [frame.to_series(at) for at in positions]
                 yield pl.DataFrame([*chosen, _holds_data(frame, header)])
-        except pa.ArrowInvalid as error:
-            if not ragged and text.path.read_bytes().count(b"\n") <= lines_above:
-                raise InputError("there are no rows") from error
-            raise (ragged[0] if ragged else error) from None
+        except pa.ArrowInvalid:
+            _explain_failure(text, len(header), lines_above, separator)
+            raise
 
-    def place(row: int) -> str:
-        line = lines_above + row + 1
-        for number in skipped:
-            line += number <= line
-        return f"line {line:,}"
+    return Table(header, read, typed=False, place=lambda row: f"line {lines_above + row + 1:,}")
 
-    return Table(header, read, place=place)
+
+def _explain_failure(text: Text, width: int, lines_above: int, separator: str) -> None:
+    """PyArrow does not say on which line it stopped."""
+    with text.path.open(encoding="utf-8", newline="") as file:
+        reader = csv.reader(itertools.islice(file, lines_above, None), delimiter=separator)
+        line = lines_above + 1
+        for cells in reader:
+            if cells and len(cells) != width:
+                raise InputError(
+                    f"line {line:,} has {len(cells):,} cells, where the header has {width:,}: "
+                    f"{separator.join(cells)[:60]!r}. Mend or delete it. A cell that holds "
+                    f"{separator!r} needs a quotation mark at each end"
+                )
+            line = lines_above + reader.line_num + 1
+    if not reader.line_num:
+        raise InputError("there are no rows")
 
 
 def _holds_data(frame: pl.DataFrame, header: Sequence[str]) -> pl.Series:
@@ -202,7 +189,7 @@ def _holds_data(frame: pl.DataFrame, header: Sequence[str]) -> pl.Series:
     return (~empty & ~repeats).alias("keep")
 
 
-def _refuse_joined_rows(frame: pl.DataFrame, separator: str, start: int) -> None:
+def _refuse_joined_rows(frame: pl.DataFrame, separator: str, lines_above: int) -> None:
     """Two stray quotation marks make one cell of the end of a row, whole rows, and a start."""
     mark = f"[{separator}]"
     # Prose has a space after a comma, and cells seldom do.
@@ -215,8 +202,9 @@ def _refuse_joined_rows(frame: pl.DataFrame, separator: str, start: int) -> None
         pattern = f"^[^\\n{separator}]*(?:{mark}{cell}){{{after}}}(?:{whole}|\\n)*"
         joined = cells.str.contains(f"{pattern}\\n{cell}(?:{mark}{cell}){{{before}}}\\n?$")
         if joined.any():
-            reason = "a stray quotation mark joins several rows into one cell; delete it"
-            raise InputError(reason, row=start + int(joined.arg_true()[0]))
+            line = lines_above + int(joined.arg_true()[0]) + 1
+            reason = f"a stray quotation mark in line {line:,} joins several rows into one cell"
+            raise InputError(f"{reason}; delete it")
 
 
 def of_arff(text: Text) -> Table:

@@ -9,7 +9,7 @@ import polars as pl
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation import design
-from shiftcert.evaluation.evaluation import note_on_skipped
+from shiftcert.evaluation.checks import check_no_totals
 from shiftcert.evaluation.metrics import DEFAULT, Metric, Reads
 from shiftcert.evaluation.outputs import Batch
 from shiftcert.evaluation.predictions import Layout, Predictions
@@ -101,8 +101,7 @@ def read_predictions(
         ids = [] if "cluster" in stated else [name for name in unused if is_named_as_id(name)]
 
         batches, repeated = _read(table, reducer, used, ids)
-        listed = bool(reducer.coding.classes)
-        layout = Layout(roles, frozenset(stated), source.origin, unused, listed, table.place)
+        layout = Layout(roles, frozenset(stated), source.origin, unused, table.place)
         soft = request.soft
         result = Predictions.from_batches(batches, layout, reducer.coding, like=like, soft=soft)
         result.rows = _finished(result.rows, beside, dated=dated)
@@ -142,7 +141,8 @@ def _read(
     """The reduced batches, and those of the ``ids`` in which a value repeats."""
     batches, total, kept = [], 0, 0
     hashes: dict[str, list[pl.Series]] = {name: [] for name in ids}
-    for frame in table.batches([*used, *ids]):
+    first = [] if table.typed or table.columns[0] in used else table.columns[:1]
+    for frame in table.batches([*used, *ids, *first]):
         batch = reducer.reduce(frame)
         if batch is not None:
             batches.append(batch)
@@ -155,8 +155,10 @@ def _read(
         total += len(frame)
     if not batches:
         raise InputError("no row has a label" if total else "there are no rows")
+    if first:
+        check_no_totals(frame[first[0]])
     if kept < total:
-        table.notes.append(note_on_skipped(reducer.coding, total - kept, total))
+        table.notes.append(reducer.coding.note_on_skipped(total - kept, total))
     return batches, [name for name in ids if _repeats(pl.concat(hashes[name]))]
 
 

@@ -154,8 +154,7 @@ class Reducer:
     def _classifier(self, frame: pl.DataFrame, labels: pl.Series | None) -> Batch:
         batch, outputs = Batch(), self._class_columns(frame)
         if outputs is not None:
-            listed, soft = bool(self.coding.classes), self.request.soft
-            batch = reduce_outputs(outputs, labels, self.coding, listed=listed, soft=soft)
+            batch = reduce_outputs(outputs, labels, self.coding, soft=self.request.soft)
             if self.request.keep_outputs:
                 batch.columns["outputs"] = outputs.values
         for role in self.roles.keys() & {"score", "top_score"}:

@@ -10,7 +10,7 @@ import polars as pl
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation.classes import list_names
-from shiftcert.evaluation.predictions import BATCH_CELLS
+from shiftcert.evaluation.outputs import BATCH_CELLS
 
 MOST_ROWS = 200_000_000
 MOST_COLUMNS = 101_000
@@ -28,13 +28,14 @@ def column_key(name: str) -> str:
 
 @dataclass
 class Table:
-    """Cells of text files stay text.
+    """A table that can be read more than once.
 
     Attributes:
         header: The columns' names as written.
         read: Yields frames of the columns at these positions. A last, extra column may mark the
             rows to keep, where some are blank or repeat the header.
         classes: The names that an .npz file gives to its outputs.
+        typed: False for a table that a person may have edited, whose cells are all text.
         semicolons: Whether cells are set off as they are where 1.234 is a whole number.
         place: Tells the user where a row is.
         columns: A unique name for each column: its own or, failing that, "@3" for the third.
@@ -43,6 +44,7 @@ class Table:
     header: Sequence[str]
     read: Callable[[Sequence[int]], Iterable[pl.DataFrame]]
     classes: Sequence[str] = ()
+    typed: bool = True
     semicolons: bool = False
     notes: list[str] = field(default_factory=list)
     place: Callable[[int], str] = lambda row: f"row {row + 1:,}"

@@ -19,6 +19,7 @@ MOST_DOCUMENT_BYTES = 256 * 2**20  # for a file that is parsed whole, such as a 
 _CHUNK = 2**20
 _HEAD_LINES = 500
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ONLY_SPACES = re.compile(r"\n[ \t]+(?=\n|$)")
 # Python writes these, but they are not JSON.
 _NOT_JSON = re.compile(r'(": ?|[\[,] ?)(?:NaN|-?Infinity)(?=[,\]}\n])')
 
@@ -29,7 +30,6 @@ class Text:
 
     path: Path
     head: str
-    last_line: str
     longest_line: int
     has_quotes: bool
     is_json: bool
@@ -48,7 +48,7 @@ def decode(content: Any, path: Path) -> Text:
     is_array = bool(re.match(r'\[\s*([\[\]{]|[\d"-][^\n]*,)', start))
     is_json = is_array or bool(re.match(r'\{\s*["}]', start))
 
-    last_line, longest, has_quotes = "", 0, False
+    longest, has_quotes = 0, False
     with path.open("wb") as copy:
         for chunk in _chunks(stream, whole_lines=not is_array):
             if is_json and ("NaN" in chunk or "Infinity" in chunk):
@@ -58,11 +58,10 @@ def decode(content: Any, path: Path) -> Text:
                 limit = f"{MOST_DOCUMENT_BYTES >> 20} MB"
                 raise InputError(f"a JSON array is past the limit of {limit}; use JSON Lines")
             has_quotes = has_quotes or '"' in chunk
-            last_line = chunk[-(2**16) :].rstrip("\n ,;\t").rpartition("\n")[2] or last_line
     head = start if is_array else _head(path)
     if not head.strip():
         raise InputError("the file is empty")
-    return Text(path, head, last_line, longest, has_quotes, is_json)
+    return Text(path, head, longest, has_quotes, is_json)
 
 
 def _encoding(start: bytes) -> str:
@@ -93,7 +92,10 @@ def _chunks(stream: io.TextIOWrapper, *, whole_lines: bool) -> Iterator[str]:
             limit = f"{MOST_EMPTY_CHARACTERS >> 20} MB"
             raise InputError(f"there are more empty rows than the limit of {limit}")
         # Joined files have a byte order mark at each seam.
-        yield chunk.replace("\ufeff", "")
+        chunk = chunk.replace("\ufeff", "")
+        if whole_lines and (" " in chunk or "\t" in chunk):
+            chunk = _ONLY_SPACES.sub("\n", f"\n{chunk}")[1:]
+        yield chunk
 
 
 def _head(path: Path) -> str:

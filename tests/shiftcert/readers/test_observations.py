@@ -63,25 +63,26 @@ def test_ambiguous_dates_need_their_format(read):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"),
+    ("content", "row", "column", "option"),
     [
-        ("x,y\n1,2\n,3\n", "row 2.*column 'x'"),
-        ("x,y\n1,2\n2,inf\n", "row 2.*column 'y'"),
-        ("x,y\n1,2\n2,high\n", "row 2.*'high' is not a number"),
-        ("x,y\n1,2\n2,50%\n", "row 2.*'50%' is not a number"),
-        ("x,y\n1,315\n2,-99.99\n", "row 2.*`missing=-99.99"),
-        ("x,y\n2024-01-02,1\nsoon,2\n", "row 2.*'soon' is not a date"),
-        ("x,y\n1,\n", "every value is missing"),
+        ("x,y\n1,2\n,3\n", 1, "x", None),
+        ("x,y\n1,2\n2,inf\n", 1, "y", None),
+        ("x,y\n1,2\n2,high\n", 1, "y", None),
+        ("x,y\n1,2\n2,50%\n", 1, "y", None),
+        ("x,y\n0,\n1,315\n2,-99.99\n", 2, "y", "missing"),
+        ("x,y\n2024-01-02,1\nsoon,2\n", 1, "x", "date_format"),
+        ("x,y\n1,\n", None, "y", None),
     ],
 )
-def test_refusals(read, content, message):
-    with pytest.raises(InputError, match=message):
+def test_refusals(read, content, row, column, option):
+    with pytest.raises(InputError) as caught:
         read(content)
+    assert (caught.value.row, caught.value.column, caught.value.option) == (row, column, option)
 
 
 def test_naming_one_code_for_a_missing_value_does_not_hide_another(read):
     content = "x,y\n1,2\n2,-99\n3,-999\n4,3\n"
-    with pytest.raises(InputError, match=r"row 3.*`missing=-999`"):
+    with pytest.raises(InputError, match=r"line 4.*`missing=-999`"):
         read(content, missing=-99)
     assert read(content, missing=[-99, -999]).y.tolist() == [2, 3]
     assert read(content, missing=[-99, float("nan")]).y.tolist() == [2, -999, 3]
