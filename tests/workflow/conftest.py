@@ -1,12 +1,17 @@
+"""Starting Snakemake costs 3 s, and a whole run minutes. So let one run serve several tests."""
+
 import hashlib
 import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
@@ -34,8 +39,8 @@ class Checkout:
     def copy(self, root):
         return Checkout(shutil.copytree(self.root, root, symlinks=True))
 
-    def start(self, *arguments, config=(), scale=TINY, wrapper=()):
-        command = [*wrapper, sys.executable, "-m", "snakemake", "--cores", "2", *arguments]
+    def start(self, *arguments, config=(), scale=TINY, wrapper=(), cores=("--cores=2",)):
+        command = [*wrapper, sys.executable, "-m", "snakemake", *cores, *arguments]
         return subprocess.Popen(
             [*command, "--config", *scale, *config],
             cwd=self.root,
@@ -53,9 +58,12 @@ class Checkout:
         return output
 
     def jobs(self, *arguments, **options):
-        """Run Snakemake; return each job that has outputs as "rule" or "rule:wildcard,..."."""
+        return self.jobs_in(self.run(*arguments, **options))
+
+    @staticmethod
+    def jobs_in(output):
+        """Each job that has outputs, as "rule" or "rule:wildcard,..."."""
         found = set()
-        output = self.run(*arguments, **options)
         for rule, fields in re.findall(r"^(?:local)?rule (\w+):\n((?: +.*\n)+)", output, re.M):
             wildcards = re.search(r"wildcards: (.*)", fields)
             values = re.findall(r"=([^,]+)", wildcards[1]) if wildcards else []
@@ -100,11 +108,46 @@ def fresh(tmp_path):
     return Checkout.fresh(tmp_path / "fresh")
 
 
+# Holds a training after its first epoch, so that a kill is sure to land in the middle.
+HOLD_TRAINING = """
+import os, time
+_save = Checkpoint.save
+def _save_and_hold(self, *state):
+    _save(self, *state)
+    while os.path.exists("hold"):
+        time.sleep(1)
+Checkpoint.save = _save_and_hold
+"""
+
+
 @pytest.fixture(scope="session")
-def finished_run(tmp_path_factory):
+def resumed_run(tmp_path_factory):
+    """The one whole run, which begins with a kill.
+
+    Only test_runs.py may use it, since each of pytest's workers would make its own.
+    """
     checkout = Checkout.fresh(tmp_path_factory.mktemp("a folder with spaces"))
-    checkout.run()
-    return checkout
+    checkout.append("src/reproduce/models/checkpoint.py", HOLD_TRAINING)
+    (checkout.root / "hold").touch()
+    model = checkout.root / "data/tiny/models/coloured_mnist_mlp"
+    target = "data/tiny/predictions/coloured_mnist_mlp.npz"
+    with checkout.start(target) as process:
+        try:
+            while not any(model.glob("*/checkpoint.safetensors")):
+                assert process.poll() is None, process.stdout.read()
+                time.sleep(0.1)
+            rival = checkout.run(target, succeeds=False)
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    (checkout.root / "hold").unlink()
+    return SimpleNamespace(checkout=checkout, rival=rival, output=checkout.run())
+
+
+@pytest.fixture(scope="session")
+def finished_run(resumed_run):
+    """A finished run at tiny scale, which a test may only read."""
+    return resumed_run.checkout
 
 
 @pytest.fixture

@@ -44,11 +44,11 @@ SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0
 GresTypes=gpu
 MinJobAge=${MIN_JOB_AGE:-300}
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=64000 Gres=gpu:a100:1
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=64000 Gres=gpu:3090:1
 PartitionName=short Nodes=localhost State=UP
 PartitionName=cards Nodes=localhost Default=YES State=UP
 CONF
-echo "Name=gpu Type=a100 File=$state/gpu0" >/etc/slurm/gres.conf
+echo "Name=gpu Type=3090 File=$state/gpu0" >/etc/slurm/gres.conf
 
 mungekey --create --keyfile "$state/munge.key"
 munged --key-file "$state/munge.key" --log-file "$state/munge.log" --seed-file "$state/seed"

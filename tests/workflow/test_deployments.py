@@ -1,5 +1,6 @@
 """The demo, built in other ways, against the result tables that `make demo` left."""
 
+import os
 import re
 
 import pytest
@@ -11,7 +12,7 @@ DEMO = ["scale=demo"]
 ON_SLURM = [
     *("--profile", "workflow/profiles/slurm", "--verbose"),
     *("--slurm-init-seconds-before-status-checks", "2"),
-    *("--default-resources", "slurm_partition=short", "gpu_partition=cards", "gpu_model=a100"),
+    *("--default-resources", "slurm_partition=short", "gpu_partition=cards", "gpu_model=3090"),
 ]
 
 
@@ -30,7 +31,8 @@ def submissions(output):
 
 @pytest.mark.conda
 def test_the_demo_in_the_pinned_conda_environments(fresh, repository):
-    conda = ["--use-conda", "--conda-prefix", repository.root / ".snakemake/conda"]
+    prefix = os.environ.get("SNAKEMAKE_CONDA_PREFIX", repository.root / ".snakemake/conda")
+    conda = ["--use-conda", "--conda-prefix", prefix]
     assert "Activating conda environment" in fresh.run(*conda, scale=DEMO)
     assert fresh.results("demo") == repository.results("demo")
     assert fresh.jobs("-n", scale=DEMO) == set()
@@ -54,7 +56,7 @@ def test_only_a_gpu_job_goes_to_the_gpu_partition(fresh, cluster):
     fresh.edit("config.yaml", "models: {}", "models: {digits_cnn: {gpu: true}}")
     target = "data/tiny/models/digits_cnn/current/weights.safetensors"
     output = fresh.run(target, *ON_SLURM, "--retries", "0", wrapper=cluster, succeeds=False)
-    assert submissions(output) == {("short",), ("cards", "a100:1")}
+    assert submissions(output) == {("short",), ("cards", "3090:1")}
     log = fresh.root / "data/tiny/logs/train_model/digits_cnn.log"
     assert "torch finds none" in log.read_text()
 

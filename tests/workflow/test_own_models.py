@@ -1,8 +1,6 @@
 """The examples of docs/models.md and docs/data.md, run as a user would."""
 
-import json
 import re
-import shutil
 
 import numpy as np
 import pytest
@@ -16,7 +14,10 @@ def examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
 
 
-@pytest.mark.parametrize("text", examples("models.md", "yaml") + examples("data.md", "yaml"))
+IMAGENET, SOURCE, DATA_SET = examples("data.md", "yaml")
+
+
+@pytest.mark.parametrize("text", [*examples("models.md", "yaml"), IMAGENET, DATA_SET])
 def test_documented_settings_are_valid(text):
     own = yaml.safe_load(text)
     settings = load(own)
@@ -48,39 +49,15 @@ def test_documented_files_of_weights_predict(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_shipped_model_runs_from_finished_weights_or_two_files(built):
-    import torch
-    from safetensors.torch import load_file
-
-    data = built.root / "data/tiny"
-    torch.save(
-        load_file(data / "models/digits_cnn/current/weights.safetensors"), built.root / "mine.pt"
-    )
-    shutil.copy(data / "predictions/coloured_mnist_mlp.npz", built.root / "same.npz")
-    shutil.copy(data / "predictions/coloured_mnist_mlp.flipped.npz", built.root / "swapped.npz")
-    before = built.results()
-    shutil.rmtree(data / "models")
-    shutil.rmtree(data / "predictions")
-    files = {"predictions": "same.npz", "flipped_predictions": "swapped.npz"}
-    own = {"digits_cnn": {"weights": "mine.pt"}, "coloured_mnist_mlp": files}
-    built.edit("config.yaml", "models: {}", f"models: {json.dumps(own)}")
-    jobs = built.jobs("fig03", "fig04", "fig11")
-    assert {"import_flipped_predictions:coloured_mnist_mlp", "merge_shards:digits_cnn"} <= jobs
-    assert not [job for job in jobs if job.startswith("train_model")]
-    assert built.results() == before
-
-
-@pytest.mark.slow
 def test_the_documented_data_set_is_prepared(fresh, tmp_path):
     (reader,) = examples("data.md", "python")
-    imports = "import numpy as np\nfrom .examples import Examples\nfrom .request import Request\n"
-    (fresh.root / "src/reproduce/datasets/parts.py").write_text(imports + reader)
+    (fresh.root / "src/reproduce/datasets/parts.py").write_text(reader)
     (tmp_path / "mirror/parts").mkdir(parents=True)
     (tmp_path / "mirror/parts/parts.csv").write_text("0,0.5\n1,2.5\n" * 2500)
-    credits = dict.fromkeys(["title", "publisher", "page", "terms", "folder"], "parts")
-    table = {"parts": credits | {"files": {"parts.csv": None}}}
-    (fresh.root / "mine.yaml").write_text(json.dumps(table))
-    fresh.append("config.yaml", examples("data.md", "yaml")[-1])
+    table = yaml.safe_load(SOURCE)
+    table["parts"]["addresses"] = []  # The mirror has the file, and no test may go online.
+    (fresh.root / "mine.yaml").write_text(yaml.safe_dump(table))
+    fresh.append("config.yaml", DATA_SET)
     split = "data/tiny/datasets/parts/test.parquet"
     fresh.run(split, config=["sources_file=mine.yaml", f"mirror={tmp_path / 'mirror'}"])
     assert count_examples(fresh.root / split) == 1000

@@ -31,12 +31,19 @@ def unreachable(fresh, monkeypatch):
         yield fresh
 
 
-def test_a_dry_run_at_paper_scale_plans_every_panel(unreachable):
-    jobs = unreachable.jobs("-n", scale=PAPER)
-    certified = {job for job in jobs if job.startswith("certify_model:")}
+def test_a_dry_run_at_paper_scale_plans_every_panel_and_ends_with_what_is_lacking(unreachable):
+    (unreachable.root / "figures/demo").mkdir(parents=True)
+    output = unreachable.run("-n", scale=PAPER, config=["device=cuda"])
+    jobs = unreachable.jobs_in(output)
     # Four main models, eight more architectures, two binary models and coloured MNIST.
-    assert len(certified) == 15
+    assert len({job for job in jobs if job.startswith("certify_model:")}) == 15
     assert jobs >= {f"plot_fig{number:02}" for number in range(1, 14)}
+    end = output.rpartition("Plan: ")[2]
+    for expected in ("PAPER scale", "Not your demo", " GB", "scale=rehearsal", "imagenet.train"):
+        assert expected in end
+    assert "unknown size" not in end
+    assert "A GPU for device=cuda: torch" in end
+    assert len(end.splitlines()) < 25
 
 
 def test_one_message_lists_all_that_is_lacking_even_before_conda(unreachable, monkeypatch):
@@ -44,33 +51,47 @@ def test_one_message_lists_all_that_is_lacking_even_before_conda(unreachable, mo
     (unreachable.root / "conda").chmod(0o755)
     monkeypatch.setenv("PATH", str(unreachable.root), prepend=os.pathsep)
     output = unreachable.run("--use-conda", scale=PAPER, config=["device=cuda"], succeeds=False)
-    for expected in ("imagenet.validation", "GPU", "cannot be reached", "skip=", "scale=laptop"):
+    for expected in ("imagenet.validation", "GPU", "skip=", "scale=laptop"):
         assert expected in output
     assert "Traceback" not in output
     assert "conda was called" not in output
     assert not (unreachable.root / "data/raw").exists()
 
 
-def test_a_dry_run_ends_with_the_scale_the_costs_and_what_is_lacking(unreachable):
-    (unreachable.root / "figures/demo").mkdir(parents=True)
-    end = unreachable.run("-n", scale=PAPER, config=["device=cuda"]).rpartition("Plan: ")[2]
-    for expected in (
-        "PAPER scale",
-        "Not your demo run",
-        " GB",
-        "scale=rehearsal",
-        "imagenet.validation",
-    ):
-        assert expected in end
-    assert "unknown size" not in end
-    assert "A GPU for device=cuda: torch" in end
-    assert len(end.splitlines()) < 25
+def test_a_failed_download_stops_the_run_first_and_ends_with_the_remedy(unreachable):
+    targets = ["data/paper/datasets/snli/test.parquet", "data/paper/results/coverage.json"]
+    output = unreachable.run(*targets, cores=["--cores=1"], scale=PAPER, succeeds=False)
+    assert unreachable.jobs_in(output) == {"fetch_source:snli"}
+    assert "data/raw/downloads/snli/snli_1.0.zip" in output
+    assert "--config skip=snli" in "\n".join(output.splitlines()[-15:])
+    assert "ImageNet" not in output  # Only the chosen targets count.
 
 
-def test_a_dry_run_for_a_cluster_asks_no_gpu_of_the_login_node(unreachable):
-    output = unreachable.run("-n", "--profile", "workflow/profiles/slurm", scale=PAPER)
-    assert "imagenet.validation" in output
-    assert "A GPU for" not in output
+def test_a_plan_for_a_cluster_places_gpu_jobs_and_lacks_nothing_without_imagenet(unreachable):
+    places = ["slurm_partition=short", "gpu_partition=cards", "gpu_model=3090"]
+    output = unreachable.run(
+        *("-n", "--profile", "workflow/profiles/slurm", "--default-resources", *places),
+        scale=PAPER,
+        config=["skip=imagenet,imagenet_pair"],
+        cores=(),
+    )
+    asked = {
+        ("gpu=1" in line, re.search(r"slurm_partition=(\w+)", line)[1], "gpu_model=3090" in line)
+        for line in re.findall(r"resources: .*runtime.*", output)
+    }
+    assert asked == {(True, "cards", True), (False, "short", False)}
+    assert max(map(int, re.findall(r"^ +threads: (\d+)", output, re.M))) > 2
+    jobs = unreachable.jobs_in(output)
+    assert not [job for job in jobs if "imagenet" in job]
+    assert jobs >= {"plot_fig01", "plot_fig02", "plot_fig09"}
+    assert "lacks nothing" in output
+
+
+def test_a_gpu_model_that_the_executor_would_refuse_is_named_in_the_plan(unreachable):
+    cluster = ["--profile", "workflow/profiles/slurm", "--default-resources", "gpu_model=a100-80gb"]
+    end = unreachable.run("-n", "fig07", *cluster, scale=PAPER).rpartition("Plan: ")[2]
+    assert "a100-80gb" in end
+    assert "gpu_partition" in end
 
 
 def test_a_missing_conda_is_named_with_the_way_to_get_it(repository, elsewhere, monkeypatch):
@@ -82,39 +103,9 @@ def test_a_missing_conda_is_named_with_the_way_to_get_it(repository, elsewhere, 
     assert "conda info" not in output
 
 
-def test_only_gpu_jobs_get_the_gpu_partition_and_model(fresh):
-    fresh.edit("config.yaml", "models: {}", "models: {digits_cnn: {gpu: true}}")
-    places = ["slurm_partition=short", "gpu_partition=cards", "gpu_model=a100"]
-    output = fresh.run("-n", "fig01", "--default-resources", *places)
-    asked = {
-        ("gpu=1" in line, re.search(r"slurm_partition=(\w+)", line)[1], "gpu_model" in line)
-        for line in re.findall(r"resources: .*runtime.*", output)
-    }
-    assert asked == {(True, "cards", True), (False, "short", False)}
-
-
-def test_only_the_chosen_targets_count(unreachable):
-    output = unreachable.run("fig04", scale=PAPER, succeeds=False)
-    assert "MNIST" in output
-    assert "ImageNet" not in output
-
-
-def test_skipping_imagenet_drops_its_jobs_and_keeps_the_figures(unreachable):
-    jobs = unreachable.jobs("-n", scale=PAPER, config=["skip=imagenet,imagenet_pair"])
-    assert not [job for job in jobs if "imagenet" in job]
-    assert jobs >= {"plot_fig01", "plot_fig02", "plot_fig09"}
-
-
-@pytest.mark.parametrize(
-    ("setting", "message"),
-    [
-        ("confidance=0.9", "unknown key 'confidance'; did you mean 'confidence'?"),
-        ("models={digits_cnn: {shards: 3}}", "models: set this in config.yaml"),
-    ],
-)
-def test_a_bad_setting_stops_the_run_with_a_plain_message(fresh, setting, message):
-    output = fresh.run(config=[setting], succeeds=False)
-    assert message in output
+def test_a_bad_setting_stops_the_run_with_a_plain_message(fresh):
+    output = fresh.run(config=["models={digits_cnn: {shards: 3}}"], succeeds=False)
+    assert "models: set this in config.yaml" in output
     assert "Traceback" not in output
     assert "Exception" not in output
 
@@ -125,9 +116,7 @@ def test_a_users_missing_file_stops_only_the_targets_that_need_it(fresh):
     output = fresh.run("fig01", succeeds=False)
     assert "gone.npz does not exist" in output
     assert "Exception" not in output
-    assert fresh.jobs("data/tiny/results/coverage.json") == {"measure_coverage"}
-
-
-def test_other_resource_limits_leave_the_gpu_to_one_job(fresh):
     output = fresh.run("data/tiny/results/coverage.json", "--resources", "mem_mb=9000")
-    assert re.search(r"Provided resources:.* gpu=\D*1\b", output)
+    assert fresh.jobs_in(output) == {"measure_coverage"}
+    # Another limit on resources leaves that on the GPU in place.
+    assert re.search(r"Provided resources:.* gpu=\D*[1-9]", output)

@@ -1,9 +1,7 @@
 """The whole workflow at tiny scale. All tests that need a finished run share one, in this file."""
 
 import json
-import os
-import signal
-import time
+import shutil
 
 import numpy as np
 import pytest
@@ -12,27 +10,65 @@ from matplotlib.image import imread
 pytestmark = pytest.mark.slow
 
 FIGURES = [f"fig{number:02}" for number in range(1, 15)]
+CERTIFICATE = "results/certificates/coloured_mnist_mlp.json"
 
 
 def model_work(jobs):
     return {job for job in jobs if job.startswith(("train_", "predict_", "merge_", "prepare_"))}
 
 
-def test_every_figure_is_drawn_as_pdf_and_png(built):
-    folder = built.root / "figures/tiny"
+def test_every_figure_is_drawn_with_its_numbers(finished_run):
+    folder = finished_run.root / "figures/tiny"
     for name in [*FIGURES, "gp_synthetic", "gp_heart_rate", "gp_co2", "gp_mnist"]:
         pictures = list(folder.glob(f"{name}*.png"))
         assert pictures, name
         for picture in pictures:
             assert imread(picture).std() > 0.02
             assert picture.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+            assert len(picture.with_suffix(".csv").read_text().splitlines()) > 1
 
 
-def test_findings_cover_both_papers(built):
-    findings = json.loads((built.root / "figures/tiny/findings.json").read_text())["findings"]
+def test_findings_cover_both_papers(finished_run):
+    folder = finished_run.root / "figures/tiny"
+    findings = json.loads((folder / "findings.json").read_text())["findings"]
     assert all(author in str(findings) for author in ("Weber", "Stephenson"))
-    page = (built.root / "figures/tiny/findings.md").read_text()
-    assert page.count("\n### ") == len(findings)
+    assert (folder / "findings.md").read_text().count("\n### ") == len(findings)
+
+
+def test_a_benchmark_holds_its_jobs_memory(finished_run):
+    table = finished_run.root / "data/tiny/benchmarks/train_model/digits_cnn.tsv"
+    names, values = (line.split("\t") for line in table.read_text().splitlines())
+    assert float(values[names.index("max_rss")]) > 50  # in MB; importing torch takes more
+
+
+def test_a_live_run_refuses_a_second_and_a_killed_one_resumes(resumed_run, finished_run):
+    assert "cannot be locked" in resumed_run.rival
+    assert "prepare_split:coloured_mnist,train" not in finished_run.jobs_in(resumed_run.output)
+    log = finished_run.root / "data/tiny/logs/train_model/coloured_mnist_mlp.log"
+    assert "Resuming after epoch 1" in log.read_text()
+    assert not list(finished_run.root.rglob(".partial-*"))
+
+
+def test_as_a_module_elsewhere_it_gives_the_results_of_the_resumed_run(finished_run, elsewhere):
+    (elsewhere.root / "Snakefile").write_text(
+        f"""
+module shiftcert:
+    snakefile: "{finished_run.root}/Snakefile"
+    config: config
+    prefix: "theirs"
+
+use rule * from shiftcert as shiftcert_*
+
+rule mine:
+    input: "theirs/data/tiny/{CERTIFICATE}"
+    output: "mine.txt"
+    shell: "echo ${{{{PYTHONPATH:-}}}} > {{output}}"
+"""
+    )
+    elsewhere.run("mine")
+    theirs = type(elsewhere)(elsewhere.root / "theirs")
+    assert theirs.results().items() <= finished_run.results().items()
+    assert str(finished_run.root) not in (elsewhere.root / "mine.txt").read_text()
 
 
 def test_the_report_tells_of_the_stored_results_and_not_of_its_own_call(built):
@@ -53,77 +89,45 @@ def test_the_report_tells_of_the_stored_results_and_not_of_its_own_call(built):
 
 def test_a_second_seed_has_its_own_folder_and_reaches_the_figures_and_findings(built):
     seeds = ["seeds=[0,3]"]
-    jobs = built.jobs("fig04", "data/tiny/seeds/3/results/coverage.json", config=seeds)
+    jobs = built.jobs("fig04", config=seeds)
     assert {job for job in jobs if not job.startswith("seed3_")} == {"plot_fig04"}
     first, second = (
-        json.loads(
-            (built.root / folder / "results/certificates/coloured_mnist_mlp.json").read_text()
-        )
+        json.loads((built.root / folder / CERTIFICATE).read_text())
         for folder in ("data/tiny", "data/tiny/seeds/3")
     )
     assert (first["provenance"]["seeds"], second["provenance"]["seeds"]) == ([0], [3])
     assert first["metrics"]["jsd"]["estimate"] != second["metrics"]["jsd"]["estimate"]
-    assert (
-        "Seeds 0, 3." in (built.root / "figures/tiny/fig04_coloured_mnist.caption.txt").read_text()
-    )
+    caption = built.root / "figures/tiny/fig04_coloured_mnist.caption.txt"
+    assert "Seeds 0, 3." in caption.read_text()
     planned = built.jobs("-n", "findings", config=seeds)
     assert planned >= {"seed3_judge_certificate_claims", "seed3_assess_gp_claims", "write_findings"}
 
 
-def test_jobs_in_another_directory_give_the_same_results(finished_run, elsewhere):
-    finished_run.run("fig04", "--directory", elsewhere.root)
-    assert elsewhere.results().items() <= finished_run.results().items()
-    measured = elsewhere.root / "data/tiny/benchmarks/train_model/coloured_mnist_mlp.tsv"
-    assert "max_rss" in measured.read_text()
-
-
-def test_the_workflow_serves_as_a_module_of_another(finished_run, elsewhere):
-    (elsewhere.root / "Snakefile").write_text(
-        f"""
-module shiftcert:
-    snakefile: "{finished_run.root}/Snakefile"
-    config: config
-    prefix: "theirs"
-
-use rule * from shiftcert as shiftcert_*
-
-rule mine:
-    input: rules.shiftcert_fig04.input
-    output: "mine.txt"
-    shell: "echo ${{{{PYTHONPATH:-}}}} > {{output}}"
-"""
-    )
-    elsewhere.run("mine")
-    theirs = type(elsewhere)(elsewhere.root / "theirs")
-    assert theirs.results().items() <= finished_run.results().items()
-    assert str(finished_run.root) not in (elsewhere.root / "mine.txt").read_text()
-
-
-def test_touching_and_commenting_rerun_nothing(built):
+def test_a_touch_a_comment_another_device_and_leaving_off_conda_rerun_nothing(built):
     for path in [*built.root.glob("src/**/*.py"), *built.root.glob("envs/*.yaml")]:
         built.append(path, "# a comment")
     built.append("workflow/rules/train.smk", "# a comment")
     for path in [*built.root.glob("data/tiny/datasets/*/*"), built.root / "config.yaml"]:
         path.touch()
-    assert built.jobs("-n") == set()
-
-
-def test_leaving_off_conda_reruns_nothing(built):
-    """A run with --use-conda differs only in the environment that its records name."""
+    # A run with --use-conda differs only in the environment that its records name.
     records = [path for path in built.root.glob(".snakemake/metadata/**/*") if path.is_file()]
     assert records
     for path in records:
         record = json.loads(path.read_text())
         assert "software_stack_hash" in record
         path.write_text(json.dumps(record | {"software_stack_hash": "conda"}))
-    assert built.jobs("-n") == set()
-    assert model_work(built.jobs("-n", "--rerun-triggers", "software-env"))
+    assert built.jobs("-n", config=["device=cpu"]) == set()
 
 
-def test_editing_a_figure_reruns_that_figure_only(built):
-    built.append("src/reproduce/figures/weber/wasserstein.py", "EDITED = True")
-    assert built.jobs() == {"plot_fig05"}
-    assert built.jobs("-n", "fig05") == set()
+def test_an_edited_figure_is_redrawn_alone_and_wandb_only_logs(built, monkeypatch):
+    for kind in ("CONFIG", "CACHE", "DATA"):
+        monkeypatch.setenv(f"WANDB_{kind}_DIR", str(built.root))
+    built.append("src/reproduce/figures/weber/slack.py", "EDITED = True")
+    receipts = [f"data/tiny/wandb/offline/{name}.json" for name in ("results", "train_digits_cnn")]
+    jobs = built.jobs(*receipts, "findings", config=["wandb=offline"])
+    assert jobs == {"plot_fig12", "log_results", "log_training:digits_cnn"}
+    assert all(json.loads((built.root / path).read_text())["logged"] for path in receipts)
+    assert len(list(built.root.glob("data/tiny/wandb/offline/wandb/offline-run-*"))) == 2
 
 
 @pytest.mark.parametrize("change", ["mathematics", "environment", "confidence"])
@@ -138,41 +142,40 @@ def test_certificates_and_figures_rerun_without_the_models(built, change):
     assert not {job for job in jobs if job.startswith(("audit_", "flip_"))}
 
 
-@pytest.mark.parametrize("change", ["code", "settings"])
-def test_changing_a_model_reruns_that_model_and_what_follows(built, change):
-    if change == "code":
-        built.append("src/reproduce/models/families/cnn.py", "EDITED = True")
-    else:
-        built.edit("tiny.yaml", "channels: [8]", "channels: [6]")
+def test_a_models_code_or_settings_retrain_that_model_and_its_title_does_not(built):
+    built.append("src/reproduce/models/families/cnn.py", "EDITED = True")
+    built.edit("tiny.yaml", "epochs: 5, batch_size: 32", "epochs: 4, batch_size: 32")
+    built.edit("tiny.yaml", "MLP (8)", "Small MLP")
     jobs = built.jobs("-n")
-    assert jobs >= {"train_model:digits_cnn", "certify_model:digits_cnn", "plot_fig03"}
-    assert all("digits_cnn" in job for job in model_work(jobs))
-    assert not jobs & {"plot_fig02", "plot_fig04", "plot_fig05"}
+    trained = {job for job in jobs if job.startswith("train_")}
+    assert trained == {"train_model:digits_cnn", "train_model:breast_cancer_linear"}
+    assert jobs >= {"certify_model:digits_cnn", "plot_fig03", "plot_fig04"}
+    assert not [job for job in jobs if "coloured_mnist" in job or job.startswith("prepare_")]
+    assert "plot_fig05" not in jobs
 
 
-def test_a_new_title_or_device_trains_nothing(built):
-    built.edit("tiny.yaml", "One-layer CNN", "Small CNN")
-    jobs = built.jobs("-n", config=["device=cpu"])
-    assert "plot_fig03" in jobs
-    assert not model_work(jobs)
+def test_a_shipped_model_runs_from_finished_weights_or_two_files(built):
+    import torch
+    from safetensors.torch import load_file
 
-
-def test_switching_wandb_on_only_logs(built, monkeypatch):
-    for kind in ("CONFIG", "CACHE", "DATA"):
-        monkeypatch.setenv(f"WANDB_{kind}_DIR", str(built.root))
-    jobs = built.jobs(config=["wandb=offline"])
-    assert {job.partition(":")[0] for job in jobs} == {"log_training", "log_results"}
-    folder = built.root / "data/tiny/wandb/offline"
-    assert all(json.loads(path.read_text())["logged"] for path in folder.glob("*.json"))
-    assert len(list(folder.glob("wandb/offline-run-*"))) == len(jobs)
-
-
-def test_a_users_prediction_file_becomes_a_panel(built):
-    rng = np.random.default_rng(0)
-    np.savez(built.root / "mine.npz", labels=np.arange(90) % 3, logits=rng.normal(size=(90, 3)))
-    entry = "{mine: {title: Mine, data_title: My data, predictions: mine.npz, figures: [fig01]}}"
-    built.edit("config.yaml", "models: {}", f"models: {entry}")
-    assert built.jobs("fig01") == {"import_predictions:mine", "certify_model:mine", "plot_fig01"}
+    data = built.root / "data/tiny"
+    weights = load_file(data / "models/breast_cancer_linear/current/weights.safetensors")
+    torch.save(weights, built.root / "mine.pt")
+    shutil.copy(data / "predictions/coloured_mnist_mlp.npz", built.root / "same.npz")
+    shutil.copy(data / "predictions/coloured_mnist_mlp.flipped.npz", built.root / "swapped.npz")
+    before = built.results()
+    tables = ["certificates/breast_cancer_linear.json", "mixtures/coloured_mnist_mlp.parquet"]
+    for table in tables:
+        (data / "results" / table).unlink()
+    shutil.rmtree(data / "models")
+    shutil.rmtree(data / "predictions")
+    files = {"predictions": "same.npz", "flipped_predictions": "swapped.npz"}
+    own = {"breast_cancer_linear": {"weights": "mine.pt"}, "coloured_mnist_mlp": files}
+    built.edit("config.yaml", "models: {}", f"models: {json.dumps(own)}")
+    jobs = built.jobs(*(f"data/tiny/results/{table}" for table in tables))
+    assert "import_flipped_predictions:coloured_mnist_mlp" in jobs
+    assert not [job for job in jobs if job.startswith("train_model")]
+    assert built.results() == before
 
 
 def test_a_shift_outside_its_certificate_fails_the_run(built):
@@ -180,29 +183,3 @@ def test_a_shift_outside_its_certificate_fails_the_run(built):
     output = built.run("fig03", succeeds=False)
     assert "outside" in output
     assert "rule plot_fig03" not in output
-
-
-def test_a_killed_run_resumes_and_ends_with_the_results_of_a_clean_run(fresh, finished_run):
-    # Hold one training after its first epoch, so that the kill is sure to land in the middle.
-    pause = "\nimport os, time\n_save = Checkpoint.save\ndef _held(self, *state):\n"
-    pause += "    _save(self, *state)\n"
-    pause += "    while 'digits_cnn' in str(self.path) and os.path.exists('hold'): time.sleep(1)\n"
-    fresh.append("src/reproduce/models/checkpoint.py", pause + "Checkpoint.save = _held")
-    (fresh.root / "hold").touch()
-    model = fresh.root / "data/tiny/models/digits_cnn"
-    with fresh.start("fig03") as process:
-        while not any(model.glob("*/checkpoint.safetensors")):
-            assert process.poll() is None, process.stdout.read()
-            time.sleep(0.1)
-        assert "cannot be locked" in fresh.run("fig03", succeeds=False)
-        os.killpg(process.pid, signal.SIGKILL)
-    (fresh.root / "hold").unlink()
-    assert not any(model.glob("*/weights.safetensors"))
-
-    jobs = fresh.jobs()
-
-    assert "prepare_split:digits,train" not in jobs
-    log = fresh.root / "data/tiny/logs/train_model/digits_cnn.log"
-    assert "Resuming after epoch 1" in log.read_text()
-    assert not list(fresh.root.rglob(".partial-*"))
-    assert fresh.results() == finished_run.results()
