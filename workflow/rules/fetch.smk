@@ -1,6 +1,6 @@
 # From a publisher, a mirror or the user's folder to the prepared splits of each data set.
 
-from reproduce.fetching.sources import RAW, check_datasets, read_sources
+from reproduce.fetching.sources import check_datasets, raw_folder, read_sources
 from reproduce.job import JobError
 
 DATASETS = SETTINGS["datasets"]
@@ -27,9 +27,8 @@ READER_CODE = {
 if SETTINGS["mirror"]:
     os.environ.update(SHIFTCERT_DATA_MIRROR=SETTINGS["mirror"])
 
-# The folder that holds a source's files. All scales share it but the rehearsal, whose samples and
-# random weights no other run may take for real.
-raw = lambda source: f"{FIRST_DATA}/raw/{source}" if IS_REHEARSAL else f"{RAW}/{source}"
+# The folder that holds a source's files.
+raw = lambda source: f"{raw_folder(SETTINGS)}/{source}"
 raw_folders = lambda entry: [raw(source) for source in entry["sources"]]
 
 

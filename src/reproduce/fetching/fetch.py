@@ -27,7 +27,7 @@ def main(*, table: Path | None, source: str, output: Path, given: Path | None = 
                 _verify(path, _listed_checksum(path, mirror))
                 shutil.copyfile(path, folder / path.name)
         else:
-            _gather_publishers_files(entry, mirror, output.parent / DOWNLOADS.name, folder)
+            _gather_publishers_files(entry, mirror, output.parent / DOWNLOADS, folder)
 
 
 def _link_images(source: Source, given: Path | None, mirror: Path | None, folder: Path) -> None:

@@ -13,6 +13,7 @@ from reproduce.fetching.sources import (
     DOWNLOADS,
     Source,
     hub_name,
+    raw_folder,
     read_sources,
     sources_by_dataset,
 )
@@ -153,7 +154,7 @@ def _source_downloads(
             file
             for file in source.files
             if not source.mirrored_file(file, mirror)
-            and not (DOWNLOADS / source.folder / file).exists()
+            and not (raw_folder(settings) / DOWNLOADS / source.folder / file).exists()
         ]
         if not absent or source.mirrored_copy(mirror):
             continue

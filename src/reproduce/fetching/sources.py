@@ -12,9 +12,8 @@ import yaml
 from reproduce.job import JobError
 
 SOURCES_FILE = Path(__file__).parents[3] / "data/sources.yaml"
-RAW = Path("data/raw")
-# Shared by a source and its sample, so that a change of scale downloads nothing again.
-DOWNLOADS = RAW / "downloads"
+# Within the raw folder. A source and its sample share it, so a change of scale downloads nothing.
+DOWNLOADS = "downloads"
 # A network's whole state, as opposed to a folder in the hub's layout.
 STATE_FILE = r".*\.(safetensors|pt|pth)(\.tar)?"
 # `owner/model`. Any other value of a model's `weights` or `base` is the user's own path.
@@ -63,6 +62,11 @@ class Source:
         if mirror is None or not (mirror / self.folder / name).is_file():
             return None
         return mirror / self.folder / name
+
+
+def raw_folder(settings: Mapping[str, Any]) -> Path:
+    """All scales share one, but no other run may take a rehearsal's samples for real data."""
+    return Path("data/rehearsal/raw" if settings["scale"] == "rehearsal" else "data/raw")
 
 
 def read_sources(path: str | Path | None = None) -> dict[str, Source]:
