@@ -185,6 +185,6 @@ def _naive_answer(
             return None
         answer, evaluation = constant
         groups = grouping.certify(certifier_of(evaluation), plan).groups.values()
-        if not all(each.meets(value, max(question.radii)) for each in groups):
+        if not all(each.meets(value, question.radius) for each in groups):
             return None
     return answer

@@ -89,6 +89,11 @@ class Question:
         )
 
     @property
+    def radius(self) -> float:
+        """A gate's. Bounds widen with the radius, so what holds at the largest holds at all."""
+        return max(map(float, self.radii))
+
+    @property
     def required(self) -> list[tuple[Metric, float]]:
         """Each requirement's metric and value."""
         by_name = {metric.name: metric for metric in self.metrics}
@@ -165,7 +170,7 @@ class Question:
             checked(self.radii, each.pooled.radius_scope)
         checks = []
         for requirement in self.requirements:
-            name, radius = str(requirement.metric), float(max(self.radii))
+            name, radius = str(requirement.metric), self.radius
             requirement.check_range(found[name].pooled.metric.bounds)
             checks.append(
                 check(found[name], requirement.value, radius, certifiers[name], grouping, self.plan)

@@ -113,8 +113,9 @@ def _units(
 
 def _place(points: Array, grid: Array) -> tuple[Array, NDArray[np.intp], Array]:
     """A grid, the grid point below each point, and the share that the next one takes of it."""
-    if len(distinct := np.unique(points)) <= len(grid):
-        return distinct, np.searchsorted(distinct, points), np.zeros(len(points))
+    # The first points usually show that there are many, which saves sorting them all.
+    if len(np.unique(points[:4096])) <= len(grid) and len(few := np.unique(points)) <= len(grid):
+        return few, np.searchsorted(few, points), np.zeros(len(points))
     below = np.minimum(np.searchsorted(grid, points, side="right") - 1, len(grid) - 2)
     return grid, below, (points - grid[below]) / np.diff(grid)[below]
 

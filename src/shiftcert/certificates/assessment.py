@@ -23,8 +23,7 @@ class Setting:
         roles: The columns that served as each thing, such as the "label".
         unused: The other columns.
         radii: Those that are tabulated.
-        radius: The one that is quoted and required. Bounds widen with the radius, so a
-            requirement that holds at the largest one asked for holds at all of them.
+        radius: The one that is quoted and required.
         stated: Which of "radius" and "cluster" the user gave.
     """
 

@@ -60,8 +60,7 @@ class Sample:
     @cached_property
     def cluster_sizes(self) -> NDArray[np.float64]:
         """The rows, or the weight, of each cluster that has any."""
-        sizes = self._by_cluster(np.ones(len(self)))
-        return sizes[sizes > 0]
+        return self._all_sizes[self._all_sizes > 0]
 
     @cached_property
     def group_sizes(self) -> NDArray:
@@ -122,7 +121,7 @@ class Sample:
 
     def _ratio_bound(self, losses: NDArray[np.float64], plan: Plan, delta: float) -> float:
         sizes = self.cluster_sizes
-        means = np.minimum(1, self._by_cluster(losses)[self._occupied] / sizes)
+        means = np.minimum(1, self._by_cluster(losses)[self._all_sizes > 0] / sizes)
         if not plan.approximate:
             return ratio.betting(means, sizes, delta, plan.copies)
         units = "rows" if self.clusters is None else "clusters"
@@ -135,8 +134,9 @@ class Sample:
         raise InputError(f"the normal approximation {cause}; use `method=sharp`", option="method")
 
     @cached_property
-    def _occupied(self) -> NDArray[np.bool_]:
-        return self._by_cluster(np.ones(len(self))) > 0
+    def _all_sizes(self) -> NDArray[np.float64]:
+        """Also of the clusters that have none of these rows."""
+        return self._by_cluster(np.ones(len(self)))
 
     def _by_cluster(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         weighted = values if self.weights is None else values * self.weights
