@@ -103,7 +103,7 @@ experiments:
   coverage: {trials: 1000}
 
 gp:
-  scale_note: "Demo scale: smaller than the paper's experiment."
+  scale_note: This is the demo scale, which is smaller than the paper's experiment.
   synthetic:
     data_sets: 3
     shifts: [-1, -0.5, 0.5, 1]

@@ -233,7 +233,7 @@ experiments:
   coverage: {trials: 4000}
 
 gp:
-  scale_note: "Laptop scale: the paper's data, with fewer restarts, samples and MNIST images."
+  scale_note: The laptop scale has fewer restarts, samples and MNIST images than the paper scale.
   synthetic:
     data_sets: 10
     shifts: [-2, -1, -0.5, 0.5, 1, 2]

@@ -55,14 +55,13 @@ def audit_patient(
         samples=samples,
         seed=seed,
     )
-    # The paper does not say how it resamples, and that can decide the verdict.
+    # The appendix does not say how to resample, and that can decide the verdict.
     method = "jittered-bootstrap" if settings["resampling"] == "laplace" else "laplace"
     second = gp.hyperparameter_uncertainty(model, method, samples=samples, seed=seed)
     case = {
         "patient": patient["name"],
         "simulated": patient["simulated"],
         "trend": patient["trend"],
-        "last_bpm": patient["bpm"][-1],
         "certificate": certificate_of(gp.certify(model, **decision), to_bpm),
         "second_judgement": judgement_of(replace(audit, uncertainty=second), histograms=pictured),
     }

@@ -14,7 +14,7 @@ from shiftcert import gp
 
 INTERPOLATE_AT = 3.05
 EXTRAPOLATE_BY = 0.5
-# The paper gives no seed. With this one, NumPy's legacy generator yields its x* of 5.29.
+# The appendix gives no seed. With this one, NumPy's legacy generator yields its x* of 5.29.
 PAPER_SEED = 1234
 PAPER_FREQUENCIES = np.linspace(0, 3.5, 100)
 # Nor does it give its threshold. This one was chosen because it yields the paper's two verdicts.

@@ -35,7 +35,7 @@ def draw(results: panels.Case, setting: str) -> Drawn:
     for split, colour in {"training": MUTED, "test": GREEN}.items():
         style = {"color": colour, "s": 8, "linewidth": 0, "label": split.capitalize()}
         sns.scatterplot(points, x="distance", y=f"{split}_percent", ax=summary, **style)
-    sns.move_legend(summary, "center right")
+    sns.move_legend(summary, "center right", frameon=True, handletextpad=0)
     summary.set(xlabel="2-Wasserstein distance from k₀", ylabel="Accuracy (%)")
 
     colourings = [

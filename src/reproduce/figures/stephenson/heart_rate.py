@@ -48,9 +48,9 @@ def draw(results: panels.Case, repeats: list[panels.Case]) -> Iterator[Drawn]:
         f"after the last reading, reaches {first['threshold']:g} bpm."
     )
     chosen = (
-        "The paper does not name its patients, so the first of each trend is shown, whatever the "
-        "verdict. Nor does it say how it resamples the hyperparameters. The jittered bootstrap is "
-        "the only resampler in the authors' code."
+        "The paper's appendix does not name its patients, so the first of each trend is shown, "
+        "whatever the verdict. Nor does it say how the hyperparameters are resampled. The jittered "
+        "bootstrap is the only resampler in the authors' code."
     )
     frequency = "Angular frequency (radians per hour)"
     figure, numbers = spectral.draw(titled, x=HOURS, y=BPM, frequency=frequency)

@@ -84,12 +84,11 @@ def draw_histogram(axes: Axes, distance: Mapping[str, Any]) -> Numbers:
         "log_scale": True,
         "stat": "percent",
         "element": "step",
-        "alpha": 1,
         "linewidth": 0,
     }
-    sns.histplot(x=samples.clip(least), color=RESAMPLED, ax=axes, **bars)
+    sns.histplot(x=samples.clip(least), color=RESAMPLED, alpha=1, ax=axes, **bars)
     if len(values) > 1:
-        sns.histplot(x=values.clip(least), color=ALTERNATIVE, ax=axes, **bars)
+        sns.histplot(x=values.clip(least), color=ALTERNATIVE, alpha=0.8, ax=axes, **bars)
     else:
         axes.axvline(max(values[0], least), color=ALTERNATIVE, linewidth=1.5)
     axes.axvline(distance["cutoff"], **CUTOFF_STYLE)

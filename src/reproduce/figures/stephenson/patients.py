@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from reproduce.figures.stephenson import panels
-from reproduce.figures.style import GREEN, INK, MUTED, literal, new_figure
+from reproduce.figures.style import GREEN, MUTED, literal, new_figure
 
 TRENDS = ("rising", "falling", "other")
 VERDICT_COLOURS = {"non-robust": panels.ALTERNATIVE, "not-found": MUTED}
@@ -27,7 +27,6 @@ def _table(seeds: Sequence[Sequence[panels.Case]]) -> pd.DataFrame:
             "repeat": repeat,
             "patient": f"Simulated {case['patient']}" if case["simulated"] else case["patient"],
             "trend": case["trend"],
-            "last_bpm": case["last_bpm"],
             "quantile_bpm": case["baseline"],
             "alarm_bpm": case["threshold"],
             "resampling": judgement["resampling"].split(" ", 1)[1],  # without their number
@@ -72,13 +71,11 @@ def draw(
     for panel, resampler in zip(margins, resamplers, strict=True):
         panel.set_xlabel(f"Distance / cut-off\n({literal(resampler, wrap=24)})")
         panel.set(xscale="log", xlim=(min(*spread, 1) / 1.5, max(*spread, 1) * 1.5))
-    rates.set_xlabel("Heart rate (bpm)")
+    rates.set_xlabel("95% quantile under k₀ (bpm)")
     factors.set(xlabel="Certified factor", xscale="log")
     for panel in (*margins, factors):
         panels.label_logarithms(panel.xaxis)
     handles = [
-        panels.marker_handle("Last reading", "o", INK, markersize=2.5),
-        panels.marker_handle("95% quantile under k₀", "D", panels.ORIGINAL, markersize=3.5),
         panels.marker_handle("Non-robust", "o", VERDICT_COLOURS["non-robust"]),
         panels.marker_handle("Not found", "o", VERDICT_COLOURS["not-found"]),
         Line2D([], [], label="Alarm", **panels.THRESHOLD_STYLE),
@@ -86,15 +83,12 @@ def draw(
         *panels.unreached_handles(cases),
         *panels.repeat_handles(repeats),
     ]
-    panels.add_legend(figure, handles, columns=(len(handles) + 1) // 2)
+    panels.add_legend(figure, handles)
     return figure, [dict(table.items())]
 
 
 def _draw_rates(axes: Axes, patients: pd.DataFrame) -> None:
-    names, last, forecast = (patients[key] for key in ("patient", "last_bpm", "quantile_bpm"))
-    axes.plot(last, names, "o", color=INK, markersize=2.5)
-    axes.plot(forecast, names, "D", color=panels.ORIGINAL, markersize=3.5)
-    axes.hlines(names, last, forecast, color="0.8", linewidth=1, zorder=1)
+    sns.scatterplot(patients, x="quantile_bpm", y="patient", color=panels.ORIGINAL, ax=axes)
     axes.axvline(patients["alarm_bpm"].iloc[0], **panels.THRESHOLD_STYLE)
     axes.set_title(patients["trend"].iloc[0].capitalize(), loc="left", weight="bold")
 

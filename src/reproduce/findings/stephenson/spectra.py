@@ -121,17 +121,18 @@ def _norms_overturn(synthetic: Results, patients: Results) -> Measured:
 
 
 _EXAMPLES = (
-    "The paper shows one example, and does not give {unknown}. The claim is reproduced if it holds "
-    "for most of our {ours}, qualified if it holds for some, and otherwise untested."
+    "The paper shows one example, and its appendix does not give {unknown}. The claim is "
+    "reproduced if it holds for most of our {ours}. It is qualified if it holds for some, and "
+    "otherwise untested."
 )
-_PATIENTS = _EXAMPLES.format(unknown="its patient", ours="patients from the same challenge")
+_PATIENTS = _EXAMPLES.format(unknown="the patient", ours="patients from the same challenge")
 
 CLAIMS = [
     Claim(
         "Extrapolating a noisy line is non-robust, and interpolating it is not found to be.",
         "App. B",
         "gp_synthetic_verdicts",
-        _EXAMPLES.format(unknown="its threshold or centring", ours="guesses at them"),
+        _EXAMPLES.format(unknown="the threshold or centring", ours="guesses at them"),
         ("synthetic",),
         _contrast,
     ),
@@ -152,10 +153,10 @@ CLAIMS = [
         lambda results: _alarm(results, "falling", paper_finds_it=False),
     ),
     Claim(
-        "The spectral or infinity norm overturns the non-robust verdicts on those two data sets.",
+        "The spectral or infinity norm overturns the non-robust synthetic and heart-rate verdicts.",
         "App. G",
         "gp_synthetic_distances",
-        _EXAMPLES.format(unknown="its alternative kernels", ours="non-robust cases"),
+        _EXAMPLES.format(unknown="the alternative kernels", ours="non-robust cases"),
         ("synthetic", "heart_rate"),
         _norms_overturn,
     ),

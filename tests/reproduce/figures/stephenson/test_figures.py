@@ -58,7 +58,7 @@ def pictured(x, **fields):
 
 def patient(name, trend, **fields):
     second = case("non-robust", 1.0, cutoff=10, resampling="20 Laplace draws")
-    about = {"patient": name, "trend": trend, "simulated": True, "last_bpm": 119}
+    about = {"patient": name, "trend": trend, "simulated": True}
     return pictured([1, 2, 3], second_judgement=second, **about) | fields
 
 
