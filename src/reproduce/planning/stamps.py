@@ -43,10 +43,10 @@ def stamped(stamp: str) -> Stamped:
 class CodeStamps:
     def __init__(self, source: Path, environments: Path, folder: Path) -> None:
         self._source = source
-        self._files = {
-            ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__"): path
-            for path in source.rglob("*.py")
-        }
+        self._files = {_module_name(path, source): path for path in source.rglob("*.py")}
+        # A package that loads its names lazily has its imports in a stub.
+        stubs = {_module_name(path, source): path for path in source.rglob("__init__.pyi")}
+        self._files |= stubs
         self._environments = {
             path.stem: yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
             for path in environments.glob("*.yaml")
@@ -54,6 +54,11 @@ class CodeStamps:
         self._folder = folder
         self._parsed: dict[tuple[str, bool], tuple[str, set[str]]] = {}
         self._written: set[Path] = set()
+        self._lazy_names = {
+            f"{package}.{name.rpartition('.')[2]}": name
+            for package in stubs
+            for name in self._remembered_summary(package, numerical=False)[1:]
+        }
 
     def __call__(self, *modules: str, env: str, numerical: bool = False) -> str:
         """The path of the up-to-date stamp of ``modules`` run in ``envs/<env>.yaml``."""
@@ -88,6 +93,7 @@ class CodeStamps:
             if module not in self._files:
                 raise ModuleNotFoundError(f"there is no module {module} in {self._source}")
             tree, *names = self._remembered_summary(module, numerical)
+            names = [self._lazy_names.get(name, name) for name in names]
             # A name is a module, or something inside one.
             owners = {name if name in self._files else name.rpartition(".")[0] for name in names}
             self._parsed[module, numerical] = tree, owners & self._files.keys()
@@ -104,6 +110,10 @@ class CodeStamps:
             with atomic(memo) as temporary:
                 temporary.write_text(f"{key} {summary}")
         return summary.split()
+
+
+def _module_name(path: Path, source: Path) -> str:
+    return ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
 
 
 def _summarise(text: str, path: Path, numerical: bool) -> list[str]:

@@ -6,7 +6,17 @@ from reproduce.planning.stamps import CodeStamps
 
 FILES = {
     "src/project/__init__.py": "",
-    "src/project/job.py": '"""A job."""\nfrom project import near\nfrom .lazy import later\n',
+    "src/project/job.py": (
+        '"""A job."""\nfrom project import near\nfrom .lazy import later\n'
+        "from library import used, part\n"
+    ),
+    "src/library/__init__.py": "import lazy_loader\n",
+    "src/library/__init__.pyi": "from .one import used\nfrom .other import unused\n",
+    "src/library/one.py": "used = 1\n",
+    "src/library/other.py": "unused = 1\n",
+    "src/library/part/__init__.py": "import lazy_loader\n",
+    "src/library/part/__init__.pyi": "from .inner import value\n",
+    "src/library/part/inner.py": "value = 1\n",
     "src/project/near.py": "def f():\n    import project.far\n    return 1\n",
     "src/project/far.py": "import numpy\nLIMIT = 1\n",
     "src/project/lazy/__init__.py": "from ..beyond import later\n",
@@ -37,6 +47,7 @@ def stamp(tmp_path):
         ("src/project/near.py", "return 1", "return (1)  # why"),
         ("src/project/near.py", "():\n", '():\n    """Now documented."""\n'),
         ("src/project/unrelated.py", "1", "2"),
+        ("src/library/other.py", "1", "2"),
         ("envs/base.yaml", "]", "]  # why"),
     ],
 )
@@ -47,7 +58,15 @@ def test_edits_without_effect_leave_the_stamp_untouched(tmp_path, stamp, name, o
 
 
 @pytest.mark.parametrize(
-    "name", ["src/project/near.py", "src/project/far.py", "src/project/beyond.py", "envs/base.yaml"]
+    "name",
+    [
+        "src/project/near.py",
+        "src/project/far.py",
+        "src/project/beyond.py",
+        "src/library/one.py",
+        "src/library/part/inner.py",
+        "envs/base.yaml",
+    ],
 )
 def test_an_edit_to_anything_reachable_changes_the_stamp(tmp_path, stamp, name):
     before = stamp()
