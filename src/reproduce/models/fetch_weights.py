@@ -60,7 +60,9 @@ def download(name: str, revision: str | None = None) -> Path:
             f"folder. For a folder of your own, write ./{name}."
         )
         if name.startswith("timm/"):
-            remedy += f" A rehearsal can do without them: add --config random_weights={name}."
+            remedy += (
+                f" A rehearsal needs none, with --config scale=rehearsal random_weights={name}"
+            )
         raise JobError(
             f"{file} of {name} at {revision or 'main'} could not be fetched from the Hugging Face "
             f"hub: {reason}\n{remedy}"

@@ -37,7 +37,7 @@ class KeptWeights:
         if older:
             notes.append(
                 "Weights from older code are used, as long as their data is the same, for "
-                f"{', '.join(older)}. To train them again with today's code, add "
+                f"{', '.join(older)}. To train them again with today's code, run with "
                 f"--config retrain={','.join(older)}"
             )
         if unusable:
