@@ -46,7 +46,12 @@ def certificate_of(sample: Sample, confidence: float, method: str) -> Certificat
     """The library's certificate against any shift."""
     if sample.metric == "auc":
         return certify(
-            sample.labels, scores=sample.values, metric="auc", confidence=confidence, method=method
+            sample.labels,
+            scores=sample.values,
+            score_of=1,
+            metric="auc",
+            confidence=confidence,
+            method=method,
         )
     return certify_losses(
         sample.values,

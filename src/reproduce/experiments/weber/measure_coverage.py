@@ -13,7 +13,7 @@ from reproduce.experiments.weber.samples import Sample
 from reproduce.job import progress, run
 from reproduce.results import write_result
 from reproduce.seeds import seed_for
-from shiftcert import certify, certify_losses
+from shiftcert import Predictions, certify_evaluation, certify_losses, evaluate
 
 
 def main(*, trials: int, confidence: float, seed: int, coverage: Path) -> None:
@@ -65,10 +65,9 @@ def auc_misses(
     misses = dict.fromkeys(("printed", *METHODS), 0)
     for _ in progress(range(trials), "Simulating the AUC bounds"):
         scores = labels + rng.standard_normal(len(labels))
+        rows = evaluate(Predictions(labels, scores=scores, score_of=1), "auc")
         for method in METHODS:
-            certificate = certify(
-                labels, scores=scores, metric="auc", confidence=confidence, method=method
-            )
+            certificate = certify_evaluation(rows, confidence=confidence, method=method)
             misses[method] += int(certificate.lower(0) > truth)
         band = released_auc_band(
             scores[per_class:], scores[:per_class], np.zeros(1), 1 - confidence

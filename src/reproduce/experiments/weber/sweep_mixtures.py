@@ -54,7 +54,8 @@ def mixed_auc(source: Sample, target: Sample, weights: NDArray[np.float64]) -> N
         positives = first.values[first.labels == 1]
         negatives = second.values[second.labels == 0]
         labels = np.repeat([1, 0], [len(positives), len(negatives)])
-        area = certify(labels, scores=np.concatenate([positives, negatives]), metric="auc").estimate
+        scores = np.concatenate([positives, negatives])
+        area = certify(labels, scores=scores, score_of=1, metric="auc").estimate
         total += first_chance * second_chance * area
     return total
 

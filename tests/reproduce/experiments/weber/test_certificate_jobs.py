@@ -121,6 +121,19 @@ def test_labels_are_names_even_when_the_classes_are_numbers(tmp_path):
     names = np.array(["1", "0"])
     result = certified(tmp_path, labels=names[LABELS], logits=np.eye(2)[PREDICTED], classes=names)
     assert result["accuracy"] == pytest.approx(0.9294)
+    assert result["metrics"]["auc"]["estimate"] == pytest.approx(roc_auc_score(LABELS, PREDICTED))
+
+
+@pytest.mark.parametrize("kind", ["logits", "scores", "predictions"])
+@pytest.mark.parametrize("error", [0, 1])
+def test_a_model_that_is_always_right_or_always_wrong_is_certified(tmp_path, kind, error):
+    """So is one that goes by colour, before and after the colours are swapped."""
+    labels, predicted = LABELS[:100], LABELS[:100] ^ error
+    outputs = {"logits": np.eye(2)[predicted], "scores": 0.1 + 0.8 * predicted}
+    metrics = certified(tmp_path, labels=labels, **{kind: outputs.get(kind, predicted)})["metrics"]
+    assert metrics["error"]["estimate"] == error
+    if kind != "predictions":
+        assert metrics["auc"]["estimate"] == 1 - error
 
 
 def test_rows_of_one_class_have_no_auc_and_no_label_shift(tmp_path):
