@@ -63,7 +63,7 @@ models:
       dataset: cifar100
       model: cifar100_repvgg_a2
   imdb_cleanlab:
-    title: Cross-validated classifier
+    title: Cleanlab's classifier
     data_title: IMDB
     figures: [fig02]
     least_accuracy: 0.87
@@ -143,7 +143,7 @@ models:
 
   # Run here.
   yelp_minilm:
-    title: MiniLM-L6, fine-tuned
+    title: MiniLM-L6
     dataset: yelp
     figures: [fig01, fig03, fig08]
     least_accuracy: 0.45

@@ -83,7 +83,7 @@ def _verdicts(rows: list[Row]) -> Iterator[Block]:
         last_criterion = ""
         for row in claims:
             verdict = words.get(row["outcome"], row["outcome"])
-            yield "h3", f"{verdict.capitalize()}: {row['claim']}"
+            yield "h3", f"{verdict.capitalize()}: {row['claim'].removesuffix('.')}"
             sentences = [row["measured"]]
             if row.get("stand_in"):
                 sentences.append(f"The claim is untested, since this run used {row['stand_in']}.")

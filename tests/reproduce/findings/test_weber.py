@@ -62,7 +62,7 @@ def test_a_stand_in_is_reported_but_never_decides_a_verdict():
     )
     assert (snli.outcome, snli.stand_in) == (REPRODUCED, "")
     for finding in (yelp, imagenet):
-        assert "Net (Data)" in finding.stand_in
+        assert finding.stand_in
         assert "45.0%" in finding.measured
 
 

@@ -131,8 +131,8 @@ BOUNDS = [
         name="label",
         label="Label-shift bound (ours), known classes only",
         caption="The label-shift bound assumes that only the shares of the known classes move, so "
-        "it says nothing about unseen classes. It has few rows for each class, and can therefore "
-        "be the widest bound at small radii.",
+        "it says nothing about unseen classes. It bounds each class from that class's few rows, "
+        "and can therefore be the widest bound at small radii.",
         metrics=LOSSES,
         ends=label_shift,
         covers="label",

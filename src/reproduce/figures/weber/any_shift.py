@@ -96,7 +96,8 @@ def _quote(panel: Panel, bands: dict[str, Band]) -> None:
 
     bottom, top = panel.axes.get_ylim()
     if side == "upper":
-        panel.axes.set_ylim(top=max(top, bottom + (max(ends) - bottom) / 0.75))
+        below_text = max(0.4, 1 - 0.12 * len(lines))  # a share of the panel's height
+        panel.axes.set_ylim(top=max(top, bottom + (max(ends) - bottom) / below_text))
         corner, first_line = (0.04, 1), -9
     else:
         panel.axes.set_ylim(bottom=min(bottom, top - (top - min(ends)) / 0.85))

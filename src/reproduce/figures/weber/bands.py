@@ -107,8 +107,8 @@ class Panel:
             drawn[name] = band | {"color": style["color"]}
         if clusters := self.model.result.get("clusters"):
             self.captions.append(
-                f"On {self.model.data}, the sharp and label-shift bounds allow for dependence "
-                f"within {clusters:,} clusters of rows, and the Gramian bound does not."
+                f"On {self.model.data}, our bounds allow for dependence within {clusters:,} "
+                "clusters of rows, and the Gramian bound does not."
             )
         return drawn
 

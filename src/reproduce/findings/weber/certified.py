@@ -67,8 +67,8 @@ def listed(names: Sequence[object]) -> str:
 
 
 def prefer_papers(models: list[Model]) -> tuple[list[Model], str]:
-    """The paper's models if any ran. Otherwise all, and the words that name them as stand-ins."""
+    """The paper's models if any ran. Otherwise all, and the words for a finding's stand-in."""
     papers = [model for model in models if model.is_papers]
     if papers or not models:
         return papers, ""
-    return models, f"{listed(models)} in place of the paper's model and data"
+    return models, "a stand-in for the paper's model or data"

@@ -33,7 +33,7 @@ def auc_bound_holds(coverage: Result) -> Finding:
     measured = (
         f"We simulated {case['trials']:,} samples of {case['per_class']:,} rows a class, with no "
         f"shift. The bound of the authors' code was above the true AUC in {released:.0%} of them. "
-        f"The corrected bound was above it {case['misses']['gramian']:,} times."
+        f"The corrected bound was above it in {case['misses']['gramian'] or 'none'} of them."
     )
     conclusion = (
         f"Their released {level} bound on the AUC is wrong in {released:.0%} of simulated samples, "
@@ -60,7 +60,7 @@ def sharp_holds(coverage: Result) -> Finding:
         "",
         "",
         f"The bound on the error misses with a chance of {rate:.2%}. The bound on the AUC missed "
-        f"{auc['misses']['sharp']:,} times in {auc['trials']:,} simulated samples.",
+        f"in {auc['misses']['sharp'] or 'none'} of {auc['trials']:,} simulated samples.",
         "They must pass the same two tests as the bounds of Weber et al.",
         graded(reproduced=holds),
     )

@@ -94,8 +94,9 @@ def radius_carries_over(shifts: dict[str, Result]) -> Finding:
         carried = shift["carried"]
         shares.append(carried["covered"] / carried["pairs"])
         measured.append(
-            f"On {name}, it does so in {shares[-1]:.0%} of the pairs among {len(shift['models'])} "
-            f"models, and the bound falls short by at most {carried['largest_excess']:.3f}."
+            f"Among {len(shift['models'])} models on {name}, one model's radius covers another in "
+            f"{shares[-1]:.0%} of the pairs. The bound falls short by at most "
+            f"{carried['largest_excess']:.3f}."
         )
         needs.append(f"{span(shift['distance'], '.3f')} on {name}")
     return finding(

@@ -12,6 +12,7 @@ from reproduce.findings.weber.certified import (
     RADIUS,
     Model,
     Result,
+    listed,
     prefer_papers,
     span,
     written,
@@ -52,7 +53,10 @@ def non_vacuous(dataset: str, shown: list[Model]) -> Finding:
     if len(models) == 1:
         measured = _in_full(models[0], metrics)
     else:
-        measured = f"At radius {RADIUS}, the bounds keep {span(kept, '.0%')} of the models' leads."
+        measured = (
+            f"We certified {listed(models)}. At radius {RADIUS}, the bounds keep "
+            f"{span(kept, '.0%')} of their leads over guessing."
+        )
     model, conclusion = cases[0][0], ""
     if dataset == "imagenet" and model.has("error"):
         conclusion = (
