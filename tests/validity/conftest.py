@@ -1,7 +1,29 @@
+from functools import cache
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
 from scipy.stats import binomtest
+
+from shiftcert import Predictions, evaluate
+
+
+@pytest.fixture(scope="session")
+def evaluated():
+    """A metric on labels and predictions that count from 0.
+
+    Checking the input costs more than the bound, so each pair of classes is checked only once.
+    """
+
+    @cache
+    def every_pair(metric, size, prevalence):
+        labels, predicted = np.divmod(np.arange(size**2), size)
+        return evaluate(Predictions(labels, predictions=predicted), metric, prevalence=prevalence)
+
+    def rows(labels, predicted, metric, *, classes=2, prevalence=None):
+        return every_pair(metric, classes, prevalence).take(classes * np.int64(labels) + predicted)
+
+    return rows
 
 
 @pytest.fixture(scope="session")

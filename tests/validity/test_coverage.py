@@ -1,5 +1,6 @@
 """Certificates against a known truth. A miss at any radius counts, as they hold for all at once."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import jensenshannon
 
-from shiftcert import certify, certify_losses
+from shiftcert import Predictions, certify_evaluation, certify_losses, evaluate
 
 pytestmark = pytest.mark.slow
 
@@ -36,16 +37,15 @@ LOSSES = {
     ],
 )
 def test_zero_one_metrics_by_exact_enumeration(
-    metric, n, error_rate, method, confidence, true_range, missed
+    metric, n, error_rate, method, confidence, true_range, missed, evaluated
 ):
     values = [0, 1] if metric == "error" else [1, 0]
     truth = true_range(values, [1 - error_rate, error_rate], RADII)
     chances = stats.binom.pmf(np.arange(n + 1), n, error_rate)
     covered = np.zeros(2)
     for errors in np.flatnonzero(chances > 1e-6):  # The outcomes left out count as misses.
-        said = (np.arange(n) < errors).astype(int)
-        options = {"metric": metric, "method": method, "confidence": confidence}
-        cert = certify(np.zeros(n, int), predictions=said, **options)
+        rows = evaluated(np.zeros(n, int), np.arange(n) < errors, metric)
+        cert = certify_evaluation(rows, method=method, confidence=confidence)
         covered += chances[errors] * np.logical_not(missed(cert, RADII, truth))
     assert (covered >= confidence - 1e-5).all()
 
@@ -113,9 +113,9 @@ def population():
 def test_probabilistic_metrics(metric, n, method, population, true_range, missed, too_many):
     labels, probabilities, values = population
     truth = true_range(values[metric], np.full(400, 1 / 400), RADII)
-    options = {"metric": metric, "method": method, "confidence": 0.8}
+    everyone = evaluate(Predictions(labels, probabilities=probabilities), metric)
     misses = [
-        missed(certify(labels[rows], probabilities=probabilities[rows], **options), RADII, truth)
+        missed(certify_evaluation(everyone.take(rows), method=method, confidence=0.8), RADII, truth)
         for rows in np.random.default_rng(1).integers(400, size=(150, n))
     ]
     assert not any(too_many(side, 0.8) for side in np.transpose(misses))
@@ -127,16 +127,25 @@ def test_probabilistic_metrics(metric, n, method, population, true_range, missed
 def test_label_shift(metric, n, stated, method, population, true_range, missed, too_many):
     labels, probabilities, values = population
     class_means = [values[metric][labels == k].mean() for k in range(3)]
-    options = {"metric": metric, "method": method, "confidence": 0.8, "shift": "label"}
+    everyone = evaluate(Predictions(labels, probabilities=probabilities), metric)
+    options = {"method": method, "confidence": 0.8, "shift": "label"}
     shares = [0.2, 0.3, 0.5] if stated else None
     radii = [0, 0.1, 0.5]
+    centre = shares or np.bincount(labels) / len(labels)
+    truth = true_range(class_means, centre, radii, new_values=False)
     misses = []
     for rows in np.random.default_rng(2).integers(400, size=(60, n)):
-        centre = shares or np.bincount(labels) / len(labels)
-        truth = true_range(class_means, centre, radii, new_values=False)
-        cert = certify(labels[rows], probabilities=probabilities[rows], shares=shares, **options)
+        cert = certify_evaluation(everyone.take(rows), shares=shares, **options)
         misses.append(missed(cert, radii, truth))
     assert not any(too_many(side, 0.8) for side in np.transpose(misses))
+
+
+def ranker(labels):
+    """The AUC's evaluation for any scores. The labels are checked only once."""
+    first = evaluate(
+        Predictions(labels, scores=np.arange(len(labels)) / len(labels), score_of=1), "auc"
+    )
+    return lambda scores: replace(first, rows=first.rows.with_columns(value=scores))
 
 
 @pytest.mark.parametrize("confidence", [0.8, 0.99])
@@ -158,11 +167,11 @@ def test_auc(positives, negatives, separation, spread, method, confidence, misse
     kept = (1 - np.square(RADII)) ** 2
     truth = auc * kept**2, 1 - (1 - auc) * kept**2
     labels = np.repeat([1, 0], [positives, negatives])
-    rng = np.random.default_rng(3)
+    rng, ranked = np.random.default_rng(3), ranker(labels)
     misses = []
     for _ in range(150):
         scores = rng.normal(separation * labels, np.where(labels, 1, spread))
-        cert = certify(labels, scores=scores, metric="auc", method=method, confidence=confidence)
+        cert = certify_evaluation(ranked(scores), method=method, confidence=confidence)
         misses.append(missed(cert, RADII, truth))
     assert not any(too_many(side, confidence) for side in np.transpose(misses))
 
@@ -171,10 +180,10 @@ def test_auc(positives, negatives, separation, spread, method, confidence, misse
 def test_auc_with_ties(shift, missed, too_many):
     auc = 0.7 * 0.8 + (0.7 * 0.2 + 0.3 * 0.8) / 2
     labels = np.repeat([1, 0], [40, 400])
-    rng = np.random.default_rng(4)
+    rng, ranked = np.random.default_rng(4), ranker(labels)
     misses = []
     for _ in range(200):
         scores = rng.binomial(1, np.where(labels, 0.7, 0.2))
-        cert = certify(labels, scores=scores, metric="auc", shift=shift, confidence=0.8)
+        cert = certify_evaluation(ranked(scores), shift=shift, confidence=0.8)
         misses.append(missed(cert, [0], (auc, auc)))
     assert not any(too_many(side, 0.8) for side in np.transpose(misses))

@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 from scipy.stats import multinomial, norm
 
-from shiftcert import certify, certify_losses, certify_table
+from shiftcert import certify_evaluation, certify_losses, certify_table
 from shiftcert.bounds import ratio, weighted
 
 CONFIDENCE = 0.8
@@ -95,7 +95,7 @@ def test_the_normal_approximation_is_about_right_on_many_similar_clusters():
 
 
 @pytest.mark.parametrize("clustered", [False, True])
-def test_macro_f1_with_a_rare_class(clustered, too_many):
+def test_macro_f1_with_a_rare_class(clustered, too_many, evaluated):
     shares = np.array([0.7, 0.27, 0.03])
     confusion = np.array([[0.9, 0.08, 0.02], [0.2, 0.75, 0.05], [0.3, 0.2, 0.5]])
 
@@ -109,13 +109,9 @@ def test_macro_f1_with_a_rare_class(clustered, too_many):
     clusters = np.repeat(np.arange(1500), 3 if clustered else 1)
     for _ in range(50):
         cells = rng.choice(9, 1500, p=(shares[:, None] * confusion).ravel())[clusters]
-        found = certify(
-            cells // 3,
-            predictions=cells % 3,
-            metric="macro-f1",
-            clusters=clusters if clustered else None,
-            confidence=CONFIDENCE,
-        )
+        rows = evaluated(cells // 3, cells % 3, "macro-f1", classes=3)
+        rows = rows.beside(cluster=clusters if clustered else None)
+        found = certify_evaluation(rows, confidence=CONFIDENCE)
         low = found.lower(0) > macro_f1(confusion) or found.lower(radius) > macro_f1(drifted)
         misses.append((low, found.upper(0) < macro_f1(confusion)))
     assert not any(too_many(side, CONFIDENCE) for side in np.transpose(misses))

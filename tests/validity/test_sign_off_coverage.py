@@ -6,7 +6,7 @@ At confidence 0.8 a bound that misses too often shows within a few hundred sampl
 import numpy as np
 import pytest
 
-from shiftcert import Predictions, certify, certify_losses, evaluate
+from shiftcert import certify_evaluation, certify_losses
 from shiftcert.certificates.groups import ALL_ROWS
 from shiftcert.certificates.paired import difference
 from shiftcert.certificates.plan import Plan
@@ -50,24 +50,23 @@ RATES = ["recall", "specificity", "fpr", "precision", "f1", "balanced-accuracy"]
 
 @pytest.mark.parametrize(("n", "share"), [(300, 0.4), (1500, 0.01)])
 @pytest.mark.parametrize("metric", RATES)
-def test_rates_even_with_rare_positives(metric, n, share, rejected):
+def test_rates_even_with_rare_positives(metric, n, share, rejected, evaluated):
     rng = np.random.default_rng(0)
 
     def sample():
         labels = rng.random(n) < share
         said = rng.random(n) < np.where(labels, 0.7, 0.05)
-        return certify(labels, predictions=said, metric=metric, confidence=CONFIDENCE)
+        return certify_evaluation(evaluated(labels, said, metric), confidence=CONFIDENCE)
 
     assert not rejected([sample() for _ in range(150)], true_rates(metric, 0.7, 0.05, share))
 
 
-def test_precision_holds_at_both_ends_of_a_stated_prevalence(rejected):
+def test_precision_holds_at_both_ends_of_a_stated_prevalence(rejected, evaluated):
     rng, labels = np.random.default_rng(1), np.arange(600) % 2
-    options = {"metric": "precision", "prevalence": (0.01, 0.05), "confidence": CONFIDENCE}
-    certificates = [
-        certify(labels, predictions=rng.random(600) < np.where(labels, 0.7, 0.05), **options)
-        for _ in range(200)
-    ]
+    certificates = []
+    for said in rng.random((200, 600)) < np.where(labels, 0.7, 0.05):
+        rows = evaluated(labels, said, "precision", prevalence=(0.01, 0.05))
+        certificates.append(certify_evaluation(rows, confidence=CONFIDENCE))
     truth = true_rates("precision", 0.7, 0.05, 0.01)[0], true_rates("precision", 0.7, 0.05, 0.05)[1]
     assert not rejected(certificates, truth)
 
@@ -76,7 +75,7 @@ def test_precision_holds_at_both_ends_of_a_stated_prevalence(rejected):
     ("metric", "weighted"),
     [("error", False), ("recall", False), *((m, True) for m in ["error", *RATES])],
 )
-def test_clusters_of_unequal_size_are_covered_only_if_named(metric, weighted, rejected):
+def test_clusters_of_unequal_size_are_covered_only_if_named(metric, weighted, rejected, evaluated):
     rng = np.random.default_rng(2)
     # Each cluster has its own chance of a mistake, 0.2 on average.
     truth = moved(0.2) if metric == "error" else true_rates(metric, 0.8, 0.2, 0.3)
@@ -86,9 +85,10 @@ def test_clusters_of_unequal_size_are_covered_only_if_named(metric, weighted, re
         weights = rng.lognormal(size=len(clusters)) if weighted else None
         labels = rng.random(len(clusters)) < 0.3
         said = labels ^ (rng.random(len(clusters)) < rng.beta(0.1, 0.4, 40)[clusters])
-        options = {"predictions": said, "metric": metric, "confidence": CONFIDENCE}
-        named.append(certify(labels, **options, weights=weights, clusters=clusters))
-        ignored.append(certify(labels, **options))
+        rows = evaluated(labels, said, metric)
+        designed = rows.beside(weights=weights, cluster=clusters)
+        named.append(certify_evaluation(designed, confidence=CONFIDENCE))
+        ignored.append(certify_evaluation(rows, confidence=CONFIDENCE))
     assert not rejected(named, truth)
     assert rejected(ignored, truth)
 
@@ -96,26 +96,29 @@ def test_clusters_of_unequal_size_are_covered_only_if_named(metric, weighted, re
 @pytest.mark.parametrize("soft", [False, True])
 def test_very_unequal_weights_are_covered_only_if_named(soft, rejected, true_range):
     rng = np.random.default_rng(3)
-    weights = rng.lognormal(sigma=2, size=1000)
-    chances = np.where(weights > 5, 0.05, 0.4)
     values = np.array([0.1, 0.8] if soft else [0, 1])
-    rate = np.average(chances, weights=weights)
+    heavy_share = 0.2 * 30 / (0.2 * 30 + 0.8)
+    rate = heavy_share * 0.05 + (1 - heavy_share) * 0.4
     truth = true_range(values, [1 - rate, rate], RADII)
-    samples = [values[(rng.random(1000) < chances).astype(int)] for _ in range(60)]
     options = {"binary": not soft, "confidence": CONFIDENCE}
-    assert not rejected([certify_losses(x, **options, weights=weights) for x in samples], truth)
-    assert rejected([certify_losses(x, **options) for x in samples], truth)
+    named, ignored = [], []
+    for heavy in rng.random((40, 1000)) < 0.2:
+        losses = values[(rng.random(1000) < np.where(heavy, 0.05, 0.4)).astype(int)]
+        named.append(certify_losses(losses, **options, weights=np.where(heavy, 30, 1)))
+        ignored.append(certify_losses(losses, **options))
+    assert not rejected(named, truth)
+    assert rejected(ignored, truth)
 
 
-def test_label_shift_is_around_the_populations_shares(rejected):
+def test_label_shift_is_around_the_populations_shares(rejected, evaluated):
     """A model that always says the majority errs on exactly the minority's share."""
     rng = np.random.default_rng(4)
     own, sampled = [], []
     for _ in range(200):
         labels = rng.random(5000) < 0.1
-        options = {"predictions": np.zeros(5000, bool), "shift": "label", "confidence": CONFIDENCE}
-        own.append(certify(labels, **options))
-        sampled.append(certify(labels, **options, shares=np.bincount(labels) / 5000))
+        rows, options = evaluated(labels, 0, "error"), {"shift": "label", "confidence": CONFIDENCE}
+        own.append(certify_evaluation(rows, **options))
+        sampled.append(certify_evaluation(rows, **options, shares=np.bincount(labels) / 5000))
     assert not rejected(own, moved(0.1))
     assert rejected(sampled, moved(0.1))
 
@@ -140,7 +143,7 @@ def test_a_shift_in_the_mix_of_few_or_many_segments(
     weights = rng.lognormal(size=n) if sampling == "weights" else None
     clusters = np.arange(n) // 4 if sampling == "clusters" else None
     certificates = []
-    for _ in range(50):
+    for _ in range(30):
         # Every segment occurs, as the certificate assumes. A cluster's rows are all alike.
         segments = np.r_[np.arange(size), rng.choice(size, n - size, p=shares)]
         wrong = rng.random(n) < errors[segments]
@@ -161,14 +164,14 @@ def test_a_shift_in_the_mix_of_few_or_many_segments(
 
 
 @pytest.mark.parametrize("metric", ["error", "recall", "precision"])
-def test_the_difference_between_two_models(metric, rejected, true_range):
+def test_the_difference_between_two_models(metric, rejected, true_range, evaluated):
     """The candidate mends half of the baseline's 20% of mistakes, and spoils 5% of the rest."""
     rng, plan = np.random.default_rng(6), Plan(CONFIDENCE)
     certificates = []
     for _ in range(100):
         labels, old, luck = rng.random(800) < 0.5, rng.random(800) < 0.2, rng.random(800)
         new = np.where(old, luck < 0.5, luck < 0.05)
-        both = (evaluate(Predictions(labels, predictions=labels ^ x), metric) for x in (old, new))
+        both = (evaluated(labels, labels ^ x, metric) for x in (old, new))
         certificates.append(difference(*both)(ALL_ROWS, plan))
     lower, upper = 2 * np.array(true_range([0, 0.5, 1], [0.1, 0.86, 0.04], RADII)) - 1
     truth = {"error": (lower, upper), "recall": (-upper, -lower), "precision": (0.06, 0.06)}

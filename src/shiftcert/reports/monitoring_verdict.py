@@ -79,9 +79,7 @@ def _of_pager(result: "Monitoring") -> Verdict:
     if blind:
         details.append(f"With no labels, {counted(blind, 'window')} could not have rung it.")
     if result.status is Status.FAILING:
-        details.append(
-            "Among so many windows, chance can explain those that look failing."
-        )
+        details.append("Among so many windows, chance can explain those that look failing.")
     reason = f"no clear evidence of failure was found, after judging {_judged(result)}."
     return Verdict("NO ALARM", reason, None, details)
 

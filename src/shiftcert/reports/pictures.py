@@ -74,7 +74,9 @@ def draw_thresholds(search: ThresholdSearch) -> Figure:
             if limit.metric == metric:
                 ax.axhline(limit.value, color=VERMILION, linewidth=1.2, label="Required")
         if search.range is not None:
-            ax.axvspan(*search.range, color=GREEN, alpha=0.35, lw=3, label="Meets all requirements")
+            low, high = search.range
+            edge = 3 if low == high else 0  # A single threshold has no width to shade.
+            ax.axvspan(low, high, color=GREEN, alpha=0.35, lw=edge, label="Meets all requirements")
         title = metric.title if len(search.groups) == 1 else f"{metric.title} in the worst group"
         ax.set_title(title, fontsize="medium")
         ax.set(xlabel="Threshold", ylabel=metric.title, ylim=(-0.02, 1.02))

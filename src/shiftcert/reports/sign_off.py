@@ -45,7 +45,9 @@ def describe_sign_off(
         facts.append(("Measured", _measured(found.certificates, words)))
     if is_gate:
         scopes = dict.fromkeys(reach(setting.radius, certificate) for certificate in pooled)
-        facts.append(("Bounds", f"hold with {say.confidence(setting.plan)}, {'; and '.join(scopes)}"))
+        facts.append(
+            ("Bounds", f"hold with {say.confidence(setting.plan)}, {'; and '.join(scopes)}")
+        )
     facts.append(("Assumed", say.independence(setting)))
 
     answer = verdict(found, words)
@@ -136,13 +138,13 @@ def _by_radius(found: Assessment, certificates: Grouped, words: MetricWords) -> 
         ]
         for radius in radii
     ]
+    groups = certificates.groups.values()
     failed = [
         index
         for index, radius in enumerate(radii)
-        if radius in found.setting.radii
-        and any(check.max_radius is None or check.max_radius < radius for check in checks)
-        and not all(check.passed for check in checks)
+        if not all(each.meets(check.value, radius) for check in checks for each in groups)
     ]
+    whose = "the" if certificates.by is None else "the worst group's"
     relation = RELATION[pooled.worse_side].capitalize()
     return Grid(
         title=f"{words.title} by radius" + ("" if certificates.by is None else ", in every group"),
@@ -155,7 +157,8 @@ def _by_radius(found: Assessment, certificates: Grouped, words: MetricWords) -> 
             example(0, pooled)[0],
         ],
         rows=rows,
-        caption=f"'{relation}' is the measured value plus two parts. More rows shrink the second.",
+        caption=f"'{relation}' is {whose} measured value plus two parts. More rows shrink the "
+        "second.",
         key_column=1 if pooled.metric.higher_is_better else 2,
         failed_rows=failed,
     )
