@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shiftcert.evaluation.metrics import as_metric
 from shiftcert.reports.document import printable
 from shiftcert.reports.wording import MetricWords, exact_percent
-from shiftcert.evaluation.metrics import as_metric
 
 
 @given(st.floats(0, 1), st.sampled_from([1e-3, 1, 5000, 1e9]))
