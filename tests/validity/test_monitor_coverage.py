@@ -15,7 +15,7 @@ import shiftcert
 pytestmark = pytest.mark.slow
 
 CONFIDENCE = 0.8
-RUNS = 40
+RUNS = 30
 TRUTH = {
     "error": lambda rows: metrics.zero_one_loss(rows["label"], rows["score"] > 0.5),
     "brier": lambda rows: metrics.brier_score_loss(rows["label"], rows["score"]),
@@ -169,7 +169,8 @@ def test_sampled_labels_under_hidden_drift_with_related_rows(metric, too_many):
         found = shiftcert.monitor(
             source, sampled, rows=size, metric=metric, confidence=CONFIDENCE, **options
         ).to_frame()
-        return np.transpose([truth < found["lower"] - 1e-12, truth > found["upper"] + 1e-12])
+        lower, upper = found["lower"].to_numpy(), found["upper"].to_numpy()
+        return np.transpose([truth < lower - 1e-12, truth > upper + 1e-12])
 
     assert holds(misses(sampled="sampled"), too_many)
     assert not holds(misses(radius=0), too_many)

@@ -95,7 +95,8 @@ class Monitor:
         self._by_radius = Intervals(cells, strata, metric, np.full(count, delta))
         self._needed = self._by_radius.radius_to_reach(labels.measured)
         partial = (labels.counts > 0) & ~self._complete
-        self._needed = np.where(partial, self._needed_by_labels(partial, delta), self._needed)
+        if partial.any():
+            self._needed[partial] = self._needed_by_labels(partial, delta)[partial]
         self._radii = self._assumed_radii()
         self._refuted = self._is_refuted()
         # Labels that need more than the assumed radius overrule it.

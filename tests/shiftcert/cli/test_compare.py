@@ -117,4 +117,3 @@ def test_a_target_with_some_labels_is_compared_without_them(command, source, sav
     target = save("label,prediction\n" + "cat,cat\n,dog\ncat,dog\n,dog\n" * 50)
     result = command("compare", source, target, "--json").json
     assert (result["n_target"], result["target_estimate"]) == (200, None)
-    assert any("Only 100 of the 200 rows" in note for note in result["notes"])

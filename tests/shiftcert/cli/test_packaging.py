@@ -48,7 +48,7 @@ def check_example(programs, folder, *options):
     assert result["n"] == example.count("\n") - 1
     assert result["estimate"] < result["bounds"][0]["upper"] < 0.1
 
-    for name in ("source", "target"):
+    for name in ("source", "target", "sampled"):
         table = succeed(programs / "shiftcert", "example", name, folder=folder)
         (folder / f"{name}.csv").write_text(table, encoding="utf-8")
     versus = "versus source.csv --metric brier --score old_score --candidate-column score"
