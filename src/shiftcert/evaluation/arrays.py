@@ -70,7 +70,9 @@ def as_numbers(data: Any, name: str) -> NDArray[np.floating]:
         raise InputError(f"the {name} must be real numbers, not {array.dtype}")
     if np.isnan(numbers.min()):
         missing = np.isnan(numbers)
-        reason = f"{str(array[missing][0])!r} is not a number"
+        cell = str(array[missing][0])
+        is_empty = cell.strip() in ("", "None", "nan", "<NA>")
+        reason = "a number is missing" if is_empty else f"{cell!r} is not a number"
         raise InputError(reason, row=first_row(missing), column=name)
     return numbers
 

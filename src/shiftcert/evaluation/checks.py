@@ -52,21 +52,19 @@ def check_labels_are_not_outputs(table: "Predictions") -> None:
 
 def _scores_separate_labels(table: "Predictions") -> bool:
     """As they do if the labels are the scores, cut at any threshold."""
-    is_own = table.rows["label"] == table.score_of
-    own, other = table.rows["score"].filter(is_own), table.rows["score"].filter(~is_own)
-    if min(len(own), len(other)) < _ENOUGH_ROWS:
-        return False
-    return bool(own.to_numpy().min() > other.to_numpy().max())
+    by_label = table.rows.lazy().drop_nulls("label").group_by(pl.col("label") == table.score_of)
+    ranges = by_label.agg(n=pl.len(), low=pl.min("score"), high=pl.max("score")).sort("label")
+    found = ranges.filter(pl.col("n") >= _ENOUGH_ROWS).collect(engine="streaming")
+    return len(found) == 2 and found["high"][0] < found["low"][1]
 
 
 def check_score_is_of_one_class(table: "Predictions", *, by_rank: bool) -> None:
     """A score may be the confidence in whichever class is predicted, or be the other class's."""
-    scores = table.rows["score"].to_numpy()
     role = next(role for role in ("score", "probabilities", "logits") if role in table.roles)
     [column] = table.roles[role]
-    if len(scores) < _ENOUGH_ROWS / 2:
+    if len(table) < _ENOUGH_ROWS / 2:
         return
-    low, high = scores.min(), scores.max()
+    low, high = table.rows.select(low=pl.min("score"), high=pl.max("score")).row(0)
     if 0.5 <= low <= high <= 1 or 50 <= low <= high <= 100:
         reason = (
             f"no score is below {0.5 if high <= 1 else 50}, so it may be the confidence in "
@@ -120,7 +118,8 @@ def check_no_stray_rows(
 ) -> None:
     """A second header, a rule or a row of totals would count as a class of its own."""
     cells = table.rows[column]
-    counts = dict(cells.drop_nulls().value_counts(name="number of rows").rows())
+    counted = table.rows.lazy().group_by(column).len().drop_nulls()
+    counts = dict(counted.collect(engine="streaming").rows())
     rare = [name for name, count in counts.items() if count <= _EDGE_ROWS]
     edges = [*cells.head(_EDGE_ROWS), *cells.tail(_EDGE_ROWS)]
     at_edges = [name for name in rare if edges.count(name) == counts[name] and name not in known]

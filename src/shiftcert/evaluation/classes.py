@@ -9,6 +9,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from shiftcert.errors import InputError
@@ -83,6 +84,7 @@ def class_number(name: str) -> int | None:
     return int(name) if re.fullmatch(r"-?[0-9]{1,30}", name) else None
 
 
+@lru_cache(2**18)
 def is_missing(name: str) -> bool:
     return bool(re.fullmatch(MISSING, name))
 
@@ -114,6 +116,7 @@ def sorted_classes(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(names), key=natural_order))
 
 
+@lru_cache(2**18)
 def natural_order(name: str) -> tuple[bool, int, str]:
     number = class_number(name)
     return number is None, number or 0, name
@@ -144,30 +147,57 @@ def match_classes(names: Sequence[str], classes: Sequence[str], listed: bool) ->
     return {name: classes[at] for name, at in zip(names, positions, strict=True) if at is not None}
 
 
-def as_names(cells: pl.Series) -> pl.Series:
-    """A column's cells as categorical class names. An empty cell is ""."""
+def as_categories(cells: pl.Series) -> pl.Series:
+    """Cells as categorical text, so that each distinct one is tidied once. An empty one is ""."""
     if cells.dtype.is_nested() or cells.dtype == pl.Object:
         raise InputError("a row holds several values, where one is expected", column=cells.name)
-    texts = cells.cast(pl.String).fill_null("").cast(pl.Categorical)
+    if cells.dtype.is_integer() and not cells.has_nulls():
+        values = cells.to_numpy()
+        if values.min() >= 0 and values.max() < len(values):  # Spell each number only once.
+            numbers = pl.Series(cells.name, np.arange(int(values.max()) + 1))
+            return numbers.cast(pl.String).cast(pl.Categorical).gather(cells)
+    if cells.dtype.is_float():
+        cells = cells.fill_nan(None)
+    return cells.cast(pl.String).fill_null("").cast(pl.Categorical)
+
+
+def as_names(cells: pl.Series) -> pl.Series:
+    """A column's cells as categorical class names."""
+    texts = as_categories(cells)
     return renamed(texts, {text: class_name(text) for text in names_in(texts)}, pl.Categorical)
+
+
+def _categories(column: pl.Series) -> dict[int, str]:
+    """The name of each code that occurs. This is far quicker than `Series.unique`."""
+    names: dict[int, str] = {}
+    for chunk in column.get_chunks():
+        cells = chunk.drop_nulls() if chunk.has_nulls() else chunk
+        codes = cells.to_physical().to_numpy()
+        rows = np.full(int(codes.max(initial=0)) + 1, -1, np.int32)
+        rows[codes] = np.arange(len(codes), dtype=np.int32)
+        found = np.flatnonzero(rows >= 0)
+        names.update(zip(found.tolist(), cells[rows[found]].to_list(), strict=True))
+    return names
 
 
 def names_in(column: pl.Series) -> tuple[str, ...]:
     """The names that occur in a categorical column."""
-    distinct = column.unique().drop_nulls()
-    if len(distinct) > MOST_CLASSES:
+    names = _categories(column).values()
+    if len(names) > MOST_CLASSES:
         raise InputError(f"there are more classes than the limit of {MOST_CLASSES:,}")
-    return sorted_classes(distinct.to_list())
+    return sorted_classes(names)
 
 
 def renamed(column: pl.Series, new: Mapping[str, str | None], dtype: Any) -> pl.Series:
     """A categorical column with other names, without making a string for each row."""
-    distinct = column.unique().drop_nulls()
-    codes = distinct.to_physical().to_list()
-    lookup: list[str | None] = [None] * (max(codes, default=0) + 1)
-    for code, name in zip(codes, distinct, strict=True):
-        lookup[code] = new.get(name, name)
-    return pl.Series(column.name, lookup, dtype=dtype).gather(column.to_physical())
+    if dtype == pl.Categorical == column.dtype and all(old == name for old, name in new.items()):
+        return column
+    names = _categories(column)
+    lookup = pl.Series(column.name, [new.get(name, name) for name in names.values()], dtype=dtype)
+    positions = np.zeros(max(names, default=0) + 1, np.uint32)
+    positions[list(names)] = np.arange(len(names))
+    by_code = pl.Series(positions)
+    return pl.concat([lookup[by_code[chunk.to_physical()]] for chunk in column.get_chunks()])
 
 
 def code_labels(

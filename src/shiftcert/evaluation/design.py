@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation.arrays import first_row
-from shiftcert.evaluation.classes import natural_order
+from shiftcert.evaluation.classes import as_categories, natural_order, renamed
 
 MOST_GROUPS = 1_000
 _EMPTY = "(empty)"
@@ -51,7 +51,9 @@ def cluster_codes(keys: pl.Series) -> pl.Series:
 
 def group_values(cells: pl.Series) -> pl.Series:
     """Cells as categories, before `crossed` gives them their names."""
-    return as_text(cells).cast(pl.Categorical)
+    texts = as_categories(cells)
+    distinct = texts.unique().cast(pl.String)
+    return renamed(texts, dict(zip(distinct, as_text(distinct), strict=True)), pl.Categorical)
 
 
 def crossed(columns: Sequence[pl.Series], option: str) -> pl.Series:
@@ -63,6 +65,9 @@ def crossed(columns: Sequence[pl.Series], option: str) -> pl.Series:
         raise InputError(reason, option=option)
     combinations = sorted(distinct.rows(), key=lambda row: [natural_order(value) for value in row])
     names = [_CROSS.join(map(_shown, combination)) for combination in combinations]
+    if len(columns) == 1:
+        shown = {value: name for (value,), name in zip(combinations, names, strict=True)}
+        return renamed(columns[0], shown, pl.Enum(names))
     table = pl.DataFrame(combinations, schema=distinct.schema, orient="row")
     table = table.with_columns(name=pl.Series(names, dtype=pl.Enum(names)))
     named = values.join(table.lazy(), on=distinct.columns, how="left", maintain_order="left")

@@ -19,7 +19,7 @@ from shiftcert.evaluation.classes import (
     renamed,
     sorted_classes,
 )
-from shiftcert.evaluation.matching import cut
+from shiftcert.evaluation.matching import cut, is_probability
 from shiftcert.evaluation.metrics import ABSOLUTE_ERROR, DEFAULT, OWN_LOSS, Metric, Reads, as_metric
 from shiftcert.evaluation.outputs import Batch
 from shiftcert.evaluation.predictions import Layout, Predictions, take_rows
@@ -206,16 +206,19 @@ def _with_outputs(table: Predictions, metric: Metric) -> pl.DataFrame:
         reason = f"{what} needs scores; give them as `score=`, `probabilities=` or `logits=`"
         raise table.error(reason, option="score")
     if metric.threshold is not None:
-        if not 0 <= metric.threshold <= 1 and rows["score"].is_between(0, 1).all():
+        if not 0 <= metric.threshold <= 1 and is_probability(rows["score"]):
             reason = f"the scores are probabilities, so `threshold={metric.threshold:g}` is no cut"
             raise table.error(reason, option="threshold")
         if table.positive is None:
             raise _unclear_positive(table)
         return rows.with_columns(predicted=cut(table, pl.col("score") >= metric.threshold))
-    needed = "predicted" if metric.reads is Reads.DECISIONS else "p_sq"
-    if needs_score or needed in rows:
+    if needs_score or ("predicted" if metric.reads is Reads.DECISIONS else "p_sq") in rows:
         return rows
-    if "score" in rows and not rows["score"].is_between(0, 1).all():
+    if "score" in rows and is_probability(rows["score"]):
+        p = pl.col("score").cast(pl.Float64)
+        p_true = pl.when(pl.col("label") == table.score_of).then(p).otherwise(1 - p)
+        return rows.with_columns(p_true=p_true, p_sq=p**2 + (1 - p) ** 2)
+    if "score" in rows:
         reason = (
             "a score is outside [0, 1], so it is not a probability. Say where to cut it with "
             "`threshold=`, give log-odds as `logits=`, or choose `metric=auc`, which only ranks"

@@ -37,7 +37,8 @@ def reduce_arrays(
     batches = []
     for start in range(0, len(kept), step):
         rows = kept[start : start + step]
-        own = {name: array[rows] for name, array in arrays.items()}
+        chosen = slice(start, start + step) if len(kept) == n else rows  # A slice is no copy.
+        own = {name: array[chosen] for name, array in arrays.items()}
         try:
             batch = _reduced(None if coded is None else coded.gather(rows), own, names, coding)
         except InputError as error:

@@ -24,9 +24,7 @@ if TYPE_CHECKING:
     from shiftcert.evaluation.predictions import Predictions
 
 
-def settle_classes(
-    table: "Predictions", outputs: Batch, like: "Predictions | None", *, soft: bool
-) -> None:
+def settle_classes(table: "Predictions", outputs: Batch, like: "Predictions | None") -> None:
     """Turn names into one Enum, find the positive class, and ask the questions of `checks`."""
     of_classifier = bool({"predicted", "score", "top_score"} & set(table.rows.columns))
     if not of_classifier and "label" not in table.rows:
@@ -55,8 +53,8 @@ def settle_classes(
         _settle_score(table, named, like)
     else:
         table.score_of = outputs.score_of
-    if "score" in table.rows and not outputs.classes:
-        _derive_from_score(table, soft=soft)
+    if "predicted" not in table.rows and is_probability(table.rows["score"]):
+        table.rows = table.rows.with_columns(predicted=cut(table, pl.col("score") > 0.5))
 
     if ask and table.decides and not outputs.classes:
         checks.check_same_coding(table)
@@ -213,20 +211,8 @@ def _score_from_confidence(table: "Predictions") -> None:
     table.rows = table.rows.with_columns(score=score)
 
 
-def _derive_from_score(table: "Predictions", *, soft: bool) -> None:
-    """A score between 0 and 1 is a probability, so it gives the likelier class and the rest."""
-    if not table.rows["score"].is_between(0, 1).all():
-        return
-    if not table.decides:
-        table.rows = table.rows.with_columns(predicted=cut(table, pl.col("score") > 0.5))
-    if soft:
-        p = pl.col("score").cast(pl.Float64)
-        is_own = pl.col("label") == table.score_of
-        table.rows = table.rows.with_columns(
-            p_max=pl.max_horizontal(p, 1 - p),
-            p_sq=p**2 + (1 - p) ** 2,
-            p_true=pl.when(is_own).then(p).when(~is_own).then(1 - p),
-        )
+def is_probability(scores: pl.Series) -> bool:
+    return bool(scores.is_between(0, 1).all())
 
 
 def cut(table: "Predictions", is_high: pl.Expr) -> pl.Expr:

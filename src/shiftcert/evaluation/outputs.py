@@ -86,7 +86,8 @@ def reduce_outputs(
         _add_score(batch, outputs, coding)
     if soft:
         if outputs.kind == "logits":
-            values = np.exp(np.subtract(values, largest[:, None], dtype=np.float64))
+            values = np.subtract(values, largest[:, None], dtype=np.float64)
+            np.exp(values, out=values)
         batch.columns |= _summaries(values, best, _positions(labels, classes, bool(coding.classes)))
     return batch
 

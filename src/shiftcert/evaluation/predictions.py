@@ -34,7 +34,7 @@ from shiftcert.evaluation.classes import (
 from shiftcert.evaluation.from_arrays import reduce_arrays
 from shiftcert.evaluation.matching import settle_classes
 from shiftcert.evaluation.metrics import Metric, Reads
-from shiftcert.evaluation.outputs import Batch
+from shiftcert.evaluation.outputs import BATCH_CELLS, Batch
 
 
 class Origin(NamedTuple):
@@ -136,7 +136,7 @@ class Predictions:
         layout = Layout(roles, frozenset([*given, "label"]))
         arrays = {name: given[name] for name in _ROLES if name in given}
         batches, n = reduce_arrays(labels, arrays, coding)
-        self._settle(batches, layout, coding, None, soft=True)
+        self._settle(batches, layout, coding, None)
         if len(self) < n:
             self.n_given = n
             self.notes += (coding.note_on_skipped(n - len(self), n),)
@@ -149,11 +149,10 @@ class Predictions:
         coding: Coding,
         *,
         like: "Predictions | None" = None,
-        soft: bool = False,
     ) -> Self:
-        """Join the reduced batches of a table. With ``soft``, a score gives probabilities too."""
+        """Join the reduced batches of a table. They are emptied, to free their memory."""
         table = cls.__new__(cls)
-        table._settle(batches, layout, coding, like, soft=soft)
+        table._settle(batches, layout, coding, like)
         return table
 
     def _settle(
@@ -162,18 +161,19 @@ class Predictions:
         layout: Layout,
         coding: Coding,
         like: "Predictions | None",
-        *,
-        soft: bool,
     ) -> None:
         self.layout, self.coding = layout, coding
         first = batches[0]
         if any(batch.classes != first.classes for batch in batches):
             raise self.error("the rows differ in their number of outputs, or in those names")
-        frames = [pl.DataFrame(batch.columns) for batch in batches]
-        self.rows = pl.concat(frames, how="vertical_relaxed")
+        self.rows = pl.concat((pl.DataFrame(b.columns) for b in batches), how="vertical_relaxed")
+        for batch in batches:
+            batch.columns.clear()
+        if len(self.rows) < BATCH_CELLS:  # Wide outputs come in many short batches.
+            self.rows = self.rows.rechunk()
         self.decides = first.decides
         self.notes = tuple(dict.fromkeys(note for batch in batches for note in batch.notes))
-        settle_classes(self, first, like, soft=soft)
+        settle_classes(self, first, like)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -255,6 +255,11 @@ def align(source: Predictions, target: Predictions) -> tuple[Predictions, Predic
             names = dict.fromkeys(names, other) | {str(target.score_of): str(source.score_of)}
     new = tuple(name for name in names.values() if name not in source.classes)
     open_ended = not {"score", "p_sq"} & {*source.rows.columns, *target.rows.columns}
+    if "p_sq" in source.rows and "p_sq" in target.rows and len(names) < len(source.classes):
+        reason = (
+            f"it has outputs for {len(names):,} classes, but the source {len(source.classes):,}"
+        )
+        raise target.error(reason, option="classes")
     used = names_in(target.rows["predicted"]) if "predicted" in target.rows else ()
     if new and (not open_ended or (used and all(names[name] in new for name in used))):
         reason = (
@@ -270,6 +275,8 @@ def align(source: Predictions, target: Predictions) -> tuple[Predictions, Predic
 
 def _in_classes(table: Predictions, names: dict[str, str], classes: Sequence[str]) -> Predictions:
     other = copy.copy(table)
+    if tuple(classes) == table.classes and all(old == new for old, new in names.items()):
+        return other
     columns = [table.rows[name] for name in ("label", "predicted") if name in table.rows]
     other.rows = table.rows.with_columns(renamed(c, names, pl.Enum(classes)) for c in columns)
     other.classes = tuple(classes)

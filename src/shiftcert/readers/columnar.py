@@ -92,11 +92,13 @@ def of_feather(path: Path) -> Table:
 
 
 def _from_arrow(batch: pa.RecordBatch) -> pl.DataFrame:
-    """Polars refuses a zone such as +05:30, so times with a zone become ISO 8601 text."""
-    for at, field in enumerate(batch.schema):
-        if getattr(field.type, "tz", None):
-            batch = batch.set_column(at, field.name, batch.column(at).cast(pa.string()))
-    return pl.DataFrame(batch)
+    """Column by column, or one that is kept would keep the whole batch in memory."""
+    columns = {}
+    for field, cells in zip(batch.schema, batch.columns, strict=True):
+        # Polars refuses a zone such as +05:30, so times with a zone become ISO 8601 text.
+        has_zone = getattr(field.type, "tz", None)
+        columns[field.name] = pl.Series(cells.cast(pa.string()) if has_zone else cells)
+    return pl.DataFrame(columns)
 
 
 def of_frame(frame: Any) -> Table:

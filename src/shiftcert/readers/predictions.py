@@ -73,7 +73,12 @@ def read_predictions(
     """
     options = options or ReadOptions()
     request = Request(
-        metrics or [DEFAULT], all_outputs or not metrics, needs_labels, keep_outputs, like
+        metrics or [DEFAULT],
+        all_outputs or not metrics,
+        needs_labels,
+        keep_outputs,
+        like,
+        exact=not metrics or any(metric.reads is Reads.PROBABILITIES for metric in metrics),
     )
     keywords = {"by": by, "segment": segment, "id": id, "cluster": cluster, "weight": weight}
     keywords |= {"window": window, "sampled": sampled}
@@ -102,8 +107,7 @@ def read_predictions(
 
         batches, repeated = _read(table, reducer, used, ids)
         layout = Layout(roles, frozenset(stated), source.origin, unused, table.place)
-        soft = request.soft
-        result = Predictions.from_batches(batches, layout, reducer.coding, like=like, soft=soft)
+        result = Predictions.from_batches(batches, layout, reducer.coding, like=like)
         result.rows = _finished(result.rows, beside, dated=dated)
         _check_some_pass(result, request)
         result.notes = (*table.notes, *result.notes, *_note_on_decisions(result, columns.hidden))

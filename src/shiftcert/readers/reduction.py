@@ -34,13 +34,17 @@ from shiftcert.readers.table import ROW, Table
 
 @dataclass(frozen=True)
 class Request:
-    """The keywords of `read_predictions` that decide what is kept of each row."""
+    """The keywords of `read_predictions` that decide what is kept of each row.
+
+    Unless a metric may need them ``exact``, probabilities are kept in single precision.
+    """
 
     metrics: Sequence[Metric]
     all_outputs: bool
     needs_labels: bool
     keep_outputs: bool
     like: Predictions | None
+    exact: bool
 
     def reads(self, kind: Reads) -> bool:
         return any(metric.reads is kind for metric in self.metrics)
@@ -155,6 +159,9 @@ class Reducer:
         batch, outputs = Batch(), self._class_columns(frame)
         if outputs is not None:
             batch = reduce_outputs(outputs, labels, self.coding, soft=self.request.soft)
+            if not self.request.exact:
+                for name in batch.columns.keys() & {"p_true", "p_max", "p_sq"}:
+                    batch.columns[name] = pl.Series(batch.columns[name]).cast(pl.Float32)
             if self.request.keep_outputs:
                 batch.columns["outputs"] = outputs.values
         for role in self.roles.keys() & {"score", "top_score"}:

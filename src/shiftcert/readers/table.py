@@ -103,7 +103,7 @@ class Table:
 
 def batch_rows(width: int) -> int:
     """How many rows of this many cells make a batch."""
-    return max(1, min(2**18, BATCH_CELLS // max(1, width)))
+    return max(1, min(2**17, BATCH_CELLS // max(1, width)))
 
 
 def of_polars(frame: pl.DataFrame | pl.LazyFrame) -> Table:

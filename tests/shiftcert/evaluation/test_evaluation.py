@@ -182,4 +182,6 @@ def test_two_samples_are_put_on_the_same_classes():
     with pytest.raises(InputError):
         align(source, Predictions(scores=[0.1, 0.9]))
     with pytest.raises(InputError):
+        align(Predictions(logits=np.eye(4)), Predictions(logits=np.eye(3)))
+    with pytest.raises(InputError):
         align(Predictions(predictions=["a", "b"]), Predictions(predictions=[0, 1]))
