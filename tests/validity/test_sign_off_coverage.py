@@ -80,8 +80,8 @@ def test_clusters_of_unequal_size_are_covered_only_if_named(metric, weighted, re
     # Each cluster has its own chance of a mistake, 0.2 on average.
     truth = moved(0.2) if metric == "error" else true_rates(metric, 0.8, 0.2, 0.3)
     named, ignored = [], []
-    for _ in range(80):
-        clusters = np.repeat(np.arange(40), rng.integers(2, 200, 40))
+    for _ in range(150):
+        clusters = np.repeat(np.arange(40), rng.integers(2, 500, 40))
         weights = rng.lognormal(size=len(clusters)) if weighted else None
         labels = rng.random(len(clusters)) < 0.3
         said = labels ^ (rng.random(len(clusters)) < rng.beta(0.1, 0.4, 40)[clusters])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from shiftcert.drift.timeline import HISTORY, Timeline, Window
 from shiftcert.reports.document import Document, Grid
 from shiftcert.reports.monitoring_verdict import radius_text, refutation, verdict
-from shiftcert.reports.radius import examples
+from shiftcert.reports.radius import new_data_percent
 from shiftcert.reports.wording import (
     MetricWords,
     columns_used,
@@ -79,7 +79,7 @@ def _radius_in_words(radius: float | str | None) -> str:
         return "the most that labels have needed; a heuristic, which fails at each new record"
     if radius == 0:
         return "0: all drift shows in the model's outputs or the segments"
-    share = examples(radius, "joint")["New data"]
+    share = new_data_percent(radius)
     return f"{radius:g}: beyond the drift that shows, up to {share} of rows of any new kind"
 
 

@@ -11,21 +11,11 @@ _EXAMPLE_SHARE = 0.1
 _GROUP = {"label": "class", "mix": "segment"}
 
 
-def examples(radius: float, scope: str) -> dict[str, str]:
-    """Changes that the radius covers, each under its heading."""
-    found = {}
-    if scope not in _GROUP:
-        found["New data"] = _new_data(radius)
-    if scope != "per-class":
-        found[f"A 10% {_GROUP.get(scope, 'class')}"] = _share_range(radius)
-    return found
-
-
 def example(radius: float, certificate: Certificate) -> tuple[str, str]:
     """A heading, and one change that the radius covers."""
     if group := _moving_group(certificate):
         return f"A 10% {group} may be", _share_range(radius)
-    return "New rows may be", _new_data(radius)
+    return "New rows may be", new_data_percent(radius)
 
 
 def allowance(radius: float, certificates: Sequence[Certificate]) -> str:
@@ -39,11 +29,11 @@ def allowance(radius: float, certificates: Sequence[Certificate]) -> str:
         )
     if per_class:
         return per_class_allowance(radius)
-    return _allows(radius, f"{_new_data(radius)} of the rows to be of any new kind")
+    return _allows(radius, f"{new_data_percent(radius)} of the rows to be of any new kind")
 
 
 def per_class_allowance(radius: float) -> str:
-    return _allows(radius, f"{_new_data(radius)} of each class to be of any new kind")
+    return _allows(radius, f"{new_data_percent(radius)} of each class to be of any new kind")
 
 
 def reach(radius: float, certificate: Certificate) -> str:
@@ -99,7 +89,8 @@ def _allows(radius: float, change: str) -> str:
     return f"Radius {radius:.15g} allows, for example, {change}."
 
 
-def _new_data(radius: float) -> str:
+def new_data_percent(radius: float) -> str:
+    """The share of rows of any new kind that a radius covers."""
     share = float(new_data_share(radius))
     return rounded(share, 4 if 0 < share < 5e-4 else 2, "lower", percent=True)
 
