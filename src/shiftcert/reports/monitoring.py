@@ -68,9 +68,12 @@ def _facts(result: "Monitoring") -> list[tuple[str, str]]:
         ("Target", f"{target.name} ({extent})"),
         ("Columns", columns_used(result.columns["target"])),
         *threshold_facts(timeline.metric for timeline in result.timelines),
+        ("Confidence", f"{exact_percent(result.confidence)}, for each end of each interval"),
     ]
     if _has_radius(result):
         facts.append(("Radius", _radius_in_words(result.radius)))
+        if "cluster" not in result.columns["source"]:
+            facts.append(("Rows", "taken to be independent"))
     return facts
 
 
