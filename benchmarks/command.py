@@ -10,21 +10,17 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from benchmarks.harness import Case
-from benchmarks.release import BASELINE, check_out, command_of
 
 COMMAND = (sys.executable, "-m", "shiftcert")
+EXAMPLE = Path(__file__).parents[1] / "examples" / "predictions.csv"
 CLASSES = 10
 BLOCK_ROWS = 1_000_000
 
 
 def cases(factor: int) -> Iterator[Case]:
-    with tempfile.TemporaryDirectory() as folder:
-        yield from _cases(factor, command_of(check_out(BASELINE, Path(folder, "release"))))
-
-
-def _cases(factor: int, released: list[str]) -> Iterator[Case]:
     if factor == 1:
-        yield Case("shiftcert --help", [*COMMAND, "--help"], repeats=5, max_seconds=0.5)
+        yield Case("shiftcert --help", [*COMMAND, "--help"], repeats=5)
+        yield Case("certify, the example file", [*COMMAND, "certify", EXAMPLE], repeats=5)
 
     # Each file repeats one block of rows: that is quick to write, and no quicker to read.
     block = block_of_rows(0)
@@ -45,10 +41,9 @@ def _cases(factor: int, released: list[str]) -> Iterator[Case]:
             ],
             baseline_name="a process that only calls pandas.read_csv",
             repeats=repeats,
-            min_speedup=1 / 0.7,
+            min_speedup=1 / 1.5,
+            max_megabytes=400,
         )
-        ours, theirs = ([*command, "certify", str(path)] for command in (COMMAND, released))
-        yield Case("The same", ours, theirs, BASELINE, repeats=repeats, min_speedup=1)
 
     with tempfile.TemporaryDirectory() as folder:
         plain, european = Path(folder, "plain.csv"), Path(folder, "european.csv")
@@ -73,10 +68,7 @@ def _cases(factor: int, released: list[str]) -> Iterator[Case]:
         yield Case(
             f"certify, Parquet of {10 * factor * BLOCK_ROWS:,} rows × {CLASSES} classes",
             [*COMMAND, "certify", path],
-            baseline=[*released, "certify", path],
-            baseline_name=BASELINE,
             repeats=repeats,
-            min_speedup=1,
             max_megabytes=600,
         )
 

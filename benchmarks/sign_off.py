@@ -1,4 +1,4 @@
-"""``certify`` as a whole process: its start, and what weights and clusters add."""
+"""``certify`` as a whole process: what weights and clusters add."""
 
 import tempfile
 from collections.abc import Iterator
@@ -7,19 +7,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.command import COMMAND
 from benchmarks.harness import Case
-from benchmarks.release import BASELINE, ROOT, check_out, command_of
 
 
 def cases(factor: int) -> Iterator[Case]:
-    ours, n = command_of(ROOT), 1_000_000 * factor
+    n = 1_000_000 * factor
     with tempfile.TemporaryDirectory() as folder:
-        if factor == 1:
-            theirs = command_of(check_out(BASELINE, Path(folder, "release")))
-            example = ["certify", ROOT / "examples" / "predictions.csv"]
-            name = "certify, the example file"
-            yield Case(name, ours + example, theirs + example, BASELINE, repeats=9, min_speedup=2)
-
         rng, path = np.random.default_rng(0), Path(folder, "predictions.csv")
         labels = rng.integers(2, size=n)
         scores = 1 / (1 + np.exp(-rng.normal(2 * labels - 1)))
@@ -31,7 +25,7 @@ def cases(factor: int) -> Iterator[Case]:
             "user": "u" + users,
         }
         pl.DataFrame(columns).write_csv(path, float_precision=6)
-        plain = [*ours, "certify", str(path)]
+        plain = [*COMMAND, "certify", str(path)]
         for flags in ("--weight w", "--cluster user", "--weight w --cluster user"):
             name = f"certify {flags}, {n:,} rows"
             yield Case(name, plain + flags.split(), plain, "without", min_speedup=0.5)

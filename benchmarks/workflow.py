@@ -1,16 +1,24 @@
 """The demo from nothing, beside that of the last release, and Snakemake's own cost."""
 
+import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import Case
-from benchmarks.release import check_out
 
 RELEASE = "d12ca12"
 # That release forked its jobs from processes that had done their imports.
 MOST_SLOWDOWN = 1.7
+
+
+def check_out(commit: str, folder: Path) -> Path:
+    archive, root = folder.with_suffix(".tar"), Path(__file__).parents[1]
+    subprocess.run(["git", "archive", "--output", archive, commit], cwd=root, check=True)
+    shutil.unpack_archive(archive, folder)
+    return folder
 
 
 def demo(folder: Path, *arguments: str) -> list[str | Path]:

@@ -60,7 +60,7 @@ def settle_classes(table: "Predictions", outputs: Batch, like: "Predictions | No
         checks.check_same_coding(table)
     if ask and outputs.unnamed and like is None:
         checks.check_order_of_columns(table)
-    if has_own_score and not table.coding.score_of and not named:
+    if has_own_score and "score_of" not in table.stated and not named:
         checks.check_score_is_of_one_class(table, by_rank=like is None)
     checks.check_labels_are_not_outputs(table)
     if outputs.unnamed and not table.coding.classes and names_in(table.rows["label"])[:1] == ("1",):

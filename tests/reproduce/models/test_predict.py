@@ -117,7 +117,8 @@ def test_the_commands_reader_takes_classes_that_count_from_one(
     kept = digits.take(np.flatnonzero(digits.labels >= first_class))
     image_job["examples"] = save(replace(kept, classes=tuple(map(str, range(1, 11)))))
     predict.main(**image_job, predictions=tmp_path / "out.npz")
-    assert read_predictions(tmp_path / "out.npz").labels.tolist() == kept.labels.tolist()
+    stored = read_predictions(tmp_path / "out.npz").rows["label"].to_physical()
+    assert stored.to_list() == kept.labels.tolist()
 
 
 def test_a_users_checkpoint_predicts_as_our_own(image_job, tmp_path):
