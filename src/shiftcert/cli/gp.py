@@ -70,9 +70,10 @@ _SEARCH = [
     ),
     option(
         "--uncertainty",
-        ["laplace", "bootstrap", "parametric"],
-        None,
-        "How the hyperparameters are resampled.",
+        ["laplace", "bootstrap", "jittered-bootstrap", "parametric"],
+        "METHOD",
+        "How the hyperparameters are resampled: laplace (the default), bootstrap, "
+        "jittered-bootstrap or parametric.",
     ),
 ]
 _REST = [

@@ -49,6 +49,8 @@ def define_statistic(
         raise InputError(
             "`with_noise=True` is for a quantile; give its level with `q=`", option="q"
         )
+    if len(points) == 0:
+        raise InputError("the decision needs one or more points", option="at")
     if name in CONTRASTS:
         return _contrast(name, points, mean)
     each = np.eye(len(points))

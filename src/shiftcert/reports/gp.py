@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from shiftcert.readers.observations import Observations
 from shiftcert.reports.document import Document, Grid, Verdict, printable
 
@@ -15,7 +13,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Fit:
-    """A model and the columns that it was fitted to. ``points`` are as the user typed them."""
+    """A model and the columns that it was fitted to.
+
+    ``points`` are as the user typed them, and ``positions`` are the same on the model's scale.
+    """
 
     model: "GaussianProcess"
     observations: Observations
@@ -23,60 +24,54 @@ class Fit:
     x: str
     y: str
     points: Sequence[str]
+    positions: Sequence[float]
 
 
 def describe_certificate(certificate: "Certificate", fit: Fit) -> Document:
     """The range at each factor, and the verdict at the one that was asked for."""
+    factors = certificate.factors
+    failed = [row for row, factor in enumerate(factors) if not certificate.survives(factor)]
     rows = [
         [
             f"{factor:g}",
             certificate.format(certificate.lower(factor), -1),
             certificate.format(certificate.upper(factor), 1),
-            "holds" if certificate.survives(factor) else "may change",
+            "may change" if row in failed else "holds",
         ]
-        for factor in certificate.factors
+        for row, factor in enumerate(factors)
     ]
+    title, headers = "Range over all kernels", ["Factor", "Lowest", "Highest", "Decision"]
     reach = f"the decision survives a factor of {certificate.format_factor()}"
     reason = f"{reach}, and {certificate.factor:g} was asked for."
     if not certificate.survives(1):
         reason = "rounding error alone could change the decision."
     if certificate.best is not None:
         reason = f"{fit.x} = {fit.points[certificate.best]} is best; {reason}"
-    doubt = "The worst kernel is tuned to your data, so a natural kernel need not disagree."
+    band = (
+        "Within a factor means that no level, slope or contrast has a prior variance that many "
+        "times larger or smaller."
+    )
+    if certificate.rough:
+        band += " The band also holds a small rough term, which shrinks as rows are added."
+    caveat = "The worst kernel is tuned to your data, so a natural kernel need not disagree."
     return _document(
         certificate,
         fit,
-        [
-            Grid(
-                "Range over all kernels",
-                ["Factor", "Lowest", "Highest", "Decision"],
-                rows,
-                text_columns=[3],
-            )
-        ],
-        [
-            "Within a factor means that no level, slope or contrast has a prior variance that "
-            "many times larger or smaller"
-            + (
-                ", apart from a rough term that grows with the noise."
-                if certificate.rough
-                else ". No much rougher kernel is that close."
-            ),
-            "The noise and the prior mean stay as fitted. Warped inputs are not covered.",
-        ],
+        [Grid(title, headers, rows, text_columns=[3], failed_rows=failed)],
+        [band, "The noise and the prior mean stay as fitted. Warped inputs are not covered."],
         title="Certificate for a Gaussian process's decision",
         picture_caption="The range of the statistic at each factor, and the posterior under the "
         "kernel that takes it furthest towards the threshold.",
         verdict=Verdict(
             "CERTIFIED" if certificate.certified else "NOT CERTIFIED", reason, certificate.certified
         ),
-        plain=doubt if certificate.survives(1) and not certificate.certified else "",
+        plain=caveat if certificate.survives(1) and not certificate.certified else "",
     )
 
 
 def describe_audit(audit: "Audit", fit: Fit) -> Document:
     """The verdict and its evidence."""
-    if audit.verdict == "non-robust":
+    if not audit.passed:
         verdict = Verdict("NON-ROBUST", "an interchangeable kernel changes the decision.", False)
     else:
         reason = "no interchangeable kernel that was tried changes the decision."
@@ -106,18 +101,15 @@ def _document(
 ) -> Document:
     time_axis = fit.observations.time_axis
     axis = fit.x if time_axis is None else f"{fit.x} ({time_axis.description})"
-    rows = [
-        [name, ", ".join(f"{each:.4g}" for each in np.atleast_1d(value))]
-        for name, value in fit.model.hyperparameters.items()
-    ]
+    values = ", ".join(f"{name} {value:.4g}" for name, value in fit.model.hyperparameters.items())
     return Document(
         facts=[
             ("File", f"{fit.file} ({len(fit.observations.y):,} rows of {fit.y} against {axis})"),
-            ("Kernel", fit.model.description),
+            ("Kernel", f"{fit.model.description}, with {values}"),
             ("Decision", f"the {result.statistic} at {fit.x} = {', '.join(fit.points)}"),
         ],
         statement=result.summary,
-        grids=[*grids, Grid("Fit", ["Hyperparameter", "Value"], rows, text_columns=[0])],
+        grids=grids,
         assumptions=[
             "The kernel was fitted by maximum marginal likelihood, with Gaussian noise, around "
             "the data's mean.",

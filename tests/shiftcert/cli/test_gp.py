@@ -4,6 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import shiftcert
+
 pytestmark = pytest.mark.slow
 
 COLUMNS = ("--x", "day", "--y", "level", "--kernel", "se")
@@ -86,6 +88,20 @@ def test_the_factor_decides_the_status_and_the_table_is_rounded_outwards(command
         assert 0 <= upper - exact["upper"] < 0.01
 
 
+def test_in_python_a_result_is_true_only_if_it_passed(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    asked = {"x": "day", "y": "level", "kernel": "se", "at": 6}
+    solid, fragile = (shiftcert.certify_gp(line, threshold=t, **asked) for t in (20, 6.5))
+    assert solid
+    assert not fragile
+    assert not shiftcert.audit_gp(line, threshold=6.5, samples=20, **asked)
+    ranges = fragile.to_frame()
+    assert (ranges["survives"] == (ranges["upper"] < 6.5)).all()
+    assert len(repr(fragile).splitlines()) < 25
+    with pytest.raises(TypeError, match="facter"):
+        shiftcert.certify_gp(line, threshold=6.5, facter=2, **asked)
+
+
 def test_the_best_point_is_named_and_needs_no_threshold(command, line):
     outcome = command("certify-gp", line, *COLUMNS, "--at", 3, 1, 4, "--statistic", "argmin")
     assert "CERTIFIED: day = 1 is best" in outcome.text
@@ -95,7 +111,7 @@ def test_the_best_point_is_named_and_needs_no_threshold(command, line):
 @pytest.mark.parametrize("verb", ["certify-gp", "audit-gp"])
 def test_bad_columns_and_questions_name_the_cause(verb, command, save, line):
     decision = (*COLUMNS, "--at", 1, "--threshold", 3)
-    assert command(verb, line, *decision, "--y", "DAY").refuses("both --x and --y")
+    assert command(verb, line, "--x", "day", "--y", "DAY", *decision[4:]).refuses("both --x and --y")
     assert command(verb, line, *decision[:-2]).refuses("--threshold")
     assert command(verb, line, *decision, "--statistic", "difference").refuses(
         "two different", "--at"
@@ -121,7 +137,8 @@ def test_the_kernel_is_never_evaluated(command, series):
 def test_refusals(command, series):
     arguments = ("audit-gp", series, *COLUMNS, "--threshold", 1)
     assert command(*arguments, "--at", 18).refuses("--at 18", "date")
-    assert command(*arguments, "--at", "2024-02-01", "--y", "height").refuses("--y", "'level'")
+    misnamed = ["height" if word == "level" else word for word in arguments]
+    assert command(*misnamed, "--at", "2024-02-01").refuses("--y", "'level'")
     assert command(*arguments, "--at", "2024-02-01", "--statistic", "quantile").refuses("--q")
 
 

@@ -137,9 +137,9 @@ def check_model(problem: Row, settings: Row, seed: int) -> tuple[Row, list[Row]]
         for index, threshold in enumerate(thresholds(own, decisions)):
             if index % settings["decisions"] >= settings["audited"]:
                 continue
-            asked = {"at": [decisions[index].at], "seed": seed_for(seed, "search", name, index)}
+            at, search = [decisions[index].at], seed_for(seed, "search", name, index)
             for check, options in checks.items():
-                audit = gp.audit(own, threshold=threshold, **asked, **options)
+                audit = gp.audit(own, at=at, threshold=threshold, seed=search, **options)
                 rows[index]["alarms"][check] = not audit.passed
                 rows[index]["risks"][check] = _risk(audit)
     return {

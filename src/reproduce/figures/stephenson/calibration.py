@@ -134,7 +134,7 @@ def _caption(results: panels.Case) -> list[str]:
 def draw(results: panels.Case, repeats: list[panels.Case]) -> Iterator[Drawn]:
     figure, _ = new_figure(height=4.9)
     figure.clear()
-    top, bottom = figure.subfigures(2)
+    top, bottom = figure.subfigures(2, squeeze=False)[:, 0]
     by_rows, by_freedom = top.subplots(1, 2, sharey=True)
     solid, fragile, aucs = bottom.subplots(1, 3)
     numbers = _draw_margins(by_rows, by_freedom, results)

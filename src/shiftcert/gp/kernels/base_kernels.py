@@ -103,7 +103,6 @@ class Constant(BaseKernel):
 
 
 MATERNS: dict[float, type[Radial]] = {it.nu: it for it in (Matern12, Matern32, Matern52)}
-_OTHERS = (RationalQuadratic, Periodic, Linear, Constant, NNGP)
-KINDS: dict[str, type[BaseKernel]] = {
-    it.kind: it for it in (SquaredExponential, *MATERNS.values(), *_OTHERS)
-}
+_ALL: list[type[BaseKernel]] = [SquaredExponential, *MATERNS.values(), RationalQuadratic]
+_ALL += [Periodic, Linear, Constant, NNGP]
+KINDS = {it.kind: it for it in _ALL}
