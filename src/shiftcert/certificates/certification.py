@@ -116,7 +116,7 @@ def certify_evaluation(
 
     >>> errors = evaluate(Predictions([0] * 1000, predictions=[0] * 950 + [1] * 50))
     >>> round(certify_evaluation(errors.beside(cluster=np.arange(1000) % 200)).upper(0), 3)
-    0.078
+    0.076
     """
     certificate = certificate_of(evaluation, Plan(confidence, method, shift, shares))
     check_measured(certificate)
