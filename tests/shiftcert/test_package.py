@@ -37,7 +37,7 @@ def test_the_examples_in_the_reference_run(tmp_path, monkeypatch):
     assert result.attempted > 0 == result.failed
 
 
-GP_FUNCTIONS = ("fit", "condition", "parse_kernel", "hyperparameter_uncertainty")
+GP_FUNCTIONS = ("fit", "condition", "hyperparameter_uncertainty")
 
 
 @pytest.mark.parametrize(

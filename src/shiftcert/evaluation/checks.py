@@ -120,7 +120,8 @@ def check_no_stray_rows(
     cells = table.rows[column]
     counted = table.rows.lazy().group_by(column).len().drop_nulls()
     counts = dict(counted.collect(engine="streaming").rows())
-    rare = [name for name, count in counts.items() if count <= _EDGE_ROWS]
+    common = {folded(name) for name, count in counts.items() if count > _EDGE_ROWS}
+    rare = [name for name in counts if folded(name) not in common]
     edges = [*cells.head(_EDGE_ROWS), *cells.tail(_EDGE_ROWS)]
     at_edges = [name for name in rare if edges.count(name) == counts[name] and name not in known]
     # Where classes are rare throughout, one at an edge is chance.

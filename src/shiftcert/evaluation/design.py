@@ -53,7 +53,11 @@ def group_values(cells: pl.Series) -> pl.Series:
     """Cells as categories, before `crossed` gives them their names."""
     texts = as_categories(cells)
     distinct = texts.unique().cast(pl.String)
-    return renamed(texts, dict(zip(distinct, as_text(distinct), strict=True)), pl.Categorical)
+    tidied = as_text(distinct)
+    if tidied.n_unique() > MOST_GROUPS:
+        reason = f"it has more values than the limit of {MOST_GROUPS:,} groups or segments"
+        raise InputError(reason, column=cells.name)
+    return renamed(texts, dict(zip(distinct, tidied, strict=True)), pl.Categorical)
 
 
 def crossed(columns: Sequence[pl.Series], option: str) -> pl.Series:

@@ -10,6 +10,7 @@ from shiftcert.evaluation.arrays import first_row
 from shiftcert.evaluation.classes import (
     are_usual_pair,
     as_option,
+    class_number,
     find_classes,
     folded,
     list_names,
@@ -63,8 +64,22 @@ def settle_classes(table: "Predictions", outputs: Batch, like: "Predictions | No
     if has_own_score and "score_of" not in table.stated and not named:
         checks.check_score_is_of_one_class(table, by_rank=like is None)
     checks.check_labels_are_not_outputs(table)
-    if outputs.unnamed and not table.coding.classes and names_in(table.rows["label"])[:1] == ("1",):
-        table.notes += ("The outputs have no names, so the label 1 stands for the second column.",)
+    if ask and outputs.classes:
+        table.notes += _notes_on_columns(table, unnamed=outputs.unnamed)
+
+
+def _notes_on_columns(table: "Predictions", *, unnamed: bool) -> tuple[str, ...]:
+    labels = names_in(table.rows["label"])
+    if unnamed and labels[:1] == ("1",):
+        return ("The outputs have no names, so the label 1 stands for the second column.",)
+    # A column such as logit_margin has the prefix of a class column.
+    words = [name for name in set(table.classes) - set(labels) if class_number(name) is None]
+    if labels and words:
+        return (
+            f"These have a column and count as classes, but are no row's label: "
+            f"{list_names(sorted(words))}. Remove any such column that is not a class's output.",
+        )
+    return ()
 
 
 def _check_names(table: "Predictions", of_columns: Sequence[str], known: Sequence[str]) -> None:
@@ -126,7 +141,7 @@ def _match(table: "Predictions", column: str, *, unnamed: bool) -> None:
             reason += f", but one is {name!r}"
         if table.coding.classes and column == "predicted":
             reason += ". List the prediction for each class with `prediction_classes=`"
-        elif len(names) == len(classes) <= 20:
+        elif len(names) == len(classes) <= 20 and (unnamed or not matched):
             reason += (
                 f". List the label of each output in order, as in `classes={as_option(names)}`"
             )

@@ -129,7 +129,7 @@ def _decimal_mark(text: pl.Series, semicolons: bool) -> str:
 def holds_many(cells: pl.Series) -> bool:
     """Whether each cell holds a list, an object or a Spark vector."""
     if cells.dtype == pl.String:
-        return bool(cells.str.contains(r"^\s*[\[{]").all())
+        return bool(cells.head(1).str.contains(r"""^\s*(\{|\[\s*([-+.\d'"]|np\.))""").any())
     return cells.dtype.is_nested()
 
 
@@ -170,7 +170,7 @@ def _objects(cells: pl.Series) -> pl.Series:
         try:
             objects.append({str(k): float(v) for k, v in ast.literal_eval(cell.strip()).items()})
         except (AttributeError, SyntaxError, TypeError, ValueError):
-            reason = f"{cell[:60]!r} does not give a number for each class"
+            reason = f"{str(cell)[:60]!r} does not give a number for each class"
             raise InputError(reason, row=row, column=cells.name) from None
     return pl.DataFrame(objects, infer_schema_length=None).to_struct(cells.name)
 

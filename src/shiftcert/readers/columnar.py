@@ -14,8 +14,9 @@ import pyarrow as pa
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation.classes import MOST_CLASSES
-from shiftcert.readers.table import MOST_ROWS, Table, batch_rows, of_polars
+from shiftcert.readers.table import Table, batch_rows, of_polars
 
+MOST_ROWS = 200_000_000
 MOST_ARRAY_BYTES = 8 * 2**30
 
 

@@ -99,6 +99,8 @@ def choose_columns(
 ) -> Columns:
     """``beside`` are the groups, weights and such. ``outcomes_to_come`` may have no column yet."""
     named = [role for role in OUTPUTS if getattr(options, role) is not None]
+    if options.top_score is not None and options.top_score == options.score:
+        named.remove("score")  # The user has answered what kind of score it is.
     # Naming one output hides the usual ones, so that no other model's column is taken unasked.
     eligible = [*named, *(["prediction"] if "top_score" in named else [])] or list(OUTPUTS)
     label = _find(table, options, "label", set(), optional=outcomes_to_come)
@@ -217,7 +219,8 @@ def _class_names(given: Sequence[str], columns: Sequence[str]) -> list[str]:
 
 
 def _is_usual(column: str) -> bool:
-    if any(column_key(column) in USUAL_NAMES.get(role, ()) for role in ("label", *OUTPUTS[:-2])):
+    roles = ("label", "prediction", *SOFT_OUTPUTS)
+    if any(column_key(column) in USUAL_NAMES.get(role, ()) for role in roles):
         return True
     return any(re.match(f"(?i){prefix}", column) for prefix in CLASS_PREFIXES.values())
 

@@ -22,7 +22,23 @@ def of_json(text: Text) -> Table:
         return of_polars(pl.read_json(text.path, infer_schema_length=None))
     if not re.search(r"\}\s*\n\s*\{", start) and text.path.stat().st_size <= MOST_DOCUMENT_BYTES:
         _refuse_rows_in_one_object(text.path)
-    return of_polars(pl.scan_ndjson(text.path, infer_schema_length=None))
+    try:
+        return of_polars(pl.scan_ndjson(text.path, infer_schema_length=None))
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        _explain_failure(text.path)
+        raise
+
+
+def _explain_failure(path: Path) -> None:
+    """Polars does not say on which line it stopped."""
+    with path.open(encoding="utf-8") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                is_object = not line.strip() or isinstance(json.loads(line), dict)
+            except json.JSONDecodeError:
+                is_object = False
+            if not is_object:
+                raise InputError(f"line {number:,} is not a JSON object: {line.strip()[:60]!r}")
 
 
 def _refuse_rows_in_one_object(path: Path) -> None:

@@ -10,6 +10,7 @@ import polars as pl
 from shiftcert.errors import InputError
 from shiftcert.evaluation import design
 from shiftcert.evaluation.checks import check_no_totals
+from shiftcert.evaluation.classes import MOST_CLASSES, names_in
 from shiftcert.evaluation.metrics import DEFAULT, Metric, Reads
 from shiftcert.evaluation.outputs import Batch
 from shiftcert.evaluation.predictions import Layout, Predictions
@@ -101,8 +102,7 @@ def read_predictions(
         reducer = Reducer(table, columns, beside, options, request)
         roles = reducer.roles | {role: tuple(named.values()) for role, named in beside.items()}
         used = [name for names in roles.values() for name in names]
-        known = {*used, *columns.spare}
-        unused = tuple(n for n in table.columns if n not in known and not _INDEX_NAME.fullmatch(n))
+        unused = _unused(table, {*used, *columns.spare})
         ids = [] if "cluster" in stated else [name for name in unused if is_named_as_id(name)]
 
         batches, repeated = _read(table, reducer, used, ids)
@@ -139,11 +139,18 @@ def _columns_beside(
     return beside
 
 
+def _unused(table: Table, known: set[str]) -> tuple[str, ...]:
+    index = filter(_INDEX_NAME.fullmatch, table.columns) if any(table.header) else ()
+    known = known.union(index)
+    return tuple(name for name in table.columns if name not in known)
+
+
 def _read(
     table: Table, reducer: Reducer, used: Sequence[str], ids: Sequence[str]
 ) -> tuple[list[Batch], list[str]]:
     """The reduced batches, and those of the ``ids`` in which a value repeats."""
     batches, total, kept = [], 0, 0
+    classes: set[str] = set()
     hashes: dict[str, list[pl.Series]] = {name: [] for name in ids}
     first = [] if table.typed or table.columns[0] in used else table.columns[:1]
     for frame in table.batches([*used, *ids, *first]):
@@ -151,6 +158,7 @@ def _read(
         if batch is not None:
             batches.append(batch)
             kept += len(batch.columns["row"])
+            _count_classes(batch, classes)
         for name in ids if total * len(ids) < _MOST_IDS else ():
             cells = frame[name].drop_nulls()
             hashes[name].append(
@@ -164,6 +172,14 @@ def _read(
     if kept < total:
         table.notes.append(reducer.coding.note_on_skipped(total - kept, total))
     return batches, [name for name in ids if _repeats(pl.concat(hashes[name]))]
+
+
+def _count_classes(batch: Batch, classes: set[str]) -> None:
+    """Stop early where ids or free text stand in place of classes."""
+    for name in batch.columns.keys() & {"label", "predicted"}:
+        classes.update(names_in(pl.Series(batch.columns[name])))
+    if len(classes) > MOST_CLASSES:
+        raise InputError(f"there are more classes than the limit of {MOST_CLASSES:,}")
 
 
 def _repeats(hashes: pl.Series) -> bool:

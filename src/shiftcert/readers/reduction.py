@@ -188,6 +188,9 @@ class Reducer:
             else:
                 continue
             kind = role if role in self._class_names else "logits"
+            if kind != role and (values % 1 == 0).all():
+                reason = "a row holds several classes, where one is expected"
+                raise InputError(reason, row=0, column=columns[0].name)
             if kind != role and self.request.soft and look_like_probabilities(values):
                 advice = f"`probabilities={columns[0].name}` or `logits={columns[0].name}`"
                 reason = f"its lists would count as logits, but they sum to 1. Give {advice}"

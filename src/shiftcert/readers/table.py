@@ -12,7 +12,6 @@ from shiftcert.errors import InputError
 from shiftcert.evaluation.classes import list_names
 from shiftcert.evaluation.outputs import BATCH_CELLS
 
-MOST_ROWS = 200_000_000
 MOST_COLUMNS = 101_000
 # Every batch has this column. No name of a table's own can be this.
 ROW = "@0"
@@ -94,8 +93,6 @@ class Table:
             cells = frame.get_columns()[: len(names)]
             batch = pl.DataFrame(dict(zip(names, cells, strict=True))).with_row_index(ROW, start)
             start += len(frame)
-            if start > MOST_ROWS:
-                raise InputError(f"there are more rows than the limit of {MOST_ROWS:,}")
             batch = batch if keep is None else batch.filter(keep)
             if len(batch):
                 yield batch

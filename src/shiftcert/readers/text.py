@@ -3,6 +3,7 @@
 import io
 import itertools
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,10 +44,10 @@ def decode(content: Any, path: Path) -> Text:
     stream = io.TextIOWrapper(content, encoding, errors="backslashreplace")
     start = stream.read(2**10).lstrip("\ufeff \t\n")
     stream.seek(0)
-    if re.search("[\0-\x08]", start[:200]):
+    if len(re.findall("[\0-\x08]", start)) > 2:
         raise InputError("this is not CSV, JSON, Parquet, Feather, ARFF, a spreadsheet or .npz")
     is_array = bool(re.match(r'\[\s*([\[\]{]|[\d"-][^\n]*,)', start))
-    is_json = is_array or bool(re.match(r'\{\s*["}]', start))
+    is_json = is_array or bool(re.match(r'\{\s*["}]', start)) or start.count('\n{"') > 1
 
     longest, has_quotes = 0, False
     with path.open("wb") as copy:
@@ -67,7 +68,7 @@ def decode(content: Any, path: Path) -> Text:
 def _encoding(start: bytes) -> str:
     if start.startswith(b"\x93NUMPY"):
         raise InputError("an .npy file has one array; save labels and outputs with numpy.savez")
-    if b"\0" in start:
+    if start.count(0) > len(start) / 20 or start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         matches = from_bytes(start, cp_isolation=_WIDE_ENCODINGS, threshold=9)
     else:  # A sample that ends within a character is not valid UTF-8.
         lines = start[: start.rfind(b"\n") + 1] or start

@@ -86,7 +86,6 @@ def test_a_lone_column_names_its_own_class(values):
         (beside("sampleWeight", 1, 2), {}, "weight"),
         (beside("count", 1, 2), {"cluster": False}, "weight"),
         (beside("user_id", 1, 2, 1), {"weight": False}, "cluster"),
-        (beside("g", *range(1001)), {"by": "g", "label": "label"}, "by"),
     ],
 )
 def test_a_doubtful_role_is_asked_about(refusal, content, options, option):
@@ -128,6 +127,10 @@ def test_a_doubtful_mark_needs_an_option(read, refusal):
 def test_a_bad_cell_beside_the_outputs_is_named(refusal, role, cell):
     error = refusal(beside("x", 1, cell), **{role: "x"})
     assert (error.row, error.column) == (1, "x")
+
+
+def test_too_many_groups_are_refused(refusal):
+    assert refusal(beside("g", *range(1001)), by="g").column == "g"
 
 
 def test_groups_are_keyed_by_value_and_cross(read):

@@ -102,6 +102,7 @@ SAVED = {
     "pandas' index": FRAME.to_pandas().to_csv(),
     "r's row names": '"label" "prob_café" "prob_tea"\n'
     + "".join(f'"{n}" {row.replace(",", " ")}\n' for n, row in enumerate(ROWS)),
+    "a stray nul": "\n".join([f"{HEADER},note", f"{ROWS[0]},a\0", *(f"{r}," for r in ROWS[1:])]),
     "an inch mark": "\n".join([f"{HEADER},note", *(f'{row},5" disk' for row in ROWS)]),
     "prose over two lines": "\n".join([f"{HEADER},note", *(f'{r},"a\nb, c, d, e"' for r in ROWS)]),
     "gzip": gzip.compress(CLEAN.encode()),
@@ -234,6 +235,8 @@ UNREADABLE = {
     "joined parquet files": PARQUET * 2,
     "half an npz file": SAVED["npz"][:-40],
     "half a gzip file": SAVED["gzip"][:-12],
+    "json in a fence": f"```json\n{SAVED['json lines']}```\n",
+    "the top classes in a list": '{"label": 0, "prediction": [0, 2]}\n' * 2,
     "half a json line": SAVED["json lines"][:-9],
     "npy": written(lambda buffer: np.save(buffer, np.array([{}]))),
     "pickled": npz(labels=np.array([{}, {}]), score=[0.1, 0.9]),
