@@ -106,7 +106,8 @@ def compare(
     sides = {"source": old, "target": new}
     labelled = {name: side for name, side in sides.items() if has_all_labels(side)}
 
-    scope, bound, notes = chosen.scope, None, []
+    scope, bound = chosen.scope, None
+    notes: list[str] = []
     if shift == "label":
         scope = "label"
         bound = bound_under_label_shift(old, new, metric=chosen, confidence=confidence)

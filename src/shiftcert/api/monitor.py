@@ -214,8 +214,9 @@ def monitor(
         check_same_classifier(old, new, each)
         evaluations = evaluate(old, each), evaluate(new, each, keep_unlabelled=True)
         followed = Monitor(*evaluations, _score_to_band(old, new, each), windows, assumptions)
-        for limit in limits[each.name] or [None]:
-            timelines.append(followed.timeline(limit, judged, pager_delta))
+        timelines += [followed.timeline(limit, judged, pager_delta) for limit in limits[each.name]]
+        if not limits[each.name]:
+            timelines.append(followed.timeline(None, judged, None))
         moves.append(followed.moves())
 
     if requirements and assumed == HISTORY and not any(w.n_labelled for w in timelines[0].windows):

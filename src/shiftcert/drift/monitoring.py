@@ -92,9 +92,12 @@ class Monitor:
         self._uses_radius = ~self._sampled & (assumptions.radius is not None)
         self._complete = labels.counts == labels.rows
 
-        self._by_radius = Intervals(cells, strata, metric, np.full(count, delta))
-        self._needed = self._by_radius.radius_to_reach(labels.measured)
-        partial = (labels.counts > 0) & ~self._complete
+        # With labels alone, no window needs the source's bounds, which take most of the time.
+        bounded = np.full(count, assumptions.radius is not None)
+        self._by_radius = self._intervals_of(cells, bounded, np.full(count, delta))
+        complete = bounded & self._complete
+        self._needed = self._by_radius.radius_to_reach(np.where(complete, labels.measured, np.nan))
+        partial = bounded & ~complete & (labels.counts > 0)
         if partial.any():
             self._needed[partial] = self._needed_by_labels(partial, delta)[partial]
         self._radii = self._assumed_radii()
@@ -113,7 +116,9 @@ class Monitor:
         lower, upper = np.sort(self._ends(self._radii), axis=0)
         estimates = value_at(metric, self._sizes, self._sizes * self._mean_losses)
         estimates = np.clip(estimates, lower, upper)
-        statuses = [None] * count if limit is None else self._statuses(limit, judged)
+        statuses: list[Status | None] = [None] * count
+        if limit is not None:
+            statuses = self._statuses(limit, judged)
         windows = tuple(
             Window(
                 window=name,
@@ -128,7 +133,7 @@ class Monitor:
                 n_labelled=int(labels.counts[t]),
                 n_sampled=int(self._draws[t].drawn.sum()),
                 n_sampled_labelled=int(self._draws[t].labelled.sum()),
-                unfamiliar=float(self._by_radius.unfamiliar[t]),
+                unfamiliar=float(self._by_radius.unfamiliar[t]) if self._uses_radius[t] else 0.0,
                 status=statuses[t],
                 labels_needed=self._labels_needed(t, statuses[t], limit),
             )
@@ -193,8 +198,7 @@ class Monitor:
 
     def _contradicted(self, limit: float) -> Mask:
         """The windows that cannot pass, since their labels so far break the requirement."""
-        values = [self._labels.measured, self._uncapped]
-        return breaks(self._metric, values, limit).any(axis=0)
+        return breaks(self._metric, self._labels.measured, limit) | (self._uncapped > limit)
 
     def _statuses(self, limit: float, judged: Mask) -> list[Status | None]:
         metric, labels, settled = self._metric, self._labels, self._settled(limit)

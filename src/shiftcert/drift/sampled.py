@@ -18,7 +18,7 @@ from shiftcert.evaluation.metrics import Metric
 
 # Far more than the rounding of a sum of ten million terms. A larger p-value widens the interval.
 _SAFETY = 1 + 1e-7
-_FORECAST_TOLERANCE = 1.03
+_FORECAST_TOLERANCE = 1.05
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class Window:
         uncapped: A capped metric without its cap, on those rows or else on the source.
         needed_radius: The least radius that would have held that value, without sampled labels.
         n_sampled: The rows that were drawn at random, of which ``n_sampled_labelled`` have a label.
-        unfamiliar: The share of rows unlike any in the source. A radius counts them as the worst.
+        unfamiliar: The share of rows that count as the worst case, being unlike the source's.
         status: None unless a gate judges this window.
         labels_needed: About how many sampled labels would settle it, if it cannot be told.
     """

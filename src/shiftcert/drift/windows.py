@@ -1,5 +1,6 @@
 """How the target is cut into windows, and what is known of their order."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -28,7 +29,7 @@ class Windows:
         ends_short: Whether the final window is far from full.
     """
 
-    names: list[WindowName]
+    names: Sequence[WindowName]
     of_rows: pl.Series
     ordered: bool
     positions: NDArray[np.int64]

@@ -68,7 +68,7 @@ def _draw_intervals(ax: Axes, windows: Sequence[Window]) -> None:
     if sampled.any():
         at, label = np.flatnonzero(sampled), "Interval, from sampled labels"
         ax.bar(at, (upper - lower)[at], 0.6, lower[at], color=BLUE, alpha=0.3, lw=0, label=label)
-        counts = {windows[t].n_sampled_labelled for t in at}
+        counts = {window.n_sampled_labelled for window in windows if window.n_sampled}
         label = f"Estimate, from {min(counts):,} sampled labels"
         if len(counts) > 1:
             label = "Estimate, from sampled labels"
