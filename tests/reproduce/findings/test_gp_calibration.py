@@ -24,7 +24,10 @@ def calibration(small=(2, 15), large=(0, 20), lead=(0.1, 0.01, 0.2), models=8):
     return {
         "models": [
             {"name": "tuning", "n": 50, "half": "tuning"},
-            *({"name": name, "n": n, "half": "held_back"} for name, n in sizes.items()),
+            *(
+                {"name": name, "title": name, "n": n, "inputs": 1, "half": "held_back"}
+                for name, n in sizes.items()
+            ),
         ],
         "targets": {"solid": 0.1, "fragile": 0.75},
         "decisions": decisions,

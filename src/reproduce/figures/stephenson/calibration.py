@@ -1,6 +1,7 @@
 """The margin that the certificate needs, each check's alarms, and how it foretells a flip."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import pandas as pd
 import seaborn as sns
@@ -22,6 +23,7 @@ CHECK_COLOURS = {"paper": VERMILION, "audit": ORANGE, "certificate": BLUE, "z": 
 HALVES = {"tuning": "Tuning models", "held_back": "Held-back models"}
 HALF_COLOURS = {"tuning": GREY, "held_back": BLUE}
 SOLID_SD = 5
+LABEL_STYLE: dict[str, Any] = {"size": 6.5, "ha": "right", "va": "center"}
 
 
 def needed_margins(results: panels.Case) -> pd.DataFrame:
@@ -30,7 +32,7 @@ def needed_margins(results: panels.Case) -> pd.DataFrame:
     solid = decisions[decisions["kind"] == "solid"]
     margins = solid.groupby(["model", "problem"], as_index=False)["reach"].median()
     models = pd.DataFrame(results["models"]).rename(columns={"name": "model"})
-    return models.merge(margins)[["problem", "half", "n", "degrees_of_freedom", "reach"]]
+    return models.merge(margins)[["problem", "title", "half", "n", "degrees_of_freedom", "reach"]]
 
 
 def alarm_shares(results: panels.Case, kind: str) -> pd.DataFrame:
@@ -59,6 +61,9 @@ def _draw_margins(by_rows: Axes, by_freedom: Axes, results: panels.Case) -> pane
     lines = {"units": "problem", "estimator": None, "marker": "o", "markersize": 4, "lw": 0.8}
     sns.lineplot(x="n", ax=by_rows, legend=False, **shared, **lines)
     sns.scatterplot(x="degrees_of_freedom", ax=by_freedom, legend=False, s=16, **shared)
+    for model in margins[margins["reach"] > SOLID_SD].itertuples():
+        place = (model.degrees_of_freedom, model.reach)
+        by_freedom.annotate(model.title, place, (-5, 0), textcoords="offset points", **LABEL_STYLE)
     for axes in (by_rows, by_freedom):
         axes.axhline(SOLID_SD, **panels.THRESHOLD_STYLE)
         axes.set(xscale="log", ylim=(0, 1.1 * max(SOLID_SD, margins["reach"].max())))

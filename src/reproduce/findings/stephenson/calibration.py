@@ -22,9 +22,8 @@ class Alarms(NamedTuple):
         return is_quiet and sum(self.fragile) >= targets["fragile"] * len(self.fragile)
 
 
-def _held_back(results: Results) -> dict[str, int]:
-    """Each held-back model's number of rows."""
-    return {m["name"]: m["n"] for m in results["models"] if m["half"] == "held_back"}
+def _held_back(results: Results) -> list[Results]:
+    return [model for model in results["models"] if model["half"] == "held_back"]
 
 
 def _stand_in(results: Results) -> str:
@@ -32,48 +31,55 @@ def _stand_in(results: Results) -> str:
     return f"only {count} held-back models" if count < LEAST_MODELS else ""
 
 
-def _by_size(results: Results, check: str) -> dict[int, Alarms]:
-    sizes = _held_back(results)
-    found: dict[int, Alarms] = {}
-    for decision in results["decisions"]:
-        if decision["model"] in sizes and check in decision["alarms"]:
-            alarms = found.setdefault(sizes[decision["model"]], Alarms([], []))
-            if decision["kind"] in Alarms._fields:
-                getattr(alarms, decision["kind"]).append(decision["alarms"][check])
-    return dict(sorted(found.items()))
+def _alarms(results: Results, check: str, models: list[Results]) -> Alarms:
+    names = {model["name"] for model in models}
+    checked = [d for d in results["decisions"] if d["model"] in names and check in d["alarms"]]
+    return Alarms(
+        solid=[d["alarms"][check] for d in checked if d["kind"] == "solid"],
+        fragile=[d["alarms"][check] for d in checked if d["kind"] == "fragile"],
+    )
 
 
-def _pooled(results: Results, check: str) -> Alarms:
-    sizes = _by_size(results, check).values()
-    return Alarms([a for s in sizes for a in s.solid], [a for s in sizes for a in s.fragile])
-
-
-def _calibrated(results: Results, check: str, beside: dict[str, str]) -> Measured:
-    sizes = _by_size(results, check)
-    if not sizes:
+def _calibrated(results: Results, check: str, beside: dict[str, Alarms]) -> Measured:
+    """The check's alarms at each size, and then those of the rivals ``beside`` it."""
+    models, sentences, met = _held_back(results), [], []
+    for n in sorted({model["n"] for model in models}):
+        alarms = _alarms(results, check, [model for model in models if model["n"] == n])
+        if alarms.solid:
+            sentences.append(f"At {n:,} rows it raised an alarm on {alarms}.")
+            met.append(alarms.meet(results["targets"]))
+    if not met:
         return Measured("No held-back model went through this check.", Outcome.UNTESTED)
-    sentences = [f"At {n:,} rows it raised an alarm on {alarms}." for n, alarms in sizes.items()]
-    for other, name in beside.items():
-        if (alarms := _pooled(results, other)).solid:
+    by_construction = "The plain z-score, which tells them apart by construction,"
+    for name, alarms in (beside | {by_construction: _alarms(results, "z", models)}).items():
+        if alarms.solid:
             sentences.append(f"{name} raised one on {alarms}.")
-    met = [alarms.meet(results["targets"]) for alarms in sizes.values()]
     outcome = graded(reproduced=all(met), qualified=any(met))
     return Measured(" ".join(sentences), outcome, stand_in=_stand_in(results))
 
 
-Z_SCORE = {"z": "The plain z-score, which tells them apart by construction,"}
-
-
 def _certificate(results: Results) -> Measured:
+    models, measured = _held_back(results), _calibrated(results, "certificate", {})
+    alarmed = [m for m in models if any(_alarms(results, "certificate", [m]).solid)]
+    words = measured.words
+    if alarmed:
+        names = ", ".join(f"{model['title']} at {model['n']:,} rows" for model in alarmed)
+        words += f" The certificate's alarms on solid decisions came from {names}."
     conclusion = (
         "On Gaussian processes that were held back from tuning, our certificate raises an alarm "
-        f"on {_pooled(results, 'certificate')}."
+        f"on {_alarms(results, 'certificate', models)}."
     )
-    return _calibrated(results, "certificate", Z_SCORE)._replace(conclusion=conclusion)
+    return measured._replace(words=words, conclusion=conclusion)
 
 
 def _audit(results: Results) -> Measured:
-    return _calibrated(results, "audit", {"paper": "The paper's test"} | Z_SCORE)
+    one = [model for model in _held_back(results) if model["inputs"] == 1]
+    several = [model for model in _held_back(results) if model["inputs"] > 1]
+    rivals = {
+        "With one input, the paper's test": _alarms(results, "paper", one),
+        "With several inputs, the paper's test": _alarms(results, "paper", several),
+    }
+    return _calibrated(results, "audit", rivals)
 
 
 def _foretells(results: Results) -> Measured:

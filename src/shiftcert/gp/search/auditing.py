@@ -55,7 +55,7 @@ def audit(
             default "kl", or "wasserstein" under the paper's test.
         percentile: They are if their distance is at most this percentile of the samples'.
         seed: Seeds the search and the samples.
-        test: The "paper" looks at the distance alone, and raises many false alarms.
+        test: The "paper" looks at the distance alone, which lets many warps through.
             "strict" also discounts a kernel whose log marginal likelihood is lower by more than 5,
             and a warp that folds or moves the inputs by more than 0.15 sd (root mean square).
 
