@@ -83,8 +83,8 @@ class Question:
             searches,
             listed(given.get("by")),
             segment,
-            given.get("cluster"),
-            given.get("weight"),
+            _column(given.get("cluster")),
+            _column(given.get("weight")),
             ReadOptions(**reading),
         )
 
@@ -192,6 +192,11 @@ def metrics_and_requirements(
     for requirement in requirements:
         requirement.check_can_fail(by_name[str(requirement.metric)])
     return metrics, requirements
+
+
+def _column(given: Any) -> Any:
+    """An empty list, as from a blank configuration, does not state that there is no column."""
+    return given if listed(given) else None
 
 
 def listed(value: Any) -> list[Any]:

@@ -70,6 +70,12 @@ def test_a_radius_makes_versus_a_gate(table):
     assert set(raised.value.missing) == {"cluster", "threshold"}
 
 
+def test_empty_lists_state_nothing(table):
+    with pytest.raises(Unstated) as raised:
+        shiftcert.certify_table(table, require=0.5, radius=[], cluster=[], threshold=0.5)
+    assert set(raised.value.missing) == {"radius", "cluster"}
+
+
 def test_ids_of_several_columns_may_hide_clusters():
     rows = pl.DataFrame({"item": [1, 1, 2, 2], "epoch": [1, 2, 1, 2], "value": [1, 1, 0, 1]})
     with pytest.raises(Unstated) as raised:
