@@ -33,7 +33,7 @@ def _auc(n: int) -> Case:
         baseline=lambda: roc_auc_score(labels, scores),
         baseline_name="sklearn.metrics.roc_auc_score",
         repeats=7,
-        min_speedup=2,
+        min_speedup=10,
     )
 
 
