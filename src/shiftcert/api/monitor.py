@@ -179,6 +179,9 @@ def monitor(
     )
     for each in metrics:
         check_choice("metric", each.name, [m.name for m in METRICS.values() if m.can_be_monitored])
+        for requirement in requirements:
+            if requirement.metric == each.name:
+                requirement.check_range(each.bounds)
     limits = {m.name: [r.value for r in requirements if r.metric == m.name] for m in metrics}
     stated = _stated_radius(radius)
     _check_options(bool(requirements), stated, sampled, weight, last, fail_on)
