@@ -74,7 +74,7 @@ class MarginalLikelihood:
         adjoint = torch.cholesky_inverse(factor).addmm_(
             weights, weights.mT, beta=-residuals.shape[1] / 2, alpha=0.5
         )
-        (gradient,) = torch.autograd.grad(covariance, logs, adjoint.mT)
+        (gradient,) = torch.autograd.grad((covariance * adjoint.mT).sum(), logs)
         return log_density(residuals, weights, factor), gradient.numpy()
 
     def maximise(
