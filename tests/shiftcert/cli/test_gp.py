@@ -111,7 +111,9 @@ def test_the_best_point_is_named_and_needs_no_threshold(command, line):
 @pytest.mark.parametrize("verb", ["certify-gp", "audit-gp"])
 def test_bad_columns_and_questions_name_the_cause(verb, command, save, line):
     decision = (*COLUMNS, "--at", 1, "--threshold", 3)
-    assert command(verb, line, "--x", "day", "--y", "DAY", *decision[4:]).refuses("both --x and --y")
+    assert command(verb, line, "--x", "day", "--y", "DAY", *decision[4:]).refuses(
+        "both --x and --y"
+    )
     assert command(verb, line, *decision[:-2]).refuses("--threshold")
     assert command(verb, line, *decision, "--statistic", "difference").refuses(
         "two different", "--at"

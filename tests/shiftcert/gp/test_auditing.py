@@ -216,7 +216,7 @@ def test_the_plot_shows_the_pictures_arrays(columns, wavy_data):
     [
         ({"at": []}, "one or more points"),
         ({"at": [[1, 2]]}, "2 column"),
-        ({"at": [1, np.nan]}, r"at is missing or infinite \(row 1\)"),
+        ({"at": [1, np.nan]}, "at is missing or infinite"),
         ({"at": np.zeros(1001)}, "more than 1,000"),
         ({"threshold": np.nan}, "finite number"),
         ({"threshold": np.ones(2)}, "finite number"),

@@ -104,11 +104,9 @@ def test_dates_become_decimal_years(convert):
     [
         ({"y": [1, 2]}, "3 rows but y has 2"),
         ({"y": [np.nan] * 3}, "every value of y is missing"),
-        ({"y": [1, np.inf, 2]}, r"y is infinite \(row 1\)"),
         ({"y": [1e200, 2e200, 0]}, "y reaches 2e.200, so its variance would overflow"),
         ({"y": [1e-200, 2e-200, 0]}, "underflow"),
         ({"y": [0.1, 0.1, 0.1]}, "does not vary"),
-        ({"x": [1, 2, np.nan], "y": [np.nan, 1, 2]}, r"x is missing or infinite \(row 2\)"),
         ({"x": ["a", "b", "c"]}, "numbers or dates"),
         ({"x": [], "y": []}, "one or more"),
         ({"x": range(3001), "y": range(3001)}, "3,001 training points are more than the 3,000"),
@@ -122,6 +120,15 @@ def test_dates_become_decimal_years(convert):
 def test_bad_input_names_the_cause(options, message):
     with pytest.raises(InputError, match=message):
         gp.fit(**{"x": [1, 2, 3], "y": [1, 3, 2], "kernel": "se"} | options)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "row"), [([1, 2, 3], [1, np.inf, 2], 1), ([1, 2, np.nan], [np.nan, 1, 2], 2)]
+)
+def test_a_value_that_is_not_finite_is_refused_with_its_row(x, y, row):
+    with pytest.raises(InputError) as refusal:
+        gp.fit(x, y, "se")
+    assert refusal.value.row == row
 
 
 def test_condition_needs_every_free_value():
