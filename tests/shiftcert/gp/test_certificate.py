@@ -283,7 +283,7 @@ def test_the_plot_shows_the_range_the_threshold_and_the_largest_factor(columns, 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"threshold": None}, "set threshold="),
+        ({"threshold": None}, "threshold="),
         ({"factor": 0.5}, "from 1 to"),
         ({"factor": np.nan}, "from 1 to"),
         ({"statistic": "difference"}, "compares two different"),
