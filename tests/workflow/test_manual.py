@@ -20,8 +20,8 @@ COMMANDS = {
 @pytest.mark.parametrize("words", sorted(COMMANDS), ids=" ".join)
 def test_a_command_makes_a_plan(fresh, words):
     command, _, setting = shlex.join(words).partition(" --config ")
-    scale = setting or "scale=paper"
-    output = fresh.run("-n", *shlex.split(command), scale=[scale], config=["device=cpu"])
+    scale, *others = setting.split() or ["scale=paper"]
+    output = fresh.run("-n", *shlex.split(command), scale=[scale, *others], config=["device=cpu"])
     assert f"{scale.removeprefix('scale=').upper()} scale" in output
 
 

@@ -76,6 +76,7 @@ def _cut_network(model: Entry, random_weights: list[str]) -> dict[str, Any]:
         brief["shards"] = min(model["shards"], SHARDS)
     if hub_name(model) in random_weights:
         brief["title"] = f"{model['title']}, random weights"
+        brief.pop("caveat", None)
     return brief | {"batch_size": BATCH_SIZE}
 
 

@@ -190,7 +190,7 @@ def test_bert_asks_the_hub_for_nothing_when_it_trains_on_cuda(
 
     monkeypatch.setattr(type(huggingface_hub.get_session()), "send", send)
     monkeypatch.setattr(PreTrainedModel, "device", torch.device("cuda"))
-    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda *device: (8, 0))
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device=None: (8, 0))
     job |= {"family": "transformers_text", "options": {}, "initial": small_bert}
     train.main(**job | {"examples": save(pairs)})
     assert requests == []
