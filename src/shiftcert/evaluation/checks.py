@@ -98,11 +98,14 @@ def check_no_placeholder(table: "Predictions", possible: Sequence[str]) -> None:
     """A label such as -100 that is not among the ``possible`` predictions marks a missing one."""
     labels = names_in(table.rows["label"])
     numbers = {class_number(name) for name in (*labels, *possible)}
+    # A word among numbered classes, such as "pending", is no class.
+    numbered = bool(set(labels) & set(possible)) and None not in map(class_number, possible)
     marks = []
     for name, at in zip(labels, find_classes(labels, possible), strict=True):
         number = class_number(name)
         follows_on = number is not None and number > 0 and number - 1 in numbers
-        if at is None and _PLACEHOLDER.fullmatch(name) and not follows_on:
+        is_odd = _PLACEHOLDER.fullmatch(name) or (numbered and number is None)
+        if at is None and is_odd and not follows_on:
             marks.append(name)
     if marks:
         skipped = as_option([*table.coding.skip_label, *marks])
@@ -172,7 +175,7 @@ def check_same_coding(table: "Predictions") -> None:
         raise table.error(reason, option="classes")
 
 
-def _differ_by_one(first: Sequence[str], second: Sequence[str]) -> bool:
+def _differ_by_one(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
     """As where one counts from 0 and the other from 1, or one has -1 for the other's 0."""
     if {first, second} == {("-1", "1"), ("0", "1")}:
         return True

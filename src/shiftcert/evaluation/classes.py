@@ -72,6 +72,8 @@ def class_name(value: object) -> str:
 @lru_cache(2**18)  # Each batch of a table names every class again.
 def _spelling(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).strip().strip("\0\u200b")
+    if len(text) > 2 and text[0] == text[-1] == '"':  # After ", ", a parser leaves the quotes on.
+        text = text[1:-1]
     number = text.replace("\u2212", "-")
     if _WHOLE_NUMBER.fullmatch(number):
         exact = Decimal(number.replace(",", "."))

@@ -146,6 +146,7 @@ def evaluate(
     if not isinstance(predictions, Predictions):
         raise InputError("evaluate takes a shiftcert.Predictions")
     positive = None
+    value: pl.Expr
     if metric.of_classifier:
         rows, positive = _with_outputs(predictions, metric), _positive(predictions, metric)
         value = pl.when(pl.col("label").is_not_null()).then(metric.per_row(metric, positive))

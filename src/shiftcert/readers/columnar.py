@@ -3,7 +3,7 @@
 import math
 import os
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation.classes import MOST_CLASSES
-from shiftcert.readers.table import Table, batch_rows, of_polars
+from shiftcert.readers.table import Table, batch_rows
 
 MOST_ROWS = 200_000_000
 MOST_ARRAY_BYTES = 8 * 2**30
@@ -33,6 +33,8 @@ def of_parquet(files: Sequence[Path], root: Path) -> Table:
         with pq.ParquetFile(path) as file:
             if file.metadata.num_rows > MOST_ROWS:
                 raise InputError(f"there are more rows than the limit of {MOST_ROWS:,}")
+            if len(set(file.schema_arrow.names)) < len(file.schema_arrow.names):
+                raise InputError("several columns have the same name; rename all but one")
             names |= dict.fromkeys([*file.schema_arrow.names, *partition])
     header = list(names)
 
@@ -104,7 +106,7 @@ def _from_arrow(batch: pa.RecordBatch) -> pl.DataFrame:
 
 def of_frame(frame: Any) -> Table:
     if not hasattr(frame, "iloc"):
-        return of_polars(frame)
+        return _of_polars(frame)
     levels = [name for name in frame.index.names if name and name not in frame.columns]
     for name in levels:  # A named index counts as a column.
         frame = frame.assign(**{str(name): frame.index.get_level_values(name)})
@@ -114,6 +116,20 @@ def of_frame(frame: Any) -> Table:
         return pl.DataFrame(columns).iter_slices(batch_rows(len(positions)))
 
     return Table([str(name) for name in frame.columns], read)
+
+
+def _of_polars(frame: pl.DataFrame | pl.LazyFrame) -> Table:
+    schema = frame.collect_schema()
+
+    def read(positions: Sequence[int]) -> Iterable[pl.DataFrame]:
+        dtypes = [schema.dtypes()[at] for at in positions] if len(positions) < 100 else []
+        width = len(positions) + sum(dtype.size for dtype in dtypes if isinstance(dtype, pl.Array))
+        chosen = frame.select(pl.nth(positions))
+        if isinstance(chosen, pl.DataFrame):
+            return chosen.iter_slices(batch_rows(width))
+        return chosen.collect_batches(chunk_size=batch_rows(width))
+
+    return Table(schema.names(), read)
 
 
 def _from_pandas(cells: Any) -> pl.Series:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from shiftcert.errors import InputError
-from shiftcert.evaluation.classes import CLASS_PREFIXES, as_list
+from shiftcert.evaluation.classes import CLASS_PREFIXES, MOST_CLASSES, as_list
 from shiftcert.evaluation.metrics import Metric, Reads
 from shiftcert.readers.options import ReadOptions
 from shiftcert.readers.table import HeaderTest, Table, column_key
@@ -129,6 +129,8 @@ def choose_columns(
     if roles.get("probabilities") and roles.get("logits"):
         del roles["logits"]
     for role, columns in roles.items():
+        if len(columns) > MOST_CLASSES:
+            raise InputError(f"there are more classes than the limit of {MOST_CLASSES:,}")
         if role != "label" and columns.keys() & label.keys():
             reason = "the labels cannot be the model's outputs too; name the truth with `label=`"
             raise InputError(reason, column=next(iter(label)), option="label")

@@ -106,8 +106,9 @@ def windows(cells: pl.Series, *, dated: bool) -> pl.Series:
     if cells.dtype == pl.Categorical:
         texts = cells.unique(maintain_order=True).cast(pl.String)
         forms, numbers = forms_of(texts[0]), texts.cast(pl.Float64, strict=False)
-        # 2024.1 and 2024.10 are two windows, though one number.
-        if numbers.drop_nulls().n_unique() == len(texts):
+        # 2024.1 and 2024.10 are two windows, though one number, and 01.2024 follows 12.2023.
+        months = texts.str.contains(r"^[01]\d\.(19|20)\d\d$").all()
+        if numbers.drop_nulls().n_unique() == len(texts) and not months:
             cells = cells.cast(pl.String).cast(pl.Float64)
         elif forms:
             cells = _days(cells, forms)
@@ -127,7 +128,7 @@ def windows(cells: pl.Series, *, dated: bool) -> pl.Series:
 
 
 def _date_advice(value: object) -> str:
-    for form in ("%Y%m%d", "%Y%m", "%G-W%V", "%b-%y", *list(EPOCHS)[1:]):
+    for form in ("%Y%m%d", "%Y%m", "%G-W%V", "%b-%y", "%m.%Y", *list(EPOCHS)[1:]):
         moment = parse_date(str(value), form)
         if moment and 1980 <= moment.year < 2100:
             return f"If that is {moment:%Y-%m-%d}, give `date_format={form}`"

@@ -27,7 +27,7 @@ class _Reading:
 
     Attributes:
         rows: Each line that is not empty, after the number of lines above it.
-        width: The usual number of cells, less empty ones at the end.
+        width: The usual number of cells.
         at: The header's position in ``rows``, or else that of the first row of the usual width.
         known: How many of that row's cells are names that could be used.
     """
@@ -47,6 +47,8 @@ class _Reading:
 
 def of_csv(text: Text, is_name: HeaderTest, separators: str = "\t;|, ") -> Table:
     """The header is the line with the most usable names, among those as wide as the rest."""
+    if not re.search("[\t;|,]", text.head) and re.search(r"(?m)  |^ ", text.head):
+        text = _without_padding(text)
     readings = [r for separator in separators if (r := _split(text.head, separator, is_name))]
     if not readings:
         raise InputError("there are no rows")
@@ -61,12 +63,18 @@ def of_csv(text: Text, is_name: HeaderTest, separators: str = "\t;|, ") -> Table
     else:
         header[0] = header[0].removeprefix("#")  # as numpy.savetxt writes it
         line += 1 + "".join(header).count("\n")
-        header = _widened(header, body)
+        header = _fitted(header, body)
     table = _streamed(text, header, line, reading.separator)
     table.semicolons = reading.separator == ";"
     if titles:
         table.notes.append(f"Lines above the table are left out: {len(titles):,}.")
     return table
+
+
+def _without_padding(text: Text) -> Text:
+    """Columns that are lined up with spaces, with one space between them."""
+    content = re.sub(rb"(?m)^ +| +$| +(?= )", b"", text.path.read_bytes())
+    return decode(io.BytesIO(content), text.path)
 
 
 def _split(head: str, separator: str, is_name: HeaderTest) -> _Reading | None:
@@ -82,12 +90,13 @@ def _split(head: str, separator: str, is_name: HeaderTest) -> _Reading | None:
     width = max(widths, key=lambda width: (widths[width], width))
     known = {}
     for at, (line, cells) in enumerate(rows):
-        if line <= MOST_TITLE_LINES and len(cells) in (width, width - 1):
-            known[at] = sum(
-                is_name(cell.removeprefix("#"))
-                for cell in cells[:50] + cells[50:][-50:]
-                if any(map(str.isalpha, cell))
-            )
+        if line > MOST_TITLE_LINES:
+            break
+        words = [cell for cell in cells[:50] + cells[50:][-50:] if any(map(str.isalpha, cell))]
+        count = sum(is_name(word.removeprefix("#")) for word in words)
+        # One usable name may be a title, but two between commas are not.
+        if len(cells) in (width, width - 1) or (count > 1 and separator != " "):
+            known[at] = count
     at = max(known, key=lambda at: known[at], default=0)
     if not known.get(at):
         at = _first_full_row([cells for _, cells in rows], width)
@@ -113,8 +122,10 @@ def _is_data(first: Sequence[str], body: Sequence[list[str]]) -> bool:
     return True
 
 
-def _widened(header: list[str], body: Sequence[list[str]]) -> list[str]:
-    """With a name for the rows' empty last cell, or for R's row names."""
+def _fitted(header: list[str], body: Sequence[list[str]]) -> list[str]:
+    """Allows for a separator that ends only the header or only the rows, and for R's row names."""
+    if body and len(header) > len(body[0]) and not any(header[len(body[0]) :]):
+        return header[: len(body[0])]
     if body and len(header) < len(body[0]):
         if not any(cells[-1].strip() for cells in body):
             return [*header, ""]

@@ -34,6 +34,7 @@ _UNREADABLE = (
     LZMAError,
     NotImplementedError,
     OSError,
+    RecursionError,
     ValueError,
     pa.ArrowException,
     pl.exceptions.PanicException,

@@ -1,44 +1,72 @@
 """JSON Lines, or a JSON array, with an object for each row."""
 
+import itertools
 import json
 import re
 import shlex
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from shiftcert.errors import InputError
-from shiftcert.readers.table import Table, of_polars
+from shiftcert.readers.table import Table
 from shiftcert.readers.text import MOST_DOCUMENT_BYTES, Text
+
+_BATCH_ROWS = 10_000
 
 
 def of_json(text: Text) -> Table:
-    """Any row may bring a new key, so the columns are inferred from all of them."""
-    start = text.head.lstrip()
-    if start.startswith("["):
-        if not re.match(r"\[\s*\{", start):
+    """Polars would refuse the whole file for a NaN, or for an unused key of mixed types."""
+    if text.head.lstrip().startswith("["):
+        array = json.loads(text.path.read_bytes())
+        if not all(isinstance(row, dict) for row in array):
             raise InputError("a JSON array must hold an object for each row")
-        return of_polars(pl.read_json(text.path, infer_schema_length=None))
-    if not re.search(r"\}\s*\n\s*\{", start) and text.path.stat().st_size <= MOST_DOCUMENT_BYTES:
+        return _of_objects(lambda: iter(array))
+    several = re.search(r"\}\s*\n\s*\{", text.head)
+    if not several and text.path.stat().st_size <= MOST_DOCUMENT_BYTES:
         _refuse_rows_in_one_object(text.path)
-    try:
-        return of_polars(pl.scan_ndjson(text.path, infer_schema_length=None))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        _explain_failure(text.path)
-        raise
+    table = _of_objects(lambda: _lines(text.path))
+    table.place = lambda row: f"line {row + 1:,}"
+    return table
 
 
-def _explain_failure(path: Path) -> None:
-    """Polars does not say on which line it stopped."""
+def _lines(path: Path) -> Iterator[dict | None]:
+    """Each line's object, or None for an empty line."""
     with path.open(encoding="utf-8") as file:
         for number, line in enumerate(file, 1):
             try:
-                is_object = not line.strip() or isinstance(json.loads(line), dict)
+                row = None if line.isspace() else json.loads(line)
             except json.JSONDecodeError:
-                is_object = False
-            if not is_object:
-                raise InputError(f"line {number:,} is not a JSON object: {line.strip()[:60]!r}")
+                row = line
+            if row is not None and not isinstance(row, dict):
+                reason = f"line {number:,} is not a whole JSON object: {line.strip()[:60]!r}"
+                raise InputError(f"{reason}. Each row must be one, on a line of its own")
+            yield row
+
+
+def _of_objects(rows: Callable[[], Iterator[dict | None]]) -> Table:
+    """Any row may bring a new key, so a first pass collects them."""
+    header = list(dict.fromkeys(key for row in rows() for key in row or ()))
+
+    def read(positions: Sequence[int]) -> Iterator[pl.DataFrame]:
+        keys, remaining = [header[at] for at in positions], rows()
+        while batch := list(itertools.islice(remaining, _BATCH_ROWS)):
+            columns = [_column([row.get(key) if row else None for row in batch]) for key in keys]
+            keep = pl.Series([row is not None for row in batch])
+            yield pl.DataFrame({str(at): cells for at, cells in enumerate([*columns, keep])})
+
+    return Table(header, read)
+
+
+def _column(values: list[Any]) -> pl.Series:
+    """Single values become the text that a CSV file would hold."""
+    first = next((value for value in values if value is not None), None)
+    if isinstance(first, dict) and all(isinstance(value, dict | None) for value in values):
+        objects = [value or {} for value in values]
+        return pl.DataFrame(objects, infer_schema_length=None, strict=False).to_struct()
+    return pl.Series([None if value is None else str(value) for value in values], dtype=pl.String)
 
 
 def _refuse_rows_in_one_object(path: Path) -> None:

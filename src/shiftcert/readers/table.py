@@ -22,7 +22,9 @@ HeaderTest = Callable[[str], bool]
 
 def column_key(name: str) -> str:
     """A name without what varies between saves."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
+    return re.sub(
+        r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().strip('"').casefold()
+    )
 
 
 @dataclass
@@ -52,7 +54,7 @@ class Table:
     def __post_init__(self) -> None:
         if len(self.header) > MOST_COLUMNS:
             raise InputError(f"there are more columns than the limit of {MOST_COLUMNS:,}")
-        self.header = [name.strip() for name in self.header]
+        self.header = [name.strip().strip('"') for name in self.header]
         counts = Counter(self.header)
         self.columns = [
             name if counts[name] == 1 and not re.fullmatch(r"|@\d+", name) else f"@{at}"
@@ -101,17 +103,3 @@ class Table:
 def batch_rows(width: int) -> int:
     """How many rows of this many cells make a batch."""
     return max(1, min(2**17, BATCH_CELLS // max(1, width)))
-
-
-def of_polars(frame: pl.DataFrame | pl.LazyFrame) -> Table:
-    schema = frame.collect_schema()
-
-    def read(positions: Sequence[int]) -> Iterable[pl.DataFrame]:
-        dtypes = [schema.dtypes()[at] for at in positions] if len(positions) < 100 else []
-        width = len(positions) + sum(dtype.size for dtype in dtypes if isinstance(dtype, pl.Array))
-        chosen = frame.select(pl.nth(positions))
-        if isinstance(chosen, pl.DataFrame):
-            return chosen.iter_slices(batch_rows(width))
-        return chosen.collect_batches(chunk_size=batch_rows(width))
-
-    return Table(schema.names(), read)

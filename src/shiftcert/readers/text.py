@@ -21,8 +21,6 @@ _CHUNK = 2**20
 _HEAD_LINES = 500
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _ONLY_SPACES = re.compile(r"\n[ \t]+(?=\n|$)")
-# Python writes these, but they are not JSON.
-_NOT_JSON = re.compile(r'(": ?|[\[,] ?)(?:NaN|-?Infinity)(?=[,\]}\n])')
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,6 @@ def decode(content: Any, path: Path) -> Text:
     longest, has_quotes = 0, False
     with path.open("wb") as copy:
         for chunk in _chunks(stream, whole_lines=not is_array):
-            if is_json and ("NaN" in chunk or "Infinity" in chunk):
-                chunk = _NOT_JSON.sub(r"\1null", chunk)
             longest = max(longest, copy.write(chunk.encode()))
             if is_array and copy.tell() > MOST_DOCUMENT_BYTES:
                 limit = f"{MOST_DOCUMENT_BYTES >> 20} MB"

@@ -59,10 +59,10 @@ def with_rows(column, first=(), last=()):
             {"skip_label": -100},
         ),
         (
-            with_rows(LABELS, last=["NA", "?"]),
+            with_rows(LABELS, last=["NA", "pending"]),
             {"prediction": with_rows(PREDICTED, last=["0", "0"])},
             "skip_label",
-            {"skip_label": "NA,?"},
+            {"skip_label": "NA,pending"},
         ),
         (
             LABELS,

@@ -160,8 +160,8 @@ def test_windows_are_days(read, cells, date_format):
 
 def test_other_windows_are_numbers_or_text(read, refusal):
     assert read(beside("t", 10, "9.0"), window="t").rows["window"].to_list() == [10, 9]
-    months = ["2024.1", "2024.9", "2024.10"]
-    assert read(beside("t", *months), window="t").rows["window"].to_list() == months
+    for months in (["2024.1", "2024.9", "2024.10"], ["12.2023", "01.2024"]):
+        assert read(beside("t", *months), window="t").rows["window"].to_list() == months
     for cells in ([1704067200000], ["01/02/2024", "01/03/2024"]):
         assert refusal(beside("t", *cells), window="t", dated=True).option == "date_format"
 

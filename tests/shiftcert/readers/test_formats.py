@@ -94,11 +94,19 @@ SAVED = {
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n  \n,,\n"),
-    "title": "Predictions,,\nExported on Monday\n\n" + CLEAN,
+    "title": "Predictions,,\nEach label and prediction and score or loss\n\n" + CLEAN,
     "numpy's header": "# " + CLEAN,
     "repeated header": "\n".join([HEADER, ROWS[0], "\ufeff" + HEADER, *ROWS[1:]]),
     "letter case and spaces": CLEAN.replace("label,", " Label , ").replace("\ntea", "\nTea "),
     "trailing commas": "\n".join([HEADER, *(f"{row}," for row in ROWS)]),
+    "a comma that ends the header": "\n".join([f"{HEADER},", *ROWS]),
+    "lined up with spaces": FRAME.to_pandas().to_string(),
+    "quotes after spaces": '"prob_café", "prob_tea", "label"\n'
+    + "".join(f'{a}, {b}, "{y}"\n' for y, a, b in FRAME.rows()),
+    "json of mixed types": "\n\n".join(
+        json.dumps(row | {"other": other})
+        for row, other in zip(FRAME.to_dicts(), [{"a": 1}, [1], "x"], strict=True)
+    ),
     "pandas' index": FRAME.to_pandas().to_csv(),
     "r's row names": '"label" "prob_café" "prob_tea"\n'
     + "".join(f'"{n}" {row.replace(",", " ")}\n' for n, row in enumerate(ROWS)),
