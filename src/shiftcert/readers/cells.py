@@ -37,29 +37,39 @@ def as_numbers(
     columns: Sequence[pl.Series], form: NumberFormat, *, gaps: bool = False
 ) -> NDArray[np.floating]:
     """Rows by columns. A missing value is refused or, with ``gaps``, is NaN."""
-    rows = len(columns[0])
-    if all(cells.dtype == pl.Float32 for cells in columns):
-        values = pl.DataFrame(columns).to_numpy()
-    elif all(cells.dtype.is_numeric() or cells.dtype == pl.Boolean for cells in columns):
-        values = pl.DataFrame(columns).cast(pl.Float64).to_numpy()
+    frame = pl.DataFrame([cells if _is_number(cells) else _as_text(cells) for cells in columns])
+    dtypes = set(frame.dtypes)
+    if pl.String in dtypes and (form.decimal == "," or form.semicolons):
+        values = _parsed_columns(frame, form)
     else:
-        # One long column is far quicker to parse than a thousand short ones.
-        text = pl.concat([_as_text(cells) for cells in columns])
-        try:
-            values = _parsed(text, form).to_numpy().reshape(len(columns), rows).T
-        except InputError as error:
-            at, error.row = divmod(error.row or 0, rows)
-            error.column = columns[at].name
-            raise
+        plain = frame if dtypes == {pl.Float32()} else frame.cast(pl.Float64, strict=False)
+        values = plain.to_numpy()
+        if pl.String in dtypes and np.isnan(values.min()):
+            values = _parsed_columns(frame, form)
     if np.isnan(values.min()):
         _refuse_faults(columns, np.isnan(values), gaps)
     return values
 
 
+def _is_number(cells: pl.Series) -> bool:
+    return cells.dtype.is_numeric() or cells.dtype == pl.Boolean
+
+
+def _parsed_columns(frame: pl.DataFrame, form: NumberFormat) -> NDArray[np.float64]:
+    """One long column is far quicker to parse than a thousand short ones."""
+    try:
+        numbers = _parsed(pl.concat([cells.cast(pl.String) for cells in frame]), form)
+    except InputError as error:
+        at, error.row = divmod(error.row or 0, len(frame))
+        error.column = frame.columns[at]
+        raise
+    return numbers.to_numpy().reshape(frame.width, -1).T
+
+
 def _as_text(cells: pl.Series) -> pl.Series:
     if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration):
         raise InputError("expected one number in each row", column=cells.name)
-    return cells.cast(pl.String)
+    return cells if cells.dtype == pl.String else cells.cast(pl.String)
 
 
 def _refuse_faults(columns: Sequence[pl.Series], faults: NDArray[np.bool_], gaps: bool) -> None:
@@ -79,10 +89,6 @@ def _refuse_faults(columns: Sequence[pl.Series], faults: NDArray[np.bool_], gaps
 
 def _parsed(text: pl.Series, form: NumberFormat) -> pl.Series:
     """Null where a cell is no number."""
-    if form.decimal != "," and not form.semicolons:
-        plain = text.cast(pl.Float64, strict=False)
-        if not plain.has_nulls():
-            return plain
     if text.str.contains(r"[^0-9.,eE+-]").any():
         text = text.str.normalize("NFKC").str.strip_chars().str.replace("\u2212", "-")
         text = text.str.replace_all(r"[ '\u2019](\d{3}\b|%)", "${1}")  # 1 234, 1'234 and 5 %
