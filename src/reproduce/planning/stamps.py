@@ -134,7 +134,7 @@ def _summarise(text: str, path: Path, numerical: bool) -> list[str]:
 
 
 def _numerical_pins(environment: dict[str, Any]) -> list[str]:
-    pins = []
+    pins: list[str] = []
     for entry in environment["dependencies"]:
         pins += entry["pip"] if isinstance(entry, dict) else [entry]
     return [pin for pin in pins if re.split(r"[^\w-]", pin)[0] in NUMERICAL_PACKAGES]
