@@ -76,8 +76,9 @@ def _log_certificates(tracked: Any, model: str, result: dict[str, Any]) -> None:
     curves: dict[str, list[float]] = {}
     for metric, found in result["metrics"].items():
         tracked.summary[f"{model}/{metric}"] = found["estimate"]
-        for method, sides in found["bounds"].items():
-            curves |= {f"{model}/{metric}_{method}_{side}": sides[side] for side in sides}
+        for method, bound in found["bounds"].items():
+            for side in bound.keys() & {"lower", "upper"}:
+                curves[f"{model}/{metric}_{method}_{side}"] = bound[side]
     tracked.define_metric(f"{model}/*", step_metric="radius")
     for index, radius in enumerate(result["radii"]):
         tracked.log({"radius": radius} | {key: curve[index] for key, curve in curves.items()})

@@ -43,7 +43,8 @@ def records(path):
 def test_an_offline_run_holds_the_curves_the_certificates_and_the_figures(tmp_path, track):
     history, result, figure = tmp_path / "history.json", tmp_path / "net.json", tmp_path / "fig.png"
     write_json(history, [{"epoch": 1, "loss": 0.75}, {"epoch": 2, "loss": 0.5}])
-    error = {"estimate": 0.1, "bounds": {"sharp": {"lower": [0.08, 0], "upper": [0.12, 0.7]}}}
+    sharp = {"label": "S", "lower": [0.08, 0], "upper": [0.12, 0.7]}
+    error = {"estimate": 0.1, "bounds": {"sharp": sharp}}
     write_json(result, {"radii": [0, 0.5], "metrics": {"error": error}})
     imsave(figure, np.eye(4))
 

@@ -170,6 +170,7 @@ def test_a_shipped_model_runs_from_finished_weights_or_two_files(built):
     shutil.rmtree(data / "models")
     shutil.rmtree(data / "predictions")
     files = {"predictions": "same.npz", "flipped_predictions": "swapped.npz"}
+    files["options"] = {"label": "labels"}  # This model is always right, which raises a question.
     own = {"breast_cancer_linear": {"weights": "mine.pt"}, "coloured_mnist_mlp": files}
     built.edit("config.yaml", "models: {}", f"models: {json.dumps(own)}")
     jobs = built.jobs(*(f"data/tiny/results/{table}" for table in tables))
