@@ -89,8 +89,10 @@ def _check_names(table: "Predictions", of_columns: Sequence[str], known: Sequenc
     if table.decides:
         possible += names_in(table.rows["predicted"])
     if not of_columns and not table.decides and len(labels) == 2:
-        possible += labels if "1" in labels and are_usual_pair(labels) else ()
-        possible += labels if table.coding.positive and "0" not in labels else ()
+        # A score predicts either of two labels, if they are -1 and 1 or the user has named one.
+        if are_usual_pair(labels) or (table.coding.positive and "0" not in labels):
+            possible += labels
+    # Labels of -1 and 1 beside predictions of 0 and 1 are a matter of coding.
     if not (labels == ("-1", "1") and sorted_classes(possible) == ("0", "1")):
         checks.check_no_placeholder(table, sorted_classes(possible))
     if not of_columns:

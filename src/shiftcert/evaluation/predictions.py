@@ -125,8 +125,9 @@ class Predictions:
 
     def __init__(self, labels: Any = None, **keywords: Unpack[ArrayKeywords]) -> None:
         given = {name: value for name, value in keywords.items() if value is not None}
-        for name in given.keys() - ArrayKeywords.__annotations__.keys():
-            raise TypeError(f"Predictions() got an unexpected keyword argument {name!r}")
+        unknown = keywords.keys() - ArrayKeywords.__annotations__.keys()
+        if unknown:
+            raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
         roles = {role: (name,) for name, role in _ROLES.items() if name in given}
         if not roles or len(roles.keys() - {"prediction"}) > 1:
             raise InputError("give one of probabilities, logits, scores or predictions")

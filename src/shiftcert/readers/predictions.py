@@ -159,11 +159,9 @@ def _read(
             batches.append(batch)
             kept += len(batch.columns["row"])
             _count_classes(batch, classes)
-        for name in ids if total * len(ids) < _MOST_IDS else ():
-            cells = frame[name].drop_nulls()
-            hashes[name].append(
-                (cells.filter(cells != "") if cells.dtype == pl.String else cells).hash()
-            )
+        if total * len(ids) < _MOST_IDS:
+            for name in ids:
+                hashes[name].append(_filled(frame[name]).hash())
         total += len(frame)
     if not batches:
         raise InputError("no row has a label" if total else "there are no rows")
@@ -172,6 +170,10 @@ def _read(
     if kept < total:
         table.notes.append(reducer.coding.note_on_skipped(total - kept, total))
     return batches, [name for name in ids if _repeats(pl.concat(hashes[name]))]
+
+
+def _filled(cells: pl.Series) -> pl.Series:
+    return cells.filter(cells != "") if cells.dtype == pl.String else cells.drop_nulls()
 
 
 def _count_classes(batch: Batch, classes: set[str]) -> None:

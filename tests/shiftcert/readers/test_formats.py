@@ -170,6 +170,21 @@ def test_a_list_under_the_name_of_predictions_holds_logits(values, refusal):
     assert values(content, "brier", probabilities="predictions") == pytest.approx(BRIER)
 
 
+@pytest.mark.parametrize(
+    "outputs",
+    [
+        {"scores": [0.25, 0.75, 0.25]},
+        {"probs": [0.25, 0.75, 0.25]},
+        {"logits": [-1.0, 1.0, -1.0]},
+        {"logits": [[1.0, 0], [0, 1], [1, 0]]},
+        {"predictions": ["NA", "EU", "NA"]},
+    ],
+)
+def test_each_kind_of_stored_prediction_file(values, outputs):
+    content = npz(labels=["NA", "EU", "EU"], classes=["NA", "EU"], cluster=[0, 0, 1], **outputs)
+    assert values(content) == [0, 0, 1]
+
+
 def test_a_file_without_a_header_keeps_its_first_row(values):
     assert values("1,0.25\n0,0.25\n", label="@1", score="@2") == [1, 0]
     assert values("a,b\nb,b\na,a\n", label="@1", prediction="@2") == [1, 0, 0]
