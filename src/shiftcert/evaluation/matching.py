@@ -88,10 +88,10 @@ def _check_names(table: "Predictions", of_columns: Sequence[str], known: Sequenc
     possible = [*of_columns, *known]
     if table.decides:
         possible += names_in(table.rows["predicted"])
-    if not of_columns and not table.decides and len(labels) == 2:
-        # A score predicts either of two labels, if they are -1 and 1 or the user has named one.
-        if are_usual_pair(labels) or (table.coding.positive and "0" not in labels):
-            possible += labels
+    # A score predicts either of two labels, if they are -1 and 1 or the user has named one.
+    plausible = are_usual_pair(labels) or (table.coding.positive and "0" not in labels)
+    if plausible and len(labels) == 2 and not of_columns and not table.decides:
+        possible += labels
     # Labels of -1 and 1 beside predictions of 0 and 1 are a matter of coding.
     if not (labels == ("-1", "1") and sorted_classes(possible) == ("0", "1")):
         checks.check_no_placeholder(table, sorted_classes(possible))
