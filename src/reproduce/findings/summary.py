@@ -27,7 +27,7 @@ REHEARSAL = "the few rows and steps of a rehearsal"
 STYLE = "body { font: 16px/1.5 sans-serif; margin: 2em auto; max-width: 46em; padding: 0 1em }"
 MARKDOWN = {"h1": "# ", "h2": "## ", "h3": "### ", "li": "- ", "p": ""}
 # Our own methods were never published, so nothing of theirs is reproduced.
-OWN_WORDS = {Outcome.REPRODUCED: "confirmed"}
+OWN_WORDS: dict[str, str] = {Outcome.REPRODUCED: "confirmed"}
 # The JSON's `holds` and `verdict` know no qualification.
 VERDICTS = {True: "holds", False: "does not hold", None: "not tested at this scale"}
 
@@ -79,10 +79,11 @@ def joined(findings: list[Row]) -> list[Row]:
 def _verdicts(rows: list[Row]) -> Iterator[Block]:
     for paper, claims in groupby(rows, key=lambda row: row["paper"]):
         yield "h2", paper
-        words = OWN_WORDS if paper == OURS else {}
+        words: dict[str, str] = OWN_WORDS if paper == OURS else {}
         last_criterion = ""
         for row in claims:
-            verdict = words.get(row["outcome"], row["outcome"])
+            outcome: str = row["outcome"]
+            verdict = words.get(outcome, outcome)
             yield "h3", f"{verdict.capitalize()}: {row['claim'].removesuffix('.')}"
             sentences = [row["measured"]]
             if row.get("stand_in"):

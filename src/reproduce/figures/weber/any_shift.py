@@ -15,7 +15,7 @@ from reproduce.job import run
 REACH = 0.2
 QUOTED_RADIUS = 0.1
 # The vertical ranges of the authors' plotting code, by data set and metric.
-PAPERS_RANGES = {
+PAPERS_RANGES: dict[tuple[str | None, str], tuple[float, ...]] = {
     ("imagenet", "error"): (-0.02, 0.45),
     ("cifar10", "error"): (-0.02, 0.45),
     ("yelp", "error"): (-0.02, 0.7),
@@ -98,7 +98,7 @@ def _quote(panel: Panel, bands: dict[str, Band]) -> None:
     if side == "upper":
         below_text = max(0.4, 1 - 0.12 * len(lines))  # a share of the panel's height
         panel.axes.set_ylim(top=max(top, bottom + (max(ends) - bottom) / below_text))
-        corner, first_line = (0.04, 1), -9
+        corner, first_line = (0.04, 1), -9.0
     else:
         panel.axes.set_ylim(bottom=min(bottom, top - (top - min(ends)) / 0.85))
         corner, first_line = (0.04, 0), 8.5 * len(lines) - 4

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from reproduce.figures.saving import Series
 from reproduce.figures.style import INK
 from reproduce.figures.weber.bands import Panel, View, captions_of, numbers_of
 from reproduce.figures.weber.figure_job import Drawing, Material, about_seeds, figure_job, sentences
@@ -48,7 +49,8 @@ def our_version(material: Material, metric: str) -> Drawing:
     """Two rows, so that no bound is drawn with points that it does not cover."""
     models = models_of(material)
     figure, columns = panel_grid(len(models), stacked=len(ROWS), most_columns=3)
-    numbers, captions = [], []
+    numbers: list[Series] = []
+    captions: list[str] = []
     for index, (model, column) in enumerate(zip(models, columns, strict=True)):
         for axes, (heading, kinds, covering) in zip(column, ROWS, strict=True):
             panel = Panel(axes, model, metric, _view(model))

@@ -61,7 +61,7 @@ def _draw_bounds(axes: Axes, curves: Result) -> list[Series]:
     for index, radius in enumerate(curves["radii"]):
         for method, label in BOUNDS.items():
             ends = curves[method][index]
-            axes.plot(errors, ends, label=label, **LINES[method] | {"linewidth": 1})
+            axes.plot(errors, ends, label=label, **LINES[method])
             numbers.append(
                 {"series": label, "radius": radius, "error": errors, "shifted_error": ends}
             )
