@@ -1,4 +1,4 @@
-"""The commands of docs/reproducing.md, as dry runs, and its module."""
+"""The commands of the README and docs/reproducing.md, as dry runs, and that page's module."""
 
 import re
 import shlex
@@ -10,10 +10,11 @@ from reproduce.planning.settings import ROOT
 pytestmark = pytest.mark.slow
 
 PAGE = (ROOT / "docs/reproducing.md").read_text().replace("\\\n", "")
+README = (ROOT / "README.md").read_text()
 # Real runs elsewhere in this folder cover the report, and conda.
 COMMANDS = {
     tuple(word for word in shlex.split(line, comments=True) if word not in ("-n", "--use-conda"))
-    for line in re.findall(r"^snakemake (?!--report)(.*)", PAGE, re.M)
+    for line in re.findall(r"^snakemake (?!--report)(.*)", README + PAGE, re.M)
 }
 
 

@@ -38,7 +38,7 @@ def test_examples_run_and_print_what_is_shown(page, tmp_path):
     assert {language for language, _ in blocks} == {"sh", "python", "text"}
     output = ""
     for language, content in blocks:
-        if re.search("^make ", content, re.MULTILINE):
+        if re.search("^(make|snakemake) ", content, re.MULTILINE):
             continue  # tests/workflow runs the workflow
         if language != "text":
             output = run_block(language, content, tmp_path)
