@@ -4,6 +4,7 @@ import re
 
 from reproduce.fetching.preflight import require_model_files
 from reproduce.fetching.sources import hub_name
+from reproduce.planning.kept_weights import KeptWeights
 
 MODELS = SETTINGS["models"]
 TRAINED = [name for name, model in MODELS.items() if "training" in model]
@@ -72,6 +73,21 @@ def model_stamps(job):
         for name, model in MODELS.items()
         if "family" in model
     }
+
+
+TRAINING_CODE = model_stamps("train")
+KEPT_WEIGHTS = KeptWeights(
+    SETTINGS,
+    Path(workflow.modifier.modify_path(f"{DATA}/models", "output")),
+    {name: Path(TRAINING_CODE[name]).read_text() for name in TRAINED},
+)
+GUARD.notes += KEPT_WEIGHTS.notes()
+
+
+def training_code(wildcards):
+    """An edit does not even start the job of weights that are kept from older code."""
+    stamp = TRAINING_CODE[wildcards.model]
+    return ancient(stamp) if KEPT_WEIGHTS.is_older(wildcards.model) else stamp
 
 
 def model_resource(wildcards, name):

@@ -1,24 +1,7 @@
 # Published weights, and training.
 
-from reproduce.planning.kept_weights import KeptWeights
-
 
 include: "model_inputs.smk"
-
-
-TRAINING_CODE = model_stamps("train")
-KEPT_WEIGHTS = KeptWeights(
-    SETTINGS,
-    Path(workflow.modifier.modify_path(f"{DATA}/models", "output")),
-    {name: Path(TRAINING_CODE[name]).read_text() for name in TRAINED},
-)
-GUARD.notes += KEPT_WEIGHTS.notes()
-
-
-def training_code(wildcards):
-    """An edit does not even start the job of weights that are kept from older code."""
-    stamp = TRAINING_CODE[wildcards.model]
-    return ancient(stamp) if KEPT_WEIGHTS.is_older(wildcards.model) else stamp
 
 
 rule fetch_weights:
