@@ -1,8 +1,13 @@
 """A gate takes no assumption from a default, since a scheduler reads only its exit status."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from shiftcert.errors import InputError
+
+if TYPE_CHECKING:
+    from shiftcert.evaluation.metrics import Metric
+    from shiftcert.evaluation.predictions import Predictions
 
 _MOST_NAMES = 12
 
@@ -20,23 +25,23 @@ class Unstated(InputError):
 
 
 def check_stated(
+    tables: Sequence["Predictions"],
+    required: Sequence["Metric"],
     *,
     radius: bool,
     cluster: bool,
     unused: Sequence[str],
-    cuts_scores: bool,
     instead_of_radius: str = "",
-    questions: Sequence[InputError] = (),
 ) -> None:
     """Ask, in one message, for all that a gate needs and the user has not stated.
 
     Args:
+        tables: Read with their questions deferred.
+        required: The metrics that have a requirement.
         radius: Whether the radius was stated.
         cluster: Whether a column of clusters was named, or the user stated that there is none.
         unused: The columns that play no role. Any of them might say which rows are related.
-        cuts_scores: Whether a required metric cuts scores at a threshold that was not stated.
         instead_of_radius: A clause that offers another way than a radius.
-        questions: The reader's, about a column that seems to hold weights or clusters.
     """
     requests = []
     missing: dict[str, object] = {}
@@ -45,27 +50,33 @@ def check_stated(
         requests.append(f"Say how far the data may drift with {ways}.")
         missing["radius"] = 0.1
     if unused and not cluster:
+        names = ", ".join(map(repr, unused[:_MOST_NAMES]))
+        if len(unused) > _MOST_NAMES:
+            names += f" and {len(unused) - _MOST_NAMES:,} more"
         requests.append(
-            f"The table has columns that are not used: {_names(unused)}. If rows that share a "
+            f"The table has columns that are not used: {names}. If rows that share a "
             "value of one, such as a day or a user, are related, name it with `cluster=`. "
             "If the rows are independent, say `cluster=False`."
         )
         missing["cluster"] = False
-    for question in questions:
+    if not cluster and len(ids := tables[0].roles.get("id", ())) > 1:
+        requests.append(
+            "Several columns make up a row's id, so rows that share one may be related. "
+            f"Give `cluster={ids[0]}`, or `cluster=False`."
+        )
+        missing["cluster"] = ids[0]
+    for question in {each.option: each for table in tables for each in table.questions}.values():
         requests.append(f"{question.reason[0].upper()}{question.reason[1:]}.")
         missing[str(question.option)] = question.column
-    if cuts_scores:
+    cut = [table for table in tables if any(map(table.cuts_by_default, required))]
+    if cut:
         requests.append(
             "Say where the scores are cut with `threshold=`, or name the column of the model's "
             "own decisions with `prediction=`."
         )
         missing["threshold"] = 0.5
+        if cut[0].positive is None:
+            requests.append("A threshold needs the class that it is for, as `positive=`.")
+            missing["positive"] = cut[0].score_of
     if missing:
         raise Unstated(" ".join(["a gate takes no assumption from a default.", *requests]), missing)
-
-
-def _names(columns: Sequence[str]) -> str:
-    names = ", ".join(map(repr, columns[:_MOST_NAMES]))
-    if len(columns) > _MOST_NAMES:
-        return f"{names} and {len(columns) - _MOST_NAMES:,} more"
-    return names

@@ -200,11 +200,11 @@ def monitor(
     if requirements:
         required = [each for each in metrics if limits[each.name]]
         check_stated(
+            [old, new],
+            required,
             radius=stated is not None or sampled is not None,
             cluster=cluster is not None,
             unused=_unused(old, new),
-            cuts_scores=any(side.cuts_by_default(m) for side in (old, new) for m in required),
-            questions=list({q.option: q for q in (*old.questions, *new.questions)}.values()),
             instead_of_radius="or mark the rows drawn at random for labelling with `sampled=`",
         )
 

@@ -62,6 +62,13 @@ class Question:
             raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
         given: dict[str, Any] = dict(keywords)
         settings = {name: given.get(name) for name in _SETTINGS}
+        if (
+            settings["threshold"] is not None
+            and given.get("prediction")
+            and not given.get("top_score")
+        ):
+            reason = "`threshold=` would overrule the decisions in `prediction=`; give only one"
+            raise InputError(reason, option="threshold")
         searches = isinstance(settings["threshold"], str) and settings["threshold"] == AUTO
         if searches:
             settings["threshold"] = None
@@ -117,23 +124,11 @@ class Question:
 
     def check_stated(self, tables: Sequence[Predictions], unused: Sequence[str]) -> None:
         """Refuse a gate that would take an assumption from a default."""
-        if not self.requirements:
-            return
-        cuts = [table.cuts_by_default(metric) for table in tables for metric, _ in self.required]
-        questions = {question.option: question for table in tables for question in table.questions}
-        if self.cluster is None and len(ids := tables[0].roles.get("id", ())) > 1:
-            reason = (
-                "several columns make up a row's id, so rows that share one may be related. "
-                f"Give `cluster={ids[0]}`, or `cluster=False`"
-            )
-            questions["cluster"] = InputError(reason, column=ids[0], option="cluster")
-        check_stated(
-            radius=bool(self.radii),
-            cluster=self.cluster is not None,
-            unused=unused,
-            cuts_scores=any(cuts) and not self.searches_threshold,
-            questions=list(questions.values()),
-        )
+        if self.requirements:
+            # A search takes no threshold from a default.
+            required = [] if self.searches_threshold else [metric for metric, _ in self.required]
+            radius, cluster = bool(self.radii), self.cluster is not None
+            check_stated(tables, required, radius=radius, cluster=cluster, unused=unused)
 
     def setting(
         self,

@@ -93,7 +93,7 @@ def versus(
     unused = [name for name in dict.fromkeys([*old.unused, *new.unused]) if name not in used]
     question.check_stated([old, new], unused)
 
-    pairs = {m.name: (evaluate(old, m), evaluate(new, m)) for m in question.metrics}
+    pairs = {metric.name: _evaluate_both(old, new, metric) for metric in question.metrics}
     certifiers = {name: difference(*pair) for name, pair in pairs.items()}
     grouping = Grouping.of(pairs[main.name][0], old.roles.get("group", ()))
     certificates, checks = question.answer(certifiers, grouping)
@@ -131,6 +131,17 @@ def _with_margin(question: Question, allowed: float, *, stated: bool) -> Questio
     if replaced or not (question.radii or question.requirements):
         return question
     return replace(question, requirements=[Requirement(main, allowed), *question.requirements])
+
+
+def _evaluate_both(old: Predictions, new: Predictions, metric: Metric) -> list[Evaluation]:
+    """If only one model has scores, the threshold is its own, and the other keeps its decisions."""
+    if ("score" in old.rows) == ("score" in new.rows):
+        return [evaluate(old, metric), evaluate(new, metric)]
+    uncut = replace(metric, threshold=None)
+    return [
+        replace(evaluate(table, metric if "score" in table.rows else uncut), metric=metric)
+        for table in (old, new)
+    ]
 
 
 def _roles(old: Predictions, new: Predictions) -> dict[str, Sequence[str]]:

@@ -53,7 +53,7 @@ def run(arguments: Sequence[str]) -> Status:
         stated = [as_flags(f"`{name}={value}`") for name, value in error.missing.items()]
         _complain(
             f"shiftcert: error: {as_flags(str(error))} Put your own values into this command:",
-            f"    shiftcert {shlex.join(arguments)} {' '.join(stated)}",
+            f"    shiftcert {arguments[0]} {' '.join(stated)} {shlex.join(arguments[1:])}",
         )
         return Status.BAD_INPUT
     except InputError as error:

@@ -28,7 +28,7 @@ def _app() -> None:
     \b
     Exit status:
       0  done
-      1  not certified, or the GP's decision is non-robust
+      1  not passed, or the GP's decision is non-robust
       2  bad input or usage
       3  stopped without an answer
     """

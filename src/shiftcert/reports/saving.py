@@ -12,8 +12,8 @@ def check_report_path(report: Path, inputs: Iterable[Path]) -> None:
     """Refuse a report that would replace data, or cannot be written."""
     if report.exists() and any(path.exists() and report.samefile(path) for path in inputs):
         cause = "it would overwrite the input"
-    elif report.suffix.lower() not in (".html", ".htm"):
-        cause = "the name must end in .html"
+    elif report.resolve().suffix.lower() not in (".html", ".htm"):
+        cause = "the name, or that of the file that it links to, must end in .html"
     elif report.is_dir():
         cause = "this is a folder"
     elif not report.parent.is_dir():

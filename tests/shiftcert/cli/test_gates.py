@@ -93,6 +93,33 @@ def test_one_message_asks_for_everything_with_a_command_that_runs(command, save,
     assert answer["columns"]["weight"] == ["weight"]
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("certify", "pets.csv", "--require", 0.5),
+        ("monitor", "pets.csv", "pets.csv", "--rows", 300, "--require", 0.5),
+        ("certify", "--require", 0.5, "--", "scores.csv"),
+        ("versus", "decisions.csv", "scores.csv", "--radius", 0, "--margin", 0.1),
+        ("versus", "scores.csv", "decisions.csv", "--radius", 0, "--margin", 0.1),
+    ],
+)
+def test_the_pasted_command_needs_nothing_more(command, save, table, arguments):
+    score = pl.col("score")
+    pets = pl.col("label").replace_strict({0: "cat", 1: "dog"})
+    save(table.select(pets, prob_cat=1 - score, prob_dog=score).write_csv(), "pets.csv")
+    save(table.select("label", prediction=(score > 0.5).cast(int)).write_csv(), "decisions.csv")
+    save(table.write_csv(), "scores.csv")
+    pasted = command(*arguments).err.splitlines()[-1]
+    assert command(*shlex.split(pasted)[1:]).status == 0
+
+
+def test_a_threshold_does_not_overrule_decisions_that_are_named(table):
+    rows = table.with_columns(deployed=1 - pl.col("label"))
+    with pytest.raises(shiftcert.InputError) as raised:
+        shiftcert.certify_table(rows, prediction="deployed", score="score", require=0.5, **STATED)
+    assert raised.value.option == "threshold"
+
+
 def test_nothing_is_asked_that_the_table_settles(table):
     decided = table.select("label", prediction=(pl.col("score") > 0.5).cast(pl.Int8))
     assert shiftcert.certify_table(decided, radius=0, require=0.5)
@@ -198,6 +225,12 @@ def test_save_report_never_replaces_an_input(save, table, tmp_path):
                 result.save_report(tmp_path / name)
             assert raised.value.option == "report"
     assert path.read_bytes() == content
+
+
+def test_a_report_never_reaches_data_through_a_link(save, table, tmp_path):
+    (tmp_path / "link.html").symlink_to(tmp_path / save(table.write_csv()))
+    with pytest.raises(shiftcert.InputError):
+        shiftcert.certify_table(table).save_report(tmp_path / "link.html")
 
 
 def test_the_answer_is_short_and_the_report_colours_what_failed(command, save, table):
