@@ -1,6 +1,5 @@
 """Turn a user's inputs and observations into checked float64 arrays."""
 
-import datetime
 from numbers import Integral
 from typing import Any
 
@@ -27,7 +26,8 @@ def as_points(values: Any, name: str, columns: int | None = None) -> Array:
         raise InputError(
             f"{name} has {array.shape[1]} column(s), but the model's inputs have {columns}"
         )
-    _refuse_rows(~np.isfinite(array), f"{name} is missing or infinite")
+    if len(bad_rows := np.flatnonzero(~np.isfinite(array).all(axis=1))):
+        raise InputError(f"{name} is missing or infinite", row=int(bad_rows[0]))
     return array
 
 
@@ -37,34 +37,23 @@ def grid_across(x: Array, at: Array) -> Array:
     return np.linspace(low - (low == high), high + (low == high), np.clip(2 * len(x), 300, 1000))
 
 
-def as_observations(x: Any, y: Any) -> tuple[Array, Array, tuple[str, ...]]:
-    """Inputs and outputs without the rows whose y is missing, and a note that counts those."""
-    inputs, outputs = np.atleast_1d(_as_floats(x, "x")), np.atleast_1d(_as_floats(y, "y"))
-    if len(inputs) != len(outputs):
-        raise InputError(f"x has {len(inputs)} rows but y has {len(outputs)}")
-    if outputs.size == 0 or outputs.ndim > 2:
-        raise InputError("y must hold one or more observations, one to a row")
-    by_row = outputs.reshape(len(outputs), -1)
-    _refuse_rows(np.isinf(by_row), "y is infinite")
-    missing = np.asarray(np.isnan(by_row).any(axis=1))
-    if missing.all():
-        raise InputError("every value of y is missing")
-    inputs[missing] = 0  # Keeps the user's row numbers in any complaint about x.
-    points = as_points(inputs, "x")[~missing]
+def as_observations(x: Any, y: Any) -> tuple[Array, Array]:
+    """Inputs as rows, and outputs as a flat array unless there are several to a row."""
+    points, outputs = as_points(x, "x"), as_points(y, "y")
+    if len(points) != len(outputs):
+        raise InputError(f"x has {len(points)} rows but y has {len(outputs)}")
     if len(points) > MAX_POINTS:
         raise InputError(
             f"{len(points):,} training points are more than the {MAX_POINTS:,} that exact solves "
             "are limited to; thin or average the data"
         )
-    kept = by_row[~missing, 0] if by_row.shape[1] == 1 else by_row[~missing]
-    for name, values in (("x", points), ("y", kept)):
+    for name, values in (("x", points), ("y", outputs)):
         if (size := np.abs(values).max()) > _LARGEST or 0 < size < 1 / _LARGEST:
             raise InputError(
                 f"{name} reaches {size:.3g}, so its variance would "
                 f"{'overflow' if size > 1 else 'underflow'}; change its unit"
             )
-    note = f"Skipped {missing.sum():,} of {len(missing):,} rows, whose y is missing."
-    return points, kept, (note,) if missing.any() else ()
+    return points, outputs[:, 0] if outputs.shape[1] == 1 else outputs
 
 
 def check_count(value: int, name: str, least: int = 1) -> None:
@@ -72,35 +61,12 @@ def check_count(value: int, name: str, least: int = 1) -> None:
         raise InputError(f"{name} must be a whole number, at least {least}, not {value!r}")
 
 
-def _refuse_rows(bad: NDArray[np.bool_], problem: str) -> None:
-    if bad.any():
-        row = int(np.argwhere(bad)[0, 0])
-        raise InputError(problem, row=row)
-
-
 def _as_floats(values: Any, name: str) -> Array:
     try:
         array = np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)
-        holds_dates = array.dtype == object and any(
-            isinstance(item, datetime.date) for item in array.flat
-        )
-        if holds_dates:
-            array = np.vectorize(_in_utc, otypes=[object])(array)
-        if holds_dates or array.dtype.kind == "M":
-            return _decimal_years(array.astype("datetime64[us]"))
+        # NumPy would count a date or duration in a unit of its own, which need not be the model's.
+        if array.dtype.kind in "Mm":
+            raise TypeError("give dates and durations as numbers, in the unit of the model's x")
         return np.array(array, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must hold numbers or dates, and not text: {error}") from None
-
-
-def _in_utc(moment: Any) -> Any:
-    """NumPy's dates have no time zone."""
-    if getattr(moment, "tzinfo", None) is None:
-        return moment
-    return moment.astimezone(datetime.UTC).replace(tzinfo=None)
-
-
-def _decimal_years(moments: NDArray[np.datetime64]) -> Array:
-    years = moments.astype("datetime64[Y]")
-    start, end = years.astype(moments.dtype), (years + 1).astype(moments.dtype)
-    return np.asarray(1970 + years.astype(np.int64) + (moments - start) / (end - start))
+        raise InputError(f"{name} must hold numbers: {error}") from None

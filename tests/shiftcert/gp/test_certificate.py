@@ -310,6 +310,14 @@ def test_columns_in_another_order_are_refused(judge, wavy_data):
             getattr(gp, judge)(model, at=at, threshold=0)
 
 
+@pytest.mark.parametrize(
+    "at", [np.datetime64("2022-01-20"), pd.Timestamp("2022-01-20"), np.timedelta64(48, "h")]
+)
+def test_a_date_is_refused_because_only_the_user_knows_the_models_unit(at, sine):
+    with pytest.raises(InputError, match="must hold numbers"):
+        gp.certify(sine, at=at, threshold=2)
+
+
 def test_a_model_that_changed_after_its_fit_is_refused():
     model = regressor(kernels.RBF() + kernels.WhiteKernel(0.1), X, np.sin(X[:, 0]))
     model.kernel_.set_params(k2__noise_level=0.0)

@@ -1,5 +1,3 @@
-import datetime
-
 import numpy as np
 import pytest
 import torch
@@ -78,13 +76,6 @@ def test_fixed_values_stay(wavy_data):
         assert model.hyperparameters[name] == pytest.approx(value)
 
 
-def test_missing_observations_are_skipped_and_counted(wavy_data):
-    x, y = wavy_data(20)
-    model = gp.fit([*x[:, 0], 9, np.nan], [*y, np.nan, None], "se", restarts=1)
-    assert model.hyperparameters == gp.fit(x, y, "se", restarts=1).hyperparameters
-    assert model.notes == ("Skipped 2 of 22 rows, whose y is missing.",)
-
-
 def test_one_repeated_input_gives_the_sample_mean_and_variance():
     y = np.array([1.0, 2, 3, 6])
     model = gp.fit([1, 1, 1, 1], y, "se + periodic + linear")
@@ -92,22 +83,14 @@ def test_one_repeated_input_gives_the_sample_mean_and_variance():
     assert model.hyperparameters["noise"] == pytest.approx(y.std(), rel=0.01)
 
 
-@pytest.mark.parametrize("convert", [list, lambda dates: np.array(dates, dtype="datetime64[D]")])
-def test_dates_become_decimal_years(convert):
-    dates = [datetime.date(2020, 7, 2), datetime.date(2019, 1, 1), datetime.date(2021, 1, 1)]
-    model = gp.fit(convert(dates), [1, 2, 4], "se", restarts=1)
-    assert model.x.ravel().tolist() == [2020.5, 2019, 2021]
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"y": [1, 2]}, "3 rows but y has 2"),
-        ({"y": [np.nan] * 3}, "every value of y is missing"),
         ({"y": [1e200, 2e200, 0]}, "y reaches 2e.200, so its variance would overflow"),
         ({"y": [1e-200, 2e-200, 0]}, "underflow"),
         ({"y": [0.1, 0.1, 0.1]}, "does not vary"),
-        ({"x": ["a", "b", "c"]}, "numbers or dates"),
+        ({"x": ["a", "b", "c"]}, "must hold numbers"),
         ({"x": [], "y": []}, "one or more"),
         ({"x": range(3001), "y": range(3001)}, "3,001 training points are more than the 3,000"),
         ({"kernel": RBF()}, "text or a GPyTorch kernel"),
@@ -123,7 +106,7 @@ def test_bad_input_names_the_cause(options, message):
 
 
 @pytest.mark.parametrize(
-    ("x", "y", "row"), [([1, 2, 3], [1, np.inf, 2], 1), ([1, 2, np.nan], [np.nan, 1, 2], 2)]
+    ("x", "y", "row"), [([1, 2, 3], [1, np.inf, 2], 1), ([1, 2, 3], [1, 2, None], 2)]
 )
 def test_a_value_that_is_not_finite_is_refused_with_its_row(x, y, row):
     with pytest.raises(InputError) as refusal:

@@ -4,7 +4,6 @@ import copy
 
 import numpy as np
 import pytest
-from scipy.stats import norm
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import (
     RBF,
@@ -121,20 +120,6 @@ def test_audit_is_in_the_units_of_predictions_and_changes_nothing(
     assert source.kernel_ == before.kernel_
     for name in ("X_train_", "y_train_", "L_", "alpha_"):
         np.testing.assert_array_equal(getattr(source, name), getattr(before, name))
-
-
-@pytest.mark.parametrize(
-    ("shift", "with_noise", "warned"), [(-0.1, False, True), (-0.1, True, False), (1, False, False)]
-)
-def test_a_quantile_whose_side_depends_on_white_noise_gets_a_note(
-    shift, with_noise, warned, wavy_data
-):
-    source = fitted(RBF() + WhiteKernel(0.2), *wavy_data(30), normalize_y=True)
-    own = norm.ppf(0.95, *source.predict([[2.5]], return_std=True)).item()
-    options = {"statistic": "quantile", "q": 0.95, "with_noise": with_noise, "samples": 2}
-    result = gp.audit(source, at=2.5, threshold=own + shift, **options)
-    assert (result.baseline == pytest.approx(own)) == with_noise
-    assert any(f"{own:.6g}, on the other side" in note for note in result.notes) == warned
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import sqrtm
@@ -23,7 +24,8 @@ def test_distances_match_their_textbook_formulas(seed, size):
         "infinity": np.abs(difference).max(),
         "kl": np.trace(np.linalg.solve(k0, k1) + np.linalg.solve(k1, k0)) / 2 - size,
     }
-    assert gp.DistancesFrom(k0)(k1) == pytest.approx(expected, rel=1e-6)
+    found = gp.DistancesFrom(torch.tensor(k0))(torch.tensor(k1))
+    assert found == pytest.approx(expected, rel=1e-6)
 
 
 @pytest.mark.parametrize(

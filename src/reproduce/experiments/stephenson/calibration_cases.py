@@ -1,7 +1,7 @@
 """The models and decisions on which the GP checks are calibrated.
 
-They were fixed before any verdict was seen. The library's defaults may be chosen on the tuning
-models only; a model that has informed a default is no longer held back.
+The held-back models were fixed before any verdict on them was seen. The library's defaults may be
+chosen on the tuning models only; a model that has informed a default is no longer held back.
 """
 
 from collections.abc import Iterator

@@ -4,10 +4,8 @@ import math
 from functools import cached_property
 
 import torch
-from numpy.typing import ArrayLike
 from torch import Tensor
 
-from shiftcert.errors import InputError
 from shiftcert.gp.model.cholesky import factorise
 
 DISTANCE_TITLES = {
@@ -32,20 +30,18 @@ class DistancesFrom:
     - kl = KL(0 ‖ 1) + KL(1 ‖ 0) = tr((K0⁻¹ - K1⁻¹) D) / 2.
     """
 
-    def __init__(self, k0: Tensor | ArrayLike) -> None:
-        self._k0 = _as_square(k0)
+    def __init__(self, k0: Tensor) -> None:
+        self._k0 = k0
         self._c0, _ = factorise(self._k0)
 
-    def __call__(self, k1: Tensor | ArrayLike) -> dict[str, float]:
+    def __call__(self, k1: Tensor) -> dict[str, float]:
         return self.only("wasserstein", k1) | self.only("frobenius", k1) | self.only("kl", k1)
 
-    def only(self, name: str, k1: Tensor | ArrayLike) -> dict[str, float]:
+    def only(self, name: str, k1: Tensor) -> dict[str, float]:
         """The distance `name`, and any others that come with it at no cost."""
-        k0, c0, other = self._k0, self._c0, _as_square(k1)
-        if other.shape != k0.shape:
-            raise InputError(f"the matrices have {len(k0)} and {len(other)} rows")
+        k0, c0 = self._k0, self._c0
         if name not in ("wasserstein", "kl"):
-            difference = other - k0
+            difference = k1 - k0
             eigenvalues = torch.linalg.eigvalsh(difference).abs()
             return {
                 "frobenius": float(difference.norm()),
@@ -53,21 +49,14 @@ class DistancesFrom:
                 "spectral": float(eigenvalues.max()),
                 "infinity": float(difference.abs().max()),
             }
-        c1, _ = factorise(other)
+        c1, _ = factorise(k1)
         if name == "wasserstein":
             overlap = torch.linalg.svdvals(c0.mT @ c1).sum()
             squared = float(c0.square().sum() + c1.square().sum() - 2 * overlap)
             return {name: math.sqrt(max(squared, 0))}
-        gap = (self._precision - torch.cholesky_inverse(c1).mT).ravel() @ (other - k0).ravel()
+        gap = (self._precision - torch.cholesky_inverse(c1).mT).ravel() @ (k1 - k0).ravel()
         return {name: max(float(gap) / 2, 0.0)}
 
     @cached_property
     def _precision(self) -> Tensor:
         return torch.cholesky_inverse(self._c0).contiguous()
-
-
-def _as_square(matrix: Tensor | ArrayLike) -> Tensor:
-    tensor = torch.as_tensor(matrix, dtype=torch.float64).detach()
-    if tensor.ndim != 2 or tensor.shape[0] != tensor.shape[1]:
-        raise InputError(f"a covariance matrix must be square, not {tuple(tensor.shape)}")
-    return tensor

@@ -39,8 +39,8 @@ def fit(
     See Rasmussen and Williams 2006, Section 5.4.1.
 
     Args:
-        x: Inputs, one row each: numbers, or dates, which become decimal years.
-        y: Observations. Rows where y is missing are skipped, and counted in `notes`.
+        x: Inputs, one row of numbers each. `shiftcert.certify_gp` also reads dates.
+        y: Observations, of which none may be missing.
         kernel: Text such as "matern52 + se*periodic(1)", or a GPyTorch kernel.
         start: Values for the first run, by name. The rest come from the data's scales.
         fixed: Values that are neither fitted nor, later, resampled.
@@ -97,8 +97,7 @@ def condition(
 
 
 def _unfitted(x: Any, y: Any, kernel: Any, centre: bool) -> GaussianProcess:
-    *arrays, notes = as_observations(x, y)
-    inputs, outputs = map(torch.from_numpy, arrays)
+    inputs, outputs = map(torch.from_numpy, as_observations(x, y))
     if isinstance(kernel, str):
         own = parse_kernel(kernel)
     elif hasattr(kernel, "active_dims"):
@@ -109,4 +108,4 @@ def _unfitted(x: Any, y: Any, kernel: Any, centre: bool) -> GaussianProcess:
         if isinstance(node, Linear) and node.origin is None:
             node.origin = node.select(inputs).mean(0)
     mean = float(outputs.mean()) if centre else 0.0
-    return GaussianProcess(inputs, outputs, own, Hyperparameter(), mean, data_notes=notes)
+    return GaussianProcess(inputs, outputs, own, Hyperparameter(), mean)

@@ -45,7 +45,6 @@ class GaussianProcess:
     mean: float | Callable[[Tensor], Tensor] = 0.0
     scale: float = 1.0
     known_variance: Tensor | float = 0.0
-    data_notes: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"GaussianProcess({self.description!r}, {len(self.x)} points)"
@@ -77,9 +76,8 @@ class GaussianProcess:
     @property
     def notes(self) -> tuple[str, ...]:
         if not self.jitter:
-            return self.data_notes
+            return ()
         return (
-            *self.data_notes,
             f"Added a jitter of {self.jitter:.2g} to the noise variance, because the covariance "
             "matrix is singular without it.",
         )
@@ -182,5 +180,4 @@ def as_process(model: Any, at: Any = None) -> GaussianProcess:
         mean=lambda points: torch.from_numpy(plain.mean(points.numpy())),
         scale=plain.scale,
         known_variance=(torch.from_numpy(plain.noise) - noise.value.square()).clamp_min(0),
-        data_notes=plain.notes,
     )

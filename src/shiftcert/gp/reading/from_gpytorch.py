@@ -31,7 +31,7 @@ def read_gpytorch(source: ExactGP) -> PlainModel:
             "InputPerturbation and AppendFeatures do not"
         )
     shift, scale = _outcome_scale(model)
-    x, y, notes = as_observations(raw, shift + scale * targets)
+    x, y = as_observations(raw, shift + scale * targets)
 
     @torch.no_grad()
     def prior(points: Array) -> MultivariateNormal:
@@ -54,11 +54,10 @@ def read_gpytorch(source: ExactGP) -> PlainModel:
         x,
         y,
         gram,
-        noise=noise(inputs)[~targets.isnan().numpy()],
+        noise=noise(inputs),
         mean=lambda points: shift + scale * prior(points).mean.detach().numpy(),
         scale=scale,
         description=type(source).__name__,
-        notes=notes,
         noise_at=None if isinstance(model.likelihood, FixedNoiseGaussianLikelihood) else noise_at,
         translate=lambda: _translate(model, x.shape[1]),
     )

@@ -12,7 +12,7 @@ from shiftcert.gp.plain import PlainModel, Translation
 def read_sklearn(source: Any) -> PlainModel:
     if not hasattr(source, "X_train_"):
         raise InputError("the scikit-learn model is not fitted; call its fit(x, y) first")
-    x, normalised, _ = as_observations(source.X_train_, source.y_train_)
+    x, normalised = as_observations(source.X_train_, source.y_train_)
     kernel, alpha = source.kernel_, np.ravel(source.alpha)
     mean, scale = float(np.ravel(source._y_train_mean)[0]), float(np.ravel(source._y_train_std)[0])
 

@@ -66,20 +66,6 @@ class Decision:
             )
         self._largest_variance = float(model.covariance.diagonal().max())
 
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """A warning if the user may have read the opposite decision from their own model."""
-        if self.statistic.with_noise or self.statistic.z == 0:
-            return ()
-        mean, sd = map(torch.from_numpy, self.model.predict(self.at))
-        noisy = self._summarise(mean, sd.square() + self._new_noise, temperature=0.0).item()
-        if not self.is_crossed_by(noisy):
-            return ()
-        return (
-            "The quantile is that of the noiseless function. For a new observation it is "
-            f"{noisy:.6g}, on the other side of the threshold; `with_noise=True` audits that one.",
-        )
-
     def under(self, kernel: Kernel) -> GaussianProcess:
         """The model with another kernel, and the same data, mean and noise."""
         known = self.model.known_variance + self.model.jitter

@@ -178,11 +178,9 @@ class Audit:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        notes = [*self.model.notes, *self.decision.notes, *self.uncertainty.notes]
+        notes = [*self.model.notes, *self.uncertainty.notes]
         if jitter := self.alternative.jitter:
             notes.append(f"The alternative kernel needed a further jitter of {jitter:.2g}.")
-        if abs(self.value - self.baseline) < 0.01 * abs(self.decision.gap):
-            notes.append("The statistic barely responded to this kind of perturbation.")
         if self.decision.is_crossed_by(self.value) and not self.crossed:
             notes.append(
                 "The alternative's statistic is within rounding error of the threshold, so it does "
