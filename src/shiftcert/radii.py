@@ -21,22 +21,7 @@ from shiftcert.evaluation.settings import (
     stated_shares,
 )
 
-__all__ = [
-    "SCOPES",
-    "Radius",
-    "class_share_range",
-    "from_class_shares",
-    "from_new_data",
-    "hellinger_of_gaussians",
-    "hellinger_of_mixture",
-    "hellinger_of_pair",
-    "hellinger_of_shares",
-    "new_data_share",
-    "per_class_from_joint",
-]
-
 SCOPES = ("joint", "per-class", "label", "mix")
-_OF_SHARES = ("label", "mix")
 
 
 class Radius(float):
@@ -83,15 +68,6 @@ def hellinger_of_shares(source: ArrayLike, target: ArrayLike) -> NDArray[np.floa
     return np.minimum(1, np.linalg.norm(np.sqrt(p) - np.sqrt(q), axis=-1) / np.sqrt(2))
 
 
-def hellinger_of_pair(per_class_radius: ArrayLike) -> NDArray[np.float64]:
-    """Distance of a positive-negative pair when each class moves by ρ: H² = ρ²(2 - ρ²) (Eq. 27).
-
-    >>> print(hellinger_of_pair(0.1).round(3))
-    0.141
-    """
-    return np.minimum(1, cosine_and_sine(checked(per_class_radius, "per-class"))[1])
-
-
 def hellinger_of_gaussians(distance: ArrayLike) -> NDArray[np.float64]:
     """Distance between unit Gaussians whose means are d apart: H² = 1 - exp(-d²/8) (Eq. 52).
 
@@ -136,7 +112,7 @@ def from_new_data(share: float, *, scope: str = "joint") -> Radius:
     >>> round(from_new_data(0.02), 2)
     0.1
     """
-    if scope in _OF_SHARES:
+    if scope in ("label", "mix"):
         raise InputError(f"data of a new kind is not a {scope} shift")
     return Radius(float(hellinger_of_mixture(1 - checked_fraction(share, "share"))), scope)
 
@@ -147,8 +123,6 @@ def new_data_share(radius: ArrayLike) -> NDArray[np.float64]:
     >>> print(new_data_share(0.1).round(4))
     0.0199
     """
-    if isinstance(radius, Radius) and radius.scope in _OF_SHARES:
-        raise InputError(f"a radius of {radius.scope} shift covers no data of a new kind")
     return cosine_and_sine(checked(radius))[1] ** 2
 
 
@@ -158,23 +132,8 @@ def class_share_range(share: float, radius: float) -> tuple[float, float]:
     >>> [round(share, 3) for share in class_share_range(0.1, 0.1)]
     [0.032, 0.2]
     """
-    if isinstance(radius, Radius) and radius.scope == "per-class":
-        raise InputError("a per-class radius says nothing about class shares")
     p, radii = checked_fraction(share, "share"), np.array(checked_fraction(radius, "radius"))
     return float(1 - zero_one(1 - p, radii)), float(zero_one(p, radii))
-
-
-def per_class_from_joint(radius: float, smallest_share: float) -> Radius:
-    """The furthest that a joint shift can move one class, whose share is at least that given.
-
-    With 1% positives, a joint radius of 0.1 can replace every positive, and this returns 1.
-
-    >>> float(per_class_from_joint(0.1, 0.01))
-    1.0
-    """
-    replaced = float(new_data_share(Radius(radius, "joint")))
-    share = checked_fraction(smallest_share, "share")
-    return from_new_data(replaced / share if replaced < share else 1.0, scope="per-class")
 
 
 def _aligned(source: Mapping, target: Mapping) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

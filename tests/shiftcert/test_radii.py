@@ -18,9 +18,6 @@ def test_formulas_agree_with_the_definition():
     p, q = np.random.default_rng(0).dirichlet([1] * 4, size=2)
     h = by_definition(p, q)
     assert radii.hellinger_of_shares(p, [q, p]) == pytest.approx([h, 0])
-    assert radii.hellinger_of_pair(h) == pytest.approx(
-        by_definition(np.outer(p, p), np.outer(q, q))
-    )
     assert radii.hellinger_of_mixture(0.7) == pytest.approx(by_definition([*p, 0], [*0.7 * p, 0.3]))
     affinity, _ = quad(lambda x: np.sqrt(norm.pdf(x) * norm.pdf(x, 1.5)), -15, 15)
     assert radii.hellinger_of_gaussians(1.5) == pytest.approx(np.sqrt(1 - affinity))
@@ -45,16 +42,6 @@ def test_class_share_round_trip(share, radius):
         assert radii.from_class_shares([share, 1 - share], [end, 1 - end]) == pytest.approx(radius)
 
 
-@given(st.integers(0, 1000))
-def test_no_class_moves_further_than_the_converted_joint_radius(seed):
-    rng = np.random.default_rng(seed)
-    p = rng.dirichlet([1] * 6).reshape(2, 3)
-    q = rng.dirichlet(1 + 50 * p.ravel()).reshape(2, 3)
-    allowed = radii.per_class_from_joint(by_definition(p, q), p.sum(axis=1).min())
-    for before, after in zip(p, q, strict=True):
-        assert by_definition(before / before.sum(), after / after.sum()) <= allowed + 1e-9
-
-
 def test_with_rare_positives_a_joint_radius_must_not_reach_an_auc_certificate():
     labels = np.repeat([0, 1], [19_800, 200])
     scores = np.random.default_rng(0).normal(3 * labels)
@@ -68,7 +55,6 @@ def test_with_rare_positives_a_joint_radius_must_not_reach_an_auc_certificate():
     for use in (cert.lower, cert.upper, cert.breakdown, cert.to_dict, lambda r: cert.lower([0, r])):
         with pytest.raises(InputError, match="scope 'joint', but 'per-class'"):
             use(joint)
-    assert cert.lower(radii.per_class_from_joint(joint, 0.01)) <= ruined
     assert cert.lower(radii.from_new_data(0.01, scope="per-class")) == cert.lower(float(joint))
 
 
@@ -92,9 +78,6 @@ def test_a_label_radius_serves_label_shift_unless_asked_for_as_joint():
         (radii.from_class_shares, [[0.5, 0.5], [0.2, 0.2]], "sum to 0.4"),
         (radii.from_class_shares, [[0.5, 0.5], [0.2, 0.2, 0.6]], "2 source shares but 3"),
         (radii.from_class_shares, [{"a": 1}, [1]], "by name"),
-        (radii.new_data_share, [Radius(0.1, "label")], "no data of a new kind"),
-        (radii.class_share_range, [0.5, Radius(0.1, "per-class")], "nothing about class shares"),
-        (radii.per_class_from_joint, [Radius(0.1, "label"), 0.5], "scope"),
         (Radius, [0.1, "global"], "joint, per-class, label"),
         (Radius, [np.nan, "joint"], "between 0 and 1"),
     ],

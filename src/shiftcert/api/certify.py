@@ -8,8 +8,8 @@ import polars as pl
 
 from shiftcert.api.question import Question, QuestionKeywords
 from shiftcert.certificates.assessment import Assessment
-from shiftcert.certificates.gate import relation
-from shiftcert.certificates.groups import Grouped, Grouping, certifier_of
+from shiftcert.certificates.gate import Check, relation
+from shiftcert.certificates.groups import Grouped, certifier_of, rows_by_group
 from shiftcert.certificates.naive import naive
 from shiftcert.certificates.threshold import ThresholdSearch, check_searchable, search
 from shiftcert.evaluation.evaluation import Evaluation, evaluate
@@ -18,7 +18,7 @@ from shiftcert.evaluation.predictions import Origin
 from shiftcert.radii import checked
 from shiftcert.reports.document import Document
 from shiftcert.reports.shown import Shown
-from shiftcert.reports.sign_off import describe_sign_off, naive_warning
+from shiftcert.reports.sign_off import describe_sign_off
 from shiftcert.reports.thresholds import describe_thresholds
 
 # Quoted where the user names no radius. docs/choosing-a-radius.md says why.
@@ -31,13 +31,9 @@ class SignOff(Shown, Assessment):
 
     It is true if it passed. After ``threshold="auto"`` it has `thresholds` and no certificates,
     since a bound at a threshold that was chosen on the same rows would not hold.
-
-    Attributes:
-        naive_answer: A constant prediction that would meet the requirements too, if there is one.
     """
 
     sources: Sequence[Origin]
-    naive_answer: str | None = None
     search: ThresholdSearch | None = None
 
     @property
@@ -63,7 +59,7 @@ class SignOff(Shown, Assessment):
     def describe(self) -> Document:
         if self.search is not None:
             return describe_thresholds(self.search, self.setting, self.sources[0].name)
-        return describe_sign_off(self, self.sources[0].name, self.naive_answer)
+        return describe_sign_off(self, self.sources[0].name)
 
     def to_frame(self) -> pl.DataFrame:
         """A row for each metric, group and radius or, after a search, for each requirement."""
@@ -74,15 +70,8 @@ class SignOff(Shown, Assessment):
 
     def to_dict(self) -> dict[str, Any]:
         """What ``--json`` prints."""
-        if self.search is not None:
-            return self._search_as_dict(self.search)
-        result = super().to_dict()
-        if self.naive_answer is not None:
-            result["notes"].insert(0, naive_warning(self.naive_answer))
-            result["naive_passes"] = True
-        return result
-
-    def _search_as_dict(self, found: ThresholdSearch) -> dict[str, Any]:
+        if self.search is None:
+            return super().to_dict()
         setting = self.setting
         result = {
             "schema": 1,
@@ -97,7 +86,7 @@ class SignOff(Shown, Assessment):
             "columns": setting.columns,
             "require_radius": setting.radius,
             "passed": self.passed,
-            "thresholds": None if found.range is None else list(found.range),
+            "thresholds": None if self.thresholds is None else list(self.thresholds),
             "requirements": [
                 {
                     "metric": limit.metric.name,
@@ -105,7 +94,7 @@ class SignOff(Shown, Assessment):
                     "require": limit.value,
                     "threshold": limit.threshold,
                 }
-                for limit in found.limits
+                for limit in self.search.limits
             ],
         }
         return result if setting.clusters is None else result | {"clusters": setting.clusters}
@@ -134,16 +123,18 @@ def certify_table(data: Any, **options: Unpack[QuestionKeywords]) -> SignOff:
     table = question.read(data)
     question.check_stated([table], table.unused)
     evaluations = {metric.name: evaluate(table, metric) for metric in question.metrics}
-    grouping = Grouping.of(evaluations[question.metrics[0].name], table.roles.get("group", ()))
-    certifiers = {name: certifier_of(each) for name, each in evaluations.items()}
-    certificates, checks = question.answer(certifiers, grouping)
+    by = table.roles.get("group", ())
+    certificates = {
+        name: Grouped(certifier_of(each), rows_by_group(each), by, question.plan)
+        for name, each in evaluations.items()
+    }
     return SignOff(
         metric=question.metrics[0],
         setting=question.setting(table, table.roles, table.unused, USUAL_RADIUS),
         certificates=certificates,
-        requirements=checks,
+        requirements=question.checks(certificates),
         sources=[table.origin],
-        naive_answer=_naive_answer(question, evaluations, grouping),
+        naive_answer=_naive_answer(question, evaluations),
     )
 
 
@@ -162,20 +153,17 @@ def _search_thresholds(data: Any, question: Question) -> SignOff:
     if table.positive != table.score_of:
         reason = f"`threshold=auto` needs the scores of the positive class, {table.positive!r}"
         raise table.error(f"{reason}, but these are for {table.score_of!r}", option="score")
-    grouping = Grouping.of(evaluation, table.roles.get("group", ()))
     return SignOff(
         metric=question.metrics[0],
         setting=setting,
         certificates={},
         requirements=[],
         sources=[table.origin],
-        search=search(evaluation, required, setting.radius, grouping, question.plan),
+        search=search(evaluation, required, setting.radius, question.plan),
     )
 
 
-def _naive_answer(
-    question: Question, evaluations: Mapping[str, Evaluation], grouping: Grouping
-) -> str | None:
+def _naive_answer(question: Question, evaluations: Mapping[str, Evaluation]) -> str | None:
     """The prediction of a model that ignores its input, if even that would pass."""
     # A constant model leaves the normal approximation without a spread.
     plan = replace(question.plan, method="sharp") if question.plan.approximate else question.plan
@@ -184,7 +172,7 @@ def _naive_answer(
         if (constant := naive(evaluations[metric.name])) is None:
             return None
         answer, evaluation = constant
-        groups = grouping.certify(certifier_of(evaluation), plan).groups.values()
-        if not all(each.meets(value, question.radius) for each in groups):
+        grouped = Grouped(certifier_of(evaluation), rows_by_group(evaluation), question.by, plan)
+        if not Check(grouped, value, question.radius):
             return None
     return answer

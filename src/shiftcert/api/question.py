@@ -7,8 +7,8 @@ from typing import Any, Literal
 from shiftcert.api.assumptions import check_stated
 from shiftcert.certificates.assessment import Setting
 from shiftcert.certificates.certificate import DEFAULT_RADII
-from shiftcert.certificates.gate import Check, Requirement, check
-from shiftcert.certificates.groups import Certifier, Grouped, Grouping
+from shiftcert.certificates.gate import Check, Requirement
+from shiftcert.certificates.groups import Grouped
 from shiftcert.certificates.plan import Plan
 from shiftcert.errors import InputError
 from shiftcert.evaluation.metrics import DEFAULT, Metric, configured
@@ -138,10 +138,7 @@ class Question:
         usual_radius: float,
     ) -> Setting:
         """``usual_radius`` is quoted where the user gave none, and so nothing is required."""
-        radii = [float(radius) for radius in self.radii]
-        if self.plan.without_drift:
-            radii = [0.0]
-        stated = {"radius": bool(self.radii), "cluster": self.cluster is not None}
+        radii = [0.0] if self.plan.without_drift else [float(radius) for radius in self.radii]
         counts_positive = any(metric.counts_positive for metric in self.metrics)
         return Setting(
             n=len(table),
@@ -153,24 +150,19 @@ class Question:
             plan=self.plan,
             radii=radii or DEFAULT_RADII,
             radius=max(radii, default=usual_radius),
-            stated=frozenset(name for name in stated if stated[name]),
+            cluster_stated=self.cluster is not None,
         )
 
-    def answer(
-        self, certifiers: Mapping[str, Certifier], grouping: Grouping
-    ) -> tuple[dict[str, Grouped], list[Check]]:
-        """Certify each metric in each group, and check each requirement."""
-        found = {name: grouping.certify(each, self.plan) for name, each in certifiers.items()}
-        for each in found.values():
+    def checks(self, certificates: Mapping[str, Grouped]) -> list[Check]:
+        """Hold each requirement against the certificates of its metric."""
+        for each in certificates.values():
             checked(self.radii, each.pooled.radius_scope)
         checks = []
         for requirement in self.requirements:
-            name, radius = str(requirement.metric), self.radius
-            requirement.check_range(found[name].pooled.metric.bounds)
-            checks.append(
-                check(found[name], requirement.value, radius, certifiers[name], grouping, self.plan)
-            )
-        return found, checks
+            own = certificates[str(requirement.metric)]
+            requirement.check_range(own.pooled.metric.bounds)
+            checks.append(Check(own, requirement.value, self.radius))
+        return checks
 
 
 def metrics_and_requirements(

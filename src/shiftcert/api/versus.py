@@ -11,7 +11,7 @@ from shiftcert.api.question import Question, QuestionKeywords, listed
 from shiftcert.certificates.assessment import Assessment
 from shiftcert.certificates.constructions import certificate_of
 from shiftcert.certificates.gate import Requirement
-from shiftcert.certificates.groups import Grouping
+from shiftcert.certificates.groups import Grouped, rows_by_group
 from shiftcert.certificates.paired import difference
 from shiftcert.errors import InputError
 from shiftcert.evaluation.evaluation import Evaluation, evaluate
@@ -94,15 +94,19 @@ def versus(
     question.check_stated([old, new], unused)
 
     pairs = {metric.name: _evaluate_both(old, new, metric) for metric in question.metrics}
-    certifiers = {name: difference(*pair) for name, pair in pairs.items()}
-    grouping = Grouping.of(pairs[main.name][0], old.roles.get("group", ()))
-    certificates, checks = question.answer(certifiers, grouping)
+    by = old.roles.get("group", ())
+    certificates = {
+        name: Grouped(difference(*pair), rows_by_group(pair[0]), by, question.plan)
+        for name, pair in pairs.items()
+    }
     before, after = (_estimate(each, question) for each in pairs[main.name])
     return Versus(
         metric=main,
-        setting=question.setting(old, roles, unused, usual_radius=0.0),
+        setting=question.setting(
+            new if "score" in new.rows else old, roles, unused, usual_radius=0.0
+        ),
         certificates=certificates,
-        requirements=checks,
+        requirements=question.checks(certificates),
         sources=list(dict.fromkeys([old.origin, new.origin])),
         allowed=allowed,
         estimates=(before, after),

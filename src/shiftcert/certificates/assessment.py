@@ -24,7 +24,7 @@ class Setting:
         unused: The other columns.
         radii: Those that are tabulated.
         radius: The one that is quoted and required.
-        stated: Which of "radius" and "cluster" the user gave.
+        cluster_stated: Whether the user said which rows are related, or that none are.
     """
 
     n: int
@@ -36,7 +36,7 @@ class Setting:
     plan: Plan
     radii: Sequence[float]
     radius: float
-    stated: frozenset[str]
+    cluster_stated: bool
 
     @property
     def columns(self) -> dict[str, list[str]]:
@@ -53,12 +53,14 @@ class Assessment:
         metric: The main one: that which was asked for, or else the first that is required.
         certificates: Those of each metric, by its name.
         requirements: The check of each.
+        naive_answer: A constant prediction that would meet the requirements too, if there is one.
     """
 
     metric: Metric
     setting: Setting
     certificates: Mapping[str, Grouped]
     requirements: Sequence[Check]
+    naive_answer: str | None = None
 
     @property
     def main(self) -> Grouped:
@@ -129,5 +131,5 @@ class Assessment:
             "passed": self.passed,
             "max_radius": self.max_radius,
             "requirements": [check.to_dict() for check in self.requirements],
-            "naive_passes": False,
+            "naive_passes": self.naive_answer is not None,
         }

@@ -1,10 +1,13 @@
 """The picture of a certificate: a band that widens with the radius."""
 
+from typing import TYPE_CHECKING
+
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
-from numpy.typing import NDArray
 
-from shiftcert.evaluation.metrics import Metric
+if TYPE_CHECKING:
+    from shiftcert.certificates.certificate import Certificate
 
 _BLUE = "#0072B2"
 _RADIUS_LABELS = {
@@ -15,33 +18,20 @@ _RADIUS_LABELS = {
 }
 
 
-def draw_band(
-    ax: Axes | None,
-    radii: NDArray,
-    curves: tuple[NDArray, NDArray, NDArray],
-    *,
-    metric: Metric,
-    estimate: float,
-    scope: str,
-    title: str,
-    label: str,
-) -> Axes:
+def draw_band(ax: Axes, certificate: "Certificate", up_to: float, title: str) -> None:
     """Draw the lower bound, the upper bound and the limit. The title is never read as mathtext."""
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = pyplot.figure(figsize=(6, 4), layout="constrained").add_subplot()
-
-    lower, upper, limit = curves
+    radii, metric = np.linspace(0, up_to, 201), certificate.metric
+    lower, upper = certificate.lower(radii), certificate.upper(radii)
+    label = "Approximate bound" if certificate.method == "normal" else "Certified"
     ax.fill_between(radii, lower, upper, color=_BLUE, alpha=0.15, linewidth=0)
     ax.plot(radii, upper, color=_BLUE, label=label, clip_on=False)
     ax.plot(radii, lower, color=_BLUE, clip_on=False)
     exact = "Worst case without sampling error"
-    ax.plot(radii, limit, color=_BLUE, linestyle="--", linewidth=0.9, label=exact)
-    ax.plot(radii[[0, -1]], [estimate] * 2, color="0.2", linestyle=":", label="Measured")
+    ax.plot(radii, certificate.limit(radii), "--", color=_BLUE, linewidth=0.9, label=exact)
+    ax.plot([0, up_to], [certificate.estimate] * 2, ":", color="0.2", label="Measured")
 
     ax.set_title(title, fontsize="medium", parse_math=False, usetex=False)
-    ax.set(xlabel=_RADIUS_LABELS[scope], ylabel=metric.title, xlim=radii[[0, -1]])
+    ax.set(xlabel=_RADIUS_LABELS[certificate.radius_scope], ylabel=metric.title, xlim=(0, up_to))
     if metric.percent:
         ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.6g}%"))
     # Leave room for the legend, but show no value that the metric cannot take.
@@ -51,4 +41,3 @@ def draw_band(
     ax.grid(color="0.92", linewidth=0.6)
     ax.set_axisbelow(True)
     ax.legend(loc="best", edgecolor="none", framealpha=0.9, fontsize="small")
-    return ax

@@ -24,20 +24,15 @@ DEFAULT_RADII = (0.0, 0.02, 0.05, 0.1, 0.2, 0.3)
 
 @dataclass(frozen=True)
 class Breakdown:
-    """A bound as the estimate plus two costs (minus, on the lower side).
+    """How far the bound on the worse side lies from the estimate, in two parts.
 
     Attributes:
-        limit: The exact worst case if the sample were the population.
         shift_cost: From the estimate to the limit. More data does not reduce it.
         sampling_cost: From the limit to the bound. More data reduces it.
     """
 
-    side: Side
-    estimate: float
     shift_cost: float
     sampling_cost: float
-    limit: float
-    bound: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +50,6 @@ class Certificate:
         clusters: How many clusters the rows came in, if they did.
         capped: How many rows reach the cap, if there is one.
         uncapped: The metric on the sample without that cap.
-        stated_shares: Whether the radius is measured from shares that the user gave.
         positive: The class that a rate counts as positive.
     """
 
@@ -70,7 +64,6 @@ class Certificate:
     clusters: int | None = None
     capped: int | None = None
     uncapped: float | None = None
-    stated_shares: bool = False
     positive: str | None = None
 
     def __bool__(self) -> bool:
@@ -81,10 +74,6 @@ class Certificate:
         """What the radius measures; see `Radius`."""
         in_each_class = self.shift == "mix" and self.metric.by_class
         return self.metric.scope if self.shift == "any" or in_each_class else self.shift
-
-    @property
-    def approximate(self) -> bool:
-        return self.method == "normal"
 
     @property
     def worse_side(self) -> Side:
@@ -126,19 +115,13 @@ class Certificate:
 
     def limit(self, radius: ArrayLike, side: Side | None = None) -> Any:
         """The exact worst case if the sample were the population. It certifies nothing."""
-        side = self._side(side)
+        side = side or self.worse_side
         return self._evaluate(self.curves[side].limit, side, radius, margin=0)
 
-    def breakdown(self, radius: float, side: Side | None = None) -> Breakdown:
-        """Split a bound, by default the worse one, to show whether more data would help."""
-        side = self._side(side)
-        if np.ndim(radius):
-            raise InputError("a breakdown is for one radius")
-        limit, bound = self.limit(radius, side), self._bound(side, radius)
-        sign = 1 if side == "upper" else -1
-        costs = sign * (limit - self.estimate), sign * (bound - limit)
-        shift_cost, sampling_cost = (round(cost, 15) + 0.0 for cost in costs)
-        return Breakdown(side, self.estimate, shift_cost, sampling_cost, limit, bound)
+    def breakdown(self, radius: float) -> Breakdown:
+        """Split the worse bound, to show whether more data would help."""
+        limit, sign = self.limit(radius), -1 if self.metric.higher_is_better else 1
+        return Breakdown(sign * (limit - self.estimate), sign * (self.worst(radius) - limit))
 
     def max_radius(self, value: float) -> Radius | None:
         """The largest radius at which the metric is certified no worse than ``value``.
@@ -161,20 +144,14 @@ class Certificate:
         """Draw the bounds for radii from 0 to ``up_to``, and return the axes."""
         from shiftcert.certificates.band import draw_band
 
-        if checked(up_to, self.radius_scope) == 0:
-            raise InputError("the plot needs a radius above 0", option="up_to")
-        radii, metric = np.linspace(0, up_to, 201), self.metric
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.figure(figsize=(6, 4), layout="constrained").add_subplot()
         sample = f"n = {self.n:,}, {100 * self.confidence:.10g}% confidence"
-        return draw_band(
-            ax,
-            radii,
-            (self.lower(radii), self.upper(radii), self.limit(radii)),
-            metric=metric,
-            estimate=self.estimate,
-            scope=self.radius_scope,
-            title=title or f"{metric.title} under {self.shift} shift ({sample})",
-            label="Approximate bound" if self.approximate else "Certified",
-        )
+        title = title or f"{self.metric.title} under {self.shift} shift ({sample})"
+        draw_band(ax, self, float(checked(up_to, self.radius_scope)), title)
+        return ax
 
     def to_dict(self, radii: ArrayLike = DEFAULT_RADII) -> dict[str, Any]:
         """The certificate at some radii, ready for `json.dumps`."""
@@ -198,11 +175,6 @@ class Certificate:
         if self.uncapped is not None:
             result["uncapped"] = self.uncapped if np.isfinite(self.uncapped) else None
         return result
-
-    def _side(self, side: Side | None) -> Side:
-        if side not in (None, "lower", "upper"):
-            raise InputError(f"the side must be 'lower' or 'upper', not {side!r}")
-        return side or self.worse_side
 
     def _bound(self, side: Side, radius: Any) -> Any:
         return self._evaluate(self.curves[side].bound, side, radius, ROUNDING_MARGIN)

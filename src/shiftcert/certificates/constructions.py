@@ -46,7 +46,6 @@ def certificate_of(evaluation: Evaluation, plan: Plan) -> Certificate:
         notes=(*notes_on(evaluation, plan), *result.notes),
         curves={"upper": result.upper, "lower": result.lower},
         positive=evaluation.positive if metric.counts_positive else None,
-        stated_shares=plan.shares is not None,
         clusters=None if sample.clusters is None else len(sample.cluster_sizes),
     )
     if metric.cap is None:

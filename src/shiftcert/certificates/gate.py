@@ -2,14 +2,14 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from bisect import bisect_left
+from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from numbers import Real
 from typing import Any
 
-from shiftcert.certificates.certificate import Certificate
-from shiftcert.certificates.groups import Certifier, Grouped, Grouping
-from shiftcert.certificates.plan import Plan
+from shiftcert.certificates.groups import Grouped
 from shiftcert.errors import InputError, check_choice
 from shiftcert.evaluation.metrics import METRICS, Metric
 
@@ -17,7 +17,8 @@ _WRITTEN = re.compile(
     r"(?:(?P<metric>[a-z][\w -]*?)\s*(?P<relation>[<>]=?|[≤≥])\s*)?"
     r"(?P<value>[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?)\s*(?P<percent>%?)"
 )
-_MOST_DOUBLINGS, _BISECTIONS = 20, 8
+# The multiples of the sample that are tried after a failure: up to a million, about 5% apart.
+_GROWTHS = [2 ** (20 * step / 256) for step in range(1, 256)]
 
 
 @dataclass(frozen=True)
@@ -73,20 +74,14 @@ def relation(metric: Metric) -> str:
 
 @dataclass(frozen=True)
 class Check:
-    """One requirement, held against every group at one radius.
-
-    Attributes:
-        failed: The groups in which it is not certified.
-        growth: After a failure, about how many times these rows would pass if they looked the
-            same; None if no number would.
-    """
+    """One requirement, held against every group at one radius. It is true only if it passed."""
 
     certificates: Grouped
     value: float
     radius: float
-    failed: tuple[str, ...]
-    max_radius: float | None
-    growth: float | None
+
+    def __bool__(self) -> bool:
+        return self.passed
 
     @property
     def metric(self) -> Metric:
@@ -97,15 +92,19 @@ class Check:
         """How bad the metric can get, in the worst group."""
         return self.certificates.worst(self.radius)
 
+    @cached_property
+    def failed(self) -> tuple[str, ...]:
+        """The groups in which it is not certified."""
+        groups = self.certificates.groups
+        return tuple(name for name in groups if not groups[name].meets(self.value, self.radius))
+
     @property
     def passed(self) -> bool:
         return not self.failed
 
-    @property
-    def limit(self) -> float:
-        """How bad the metric could get without any sampling error, in the worst group."""
-        choose = min if self.metric.higher_is_better else max
-        return choose(each.limit(self.radius) for each in self.certificates.groups.values())
+    @cached_property
+    def max_radius(self) -> float | None:
+        return self.certificates.max_radius(self.value)
 
     @property
     def broken_uncapped(self) -> float | None:
@@ -117,18 +116,29 @@ class Check:
     def fails_for_sampling_alone(self) -> bool:
         if self.passed or self.broken_uncapped is not None:
             return False
-        return self.limit > self.value if self.metric.higher_is_better else self.limit < self.value
+        limit = self.certificates.limit(self.radius)
+        return limit > self.value if self.metric.higher_is_better else limit < self.value
 
-    @property
-    def rows_needed(self) -> int | None:
-        return (
-            None if self.growth is None else _two_digits(self.growth * self.certificates.pooled.n)
-        )
+    def needed(self, count: int) -> int | None:
+        """About how many rows or clusters, like these ``count``, would pass.
 
-    @property
-    def clusters_needed(self) -> int | None:
-        clusters = self.certificates.pooled.clusters
-        return None if self.growth is None or not clusters else _two_digits(self.growth * clusters)
+        None if no more are needed, or if no practical number would do.
+        """
+        if self._growth is None:
+            return None
+        step = 10 ** max(0, math.floor(math.log10(self._growth * count)) - 1)
+        return math.ceil(self._growth * count / step) * step
+
+    @cached_property
+    def _growth(self) -> float | None:
+        def passes(copies: float) -> bool:
+            larger = (self.certificates.certify(group, copies) for group in self.failed)
+            return all(each.meets(self.value, self.radius) for each in larger)
+
+        if not self.fails_for_sampling_alone:
+            return None
+        first = bisect_left(_GROWTHS, True, key=passes)
+        return _GROWTHS[first] if first < len(_GROWTHS) else None
 
     def to_dict(self) -> dict[str, Any]:
         pooled = self.certificates.pooled
@@ -142,42 +152,6 @@ class Check:
             "bound": self.bound,
             "passed": self.passed,
             "max_radius": self.max_radius,
-            "rows_needed": self.rows_needed,
+            "rows_needed": self.needed(pooled.n),
             **({} if self.certificates.by is None else {"failed_groups": list(self.failed)}),
         }
-
-
-def check(
-    certificates: Grouped,
-    value: float,
-    radius: float,
-    certifier: Certifier,
-    grouping: Grouping,
-    plan: Plan,
-) -> Check:
-    """Hold the certificates against a value. The rest is how they were made."""
-    failed = {n: cert for n, cert in certificates.groups.items() if not cert.meets(value, radius)}
-    result = Check(certificates, value, radius, tuple(failed), certificates.max_radius(value), None)
-    if not result.fails_for_sampling_alone:
-        return result
-    neediest = max(failed, key=lambda name: _rough_growth(failed[name], value, radius))
-    rows, each = grouping.rows[neediest], grouping.plan_for_each(plan)
-
-    low, high = 0.0, float(_MOST_DOUBLINGS)
-    for _ in range(_BISECTIONS):
-        middle = (low + high) / 2
-        larger = certifier(rows, replace(each, copies=2**middle))
-        low, high = (low, middle) if larger.meets(value, radius) else (middle, high)
-    return replace(result, growth=2**high if high < _MOST_DOUBLINGS else None)
-
-
-def _rough_growth(certificate: Certificate, value: float, radius: float) -> float:
-    """The sampling cost falls about as 1/√n, and the limit not at all."""
-    parts = certificate.breakdown(radius)
-    room = parts.limit - value if certificate.metric.higher_is_better else value - parts.limit
-    return (parts.sampling_cost / room) ** 2 if room > 0 else math.inf
-
-
-def _two_digits(count: float) -> int:
-    step = 10 ** max(0, math.floor(math.log10(count)) - 1)
-    return math.ceil(count / step) * step

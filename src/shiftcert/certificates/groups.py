@@ -1,8 +1,7 @@
 """A certificate for each group of rows, such that all hold at once."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from shiftcert.certificates.certificate import Certificate
@@ -22,13 +21,40 @@ def certifier_of(evaluation: Evaluation) -> Certifier:
     return lambda rows, plan: certificate_of(evaluation.take(rows), plan)
 
 
-@dataclass(frozen=True)
-class Grouped:
-    """One metric's certificates. Without a column ``by``, ``groups`` holds just ``pooled``."""
+def rows_by_group(evaluation: Evaluation) -> dict[str, Any]:
+    """The positions of each group's rows. Without groups, one without a name has all rows."""
+    names = evaluation.names("group")
+    if not names:
+        return {"": ALL_ROWS}
+    members = positions_by_group(evaluation.codes("group"), len(names))
+    return {name: rows for name, rows in zip(names, members, strict=True) if len(rows)}
 
-    pooled: Certificate
-    by: str | None
-    groups: Mapping[str, Certificate]
+
+class Grouped:
+    """One metric's certificates.
+
+    Attributes:
+        by: The columns that make the groups, if there are any.
+        pooled: The certificate for all rows together.
+        groups: That of each group. Without ``by``, it holds just ``pooled``.
+    """
+
+    def __init__(
+        self, certifier: Certifier, rows: Mapping[str, Any], by: Sequence[str], plan: Plan
+    ) -> None:
+        self._certifier, self._rows, self._plan = certifier, rows, plan.split(len(rows))
+        self.by = " × ".join(by) or None
+        self.pooled = certifier(ALL_ROWS, plan)
+        check_measured(self.pooled)
+        self.groups = {name: self.certify(name) if by else self.pooled for name in rows}
+
+    def certify(self, group: str, copies: float = 1.0) -> Certificate:
+        """A group's certificate, as if it had so many times its rows."""
+        try:
+            return self._certifier(self._rows[group], replace(self._plan, copies=copies))
+        except InputError as error:
+            reason = f"in the group {group!r} of {self.by!r}, {error.reason}"
+            raise InputError(reason, option=error.option) from error
 
     def worst_group(self, radius: float) -> str:
         choose = min if self.pooled.metric.higher_is_better else max
@@ -38,11 +64,16 @@ class Grouped:
         """How bad the metric can get in any group."""
         return self.groups[self.worst_group(radius)].worst(radius)
 
+    def limit(self, radius: float) -> float:
+        """How bad it could get without any sampling error."""
+        choose = min if self.pooled.metric.higher_is_better else max
+        return choose(each.limit(radius) for each in self.groups.values())
+
     def lower(self, radius: float) -> float:
-        return min(certificate.lower(radius) for certificate in self.groups.values())
+        return min(each.lower(radius) for each in self.groups.values())
 
     def upper(self, radius: float) -> float:
-        return max(certificate.upper(radius) for certificate in self.groups.values())
+        return max(each.upper(radius) for each in self.groups.values())
 
     def max_radius(self, value: float) -> float | None:
         """How far every group is certified no worse than ``value``; None if one is not at all."""
@@ -63,55 +94,11 @@ class Grouped:
     def to_dict(self, radii: Sequence[float]) -> dict[str, Any]:
         """With groups, the top level's bounds are the widest of theirs."""
         result = self.pooled.to_dict(radii)
-        if self.by is not None:
-            groups = [{"group": name, **cert.to_dict(radii)} for name, cert in self.groups.items()]
-            for index, row in enumerate(result["bounds"]):
-                row["lower"] = min(group["bounds"][index]["lower"] for group in groups)
-                row["upper"] = max(group["bounds"][index]["upper"] for group in groups)
-            result |= {"by": self.by, "groups": groups}
-        return result
-
-
-@dataclass(frozen=True)
-class Grouping:
-    """The positions of each group's rows. Without a column ``by``, one group has all rows."""
-
-    by: str | None
-    rows: Mapping[str, Any]
-
-    @classmethod
-    def of(cls, evaluation: Evaluation, columns: Sequence[str]) -> "Grouping":
-        if not columns:
-            return cls(None, {"": ALL_ROWS})
-        names = evaluation.names("group")
-        members = positions_by_group(evaluation.codes("group"), len(names))
-        rows = {name: at for name, at in zip(names, members, strict=True) if len(at)}
-        return cls(" × ".join(columns), rows)
-
-    def plan_for_each(self, plan: Plan) -> Plan:
-        return plan.split(len(self.rows))
-
-    def certify(self, certifier: Certifier, plan: Plan) -> Grouped:
-        pooled = certifier(ALL_ROWS, plan)
-        check_measured(pooled)
         if self.by is None:
-            return Grouped(pooled, None, {"": pooled})
-        groups = {}
-        for name, rows in self.rows.items():
-            with self.naming(name):
-                groups[name] = certifier(rows, self.plan_for_each(plan))
-        return Grouped(pooled, self.by, groups)
-
-    @contextmanager
-    def naming(self, group: str) -> Iterator[None]:
-        """Say which group an error is about."""
-        try:
-            yield
-        except InputError as error:
-            if self.by is None:
-                raise
-            reason = f"in the group {group!r} of {self.by!r}, {error.reason}"
-            raise InputError(reason, option=error.option) from error
+            return result
+        bounds = [{"radius": r, "lower": self.lower(r), "upper": self.upper(r)} for r in radii]
+        groups = [{"group": name, **each.to_dict(radii)} for name, each in self.groups.items()]
+        return result | {"bounds": bounds, "by": self.by, "groups": groups}
 
 
 def least_radius(radii: Sequence[float | None]) -> float | None:

@@ -9,12 +9,17 @@ from numpy.typing import NDArray
 
 from shiftcert.bounds import auc
 from shiftcert.bounds.means import chernoff, hoeffding
-from shiftcert.bounds.worst_case import Curve, zero_one
+from shiftcert.bounds.worst_case import zero_one
 from shiftcert.certificates.plan import Construction, Curves, Plan, combined
 from shiftcert.certificates.sample import Sample
-from shiftcert.certificates.shifts import UNMEASURED, at_shares, of_mean, under_any_shift
+from shiftcert.certificates.shifts import (
+    UNMEASURED,
+    at_shares,
+    of_mean,
+    under_any_shift,
+    unmeasured_notes,
+)
 from shiftcert.errors import InputError
-from shiftcert.evaluation.classes import list_names
 from shiftcert.evaluation.evaluation import Evaluation
 from shiftcert.evaluation.metrics import METRICS, Metric
 
@@ -58,14 +63,20 @@ def of_counts(evaluation: Evaluation, sample: Sample, plan: Plan) -> Constructio
     if plan.shift != "label":
         share = share.at_radius_zero()
 
+    notes = (_prevalence_note(metric, share), *recall.notes, *fpr.notes)
+    return replace(_at_worst_ends(metric, recall, fpr, share), notes=notes)
+
+
+def _at_worst_ends(
+    metric: Metric, recall: Construction, fpr: Construction, share: Construction
+) -> Construction:
     value = partial(from_rates, metric)
     estimates = np.nan_to_num([recall.estimate, fpr.estimate, share.estimate])
     upper = combined(lambda r, f, s: value(r, 1 - f, s), recall.upper, fpr.lower, share.upper)
     lower = combined(
         lambda r, f, s: 1 - value(1 - r, f, 1 - s), recall.lower, fpr.upper, share.lower
     )
-    notes = (_prevalence_note(metric, share), *recall.notes, *fpr.notes)
-    return Construction(float(value(*estimates)), upper, lower, notes)
+    return Construction(float(value(*estimates)), upper, lower)
 
 
 def from_rates(metric: Metric, recall: Any, fpr: Any, prevalence: Any) -> Any:
@@ -81,60 +92,30 @@ def macro_f1(evaluation: Evaluation, sample: Sample, plan: Plan) -> Construction
     """The mean of the classes' F1 scores, each against the rest, which share the confidence."""
     if plan.shift != "any":
         raise _no_proof(evaluation, f"a {plan.shift} shift", "shift")
-    if plan.method == "gramian":
-        raise _no_proof(evaluation, "this method", "method")
     if not len(sample):
         return UNMEASURED
     labels, predicted = evaluation.labels, evaluation.codes("predicted")
-    classes = evaluation.classes
-    each = plan.split(3 * len(classes))
-
-    # For each class and each of its three rates: the estimate, a lower bound and an upper bound.
-    table = np.empty((len(classes), 3, 3))
-    for position in range(len(classes)):
+    assert labels is not None and predicted is not None
+    each = plan.split(3 * len(evaluation.classes))
+    scores, estimates, absent = [], [], []
+    for position, name in enumerate(evaluation.classes):
         own, flagged = labels == position, sample.of_events(predicted == position)
-        rates = flagged.take(own), flagged.take(~own), sample.of_events(own)
-        table[position] = [_estimate_and_bounds(rate, each) for rate in rates]
-    measured, lowest, highest = table.T
-    unknown = np.isnan(measured)
+        recall, fpr = of_mean(flagged.take(own), each), of_mean(flagged.take(~own), each)
+        share = of_mean(sample.of_events(own), each).at_radius_zero()
+        scores.append(_at_worst_ends(METRICS["f1"], recall, fpr, share))
+        if not own.any():
+            absent.append(name)
+        # As in scikit-learn, the estimate leaves out a class that neither occurs nor is predicted.
+        if own.any() or flagged.values.any():
+            estimates.append(scores[-1].estimate)
 
-    upper = Curves(
-        _mean_f1(highest[0], lowest[1], highest[2], flip=False),
-        _mean_f1(*np.where(unknown, [[1], [0], [1]], measured), flip=False),
-    )
-    lower = Curves(
-        _mean_f1(lowest[0], highest[1], lowest[2], flip=True),
-        _mean_f1(*np.where(unknown, [[0], [1], [0]], measured), flip=True),
-    )
-    # As in scikit-learn, the estimate leaves out a class that neither occurs nor is predicted.
-    recall, fpr, prevalence = np.nan_to_num(measured)
-    scores = from_rates(METRICS["f1"], recall, fpr, prevalence)[(prevalence > 0) | (fpr > 0)]
-    notes = [f"The {evaluation.metric.noun} is for data with class shares like the sample's."]
-    if unknown[0].any():
-        names = list_names([classes[at] for at in np.flatnonzero(unknown[0])])
-        notes.append(f"These have no rows and are unmeasured, so count as the worst: {names}.")
-    return Construction(float(scores.mean()), upper, lower, tuple(notes))
+    def mean(*curves: NDArray) -> NDArray:
+        return np.mean(curves, axis=0)
 
-
-def _estimate_and_bounds(rate: Sample, plan: Plan) -> tuple[float, float, float]:
-    if not len(rate):
-        return np.nan, 0.0, 1.0
-    return rate.mean, 1 - rate.mean_bound(plan, flip=True), rate.mean_bound(plan)
-
-
-def _mean_f1(recall: NDArray, fpr: NDArray, prevalence: NDArray, *, flip: bool) -> Curve:
-    """The highest mean F1 as each class's rates drift or, flipped, one minus the lowest."""
-
-    def curve(radii: NDArray[np.float64]) -> NDArray[np.float64]:
-        column = radii[:, None]
-        if flip:
-            moved = 1 - zero_one(1 - recall, column), zero_one(fpr, column)
-        else:
-            moved = zero_one(recall, column), 1 - zero_one(1 - fpr, column)
-        mean = from_rates(METRICS["f1"], *moved, prevalence).mean(axis=1)
-        return 1 - mean if flip else mean
-
-    return curve
+    upper = combined(mean, *(score.upper for score in scores))
+    lower = combined(mean, *(score.lower for score in scores))
+    note = f"The {evaluation.metric.noun} is for the sample's classes, at shares like theirs."
+    return Construction(float(np.mean(estimates)), upper, lower, (note, *unmeasured_notes(absent)))
 
 
 def balanced(evaluation: Evaluation, sample: Sample, plan: Plan) -> Construction:

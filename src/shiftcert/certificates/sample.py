@@ -140,7 +140,9 @@ class Sample:
 
     def _by_cluster(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         weighted = values if self.weights is None else values * self.weights
-        return weighted if self.clusters is None else np.bincount(self.clusters, weighted)
+        if self.clusters is None:
+            return weighted
+        return np.bincount(self.clusters, weighted).astype(np.float64, copy=False)
 
 
 def positions_by_group(codes: NDArray[np.integer] | None, size: int) -> list[NDArray[np.intp]]:

@@ -3,8 +3,10 @@
 A lower bound is the upper bound of the flipped value, so each construction is applied twice.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +65,7 @@ def at_shares(sample: Sample, plan: Plan) -> Construction:
     shares, sizes = sample.shares, sample.group_sizes
     assert shares is not None
     measured = min(1.0, float(shares[sizes > 0].sum()))
-    notes = _unmeasured_notes(sample, (sizes == 0) & (shares > 0))
+    notes = unmeasured_notes(list(compress(sample.names, (sizes == 0) & (shares > 0))))
     if measured == 0:
         return replace(UNMEASURED, notes=notes)
     mixed = sample.at_stated_shares()
@@ -113,7 +115,7 @@ def under_mix_shift(sample: Sample, plan: Plan) -> Construction:
             bounds.append((general.lower if flip else general.upper).bound)
         return Curves(least(*bounds), label_shift.worst_mixture(means, shares))
 
-    notes = _unmeasured_notes(sample, sizes == 0)
+    notes = unmeasured_notes(list(compress(sample.names, sizes == 0)))
     return Construction(sample.at_stated_shares().mean, curves(False), curves(True), notes)
 
 
@@ -164,8 +166,7 @@ def _leading_shares(sample: Sample, plan: Plan, order: NDArray[np.intp]) -> NDAr
     return np.array([sample.of_events(ranks < j).mean_bound(each) for j in range(1, len(order))])
 
 
-def _unmeasured_notes(sample: Sample, absent: NDArray[np.bool_]) -> tuple[str, ...]:
-    if not absent.any():
+def unmeasured_notes(names: Sequence[str]) -> tuple[str, ...]:
+    if not names:
         return ()
-    names = list_names([sample.names[at] for at in np.flatnonzero(absent)])
-    return (f"These have no rows and are unmeasured, so count as the worst: {names}.",)
+    return (f"These have no rows and are unmeasured, so count as the worst: {list_names(names)}.",)

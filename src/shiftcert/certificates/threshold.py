@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from shiftcert.bounds.worst_case import zero_one
 from shiftcert.certificates.constructions import notes_on, sample_of, with_weight
-from shiftcert.certificates.groups import Grouping
+from shiftcert.certificates.groups import rows_by_group
 from shiftcert.certificates.plan import ROUNDING_MARGIN, Plan
 from shiftcert.certificates.rates import from_rates, is_positive
 from shiftcert.certificates.sample import Sample
@@ -68,7 +68,8 @@ class ThresholdSearch:
 
     @property
     def range(self) -> tuple[float, float] | None:
-        lows, highs = [], []
+        lows: list[float] = []
+        highs: list[float] = []
         for limit in self.limits:
             if limit.threshold is None:
                 return None
@@ -149,11 +150,7 @@ def check_searchable(metrics: Sequence[Metric], required: Sequence[Metric], plan
 
 
 def search(
-    evaluation: Evaluation,
-    requirements: Sequence[tuple[Metric, float]],
-    radius: float,
-    grouping: Grouping,
-    plan: Plan,
+    evaluation: Evaluation, requirements: Sequence[tuple[Metric, float]], radius: float, plan: Plan
 ) -> ThresholdSearch:
     """``evaluation`` is that of a rate, whose rows have the positive class's score."""
     scores = pl.col("score").cast(pl.Float64)
@@ -162,16 +159,16 @@ def search(
         raise InputError("a threshold cannot be chosen from the rows of one class")
     stated = [metric.prevalence for metric, _ in requirements if metric.depends_on_prevalence]
     from_sample = None in stated
-    each = grouping.plan_for_each(plan).split(3 if from_sample else 2)
+    members = rows_by_group(evaluation)
+    each = plan.split(len(members) * (3 if from_sample else 2))
     groups = {}
-    for name, rows in grouping.rows.items():
+    for name, rows in members.items():
         own = with_weight(evaluation.take(rows))
         sample, positive = sample_of(own, plan), is_positive(own)
         prevalence = sample.of_events(positive).mean if len(sample) else 0.0
         lowest = min((ends[0] for ends in stated if ends), default=prevalence)
         if from_sample:
-            with grouping.naming(name):
-                lowest = 1 - sample.of_events(~positive).mean_bound(each)
+            lowest = 1 - sample.of_events(~positive).mean_bound(each)
         groups[name] = _Group(sample.take(positive), sample.take(~positive), prevalence, lowest)
 
     limits = [Limit(metric, value, None) for metric, value in requirements]

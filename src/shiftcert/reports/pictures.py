@@ -1,6 +1,6 @@
 """The pictures in the report of ``certify``."""
 
-import itertools
+import math
 import textwrap
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,6 @@ from matplotlib.ticker import FuncFormatter
 
 from shiftcert.certificates.assessment import Assessment
 from shiftcert.certificates.certificate import Certificate
-from shiftcert.certificates.groups import Grouped
 from shiftcert.certificates.threshold import ThresholdSearch
 from shiftcert.reports.document import printable
 from shiftcert.reports.wording import MetricWords
@@ -25,28 +24,20 @@ _THRESHOLDS_DRAWN = 80
 
 
 def draw_assessment(found: Assessment, words: Mapping[str, MetricWords]) -> Figure:
-    """Each metric's worst certificate against the radius and, with groups, each one's range."""
-    grouped, count = found.main.by is not None, len(found.certificates)
-    columns = 2 if grouped else min(count, 2)
-    rows = count if grouped else -(-count // 2)
-    figure = Figure(figsize=(8.5, 0.8 + 3 * rows), layout="constrained")
-    axes = (figure.add_subplot(rows, columns, place) for place in itertools.count(1))
+    """Each metric's certificate against the radius. With groups, it is the worst one's."""
+    figure, axes = _panels(len(found.certificates))
     radius = found.setting.radius
-    up_to = max(0.1, 1.1 * max(found.setting.radii), 1.1 * radius)
-    for name, certificates in found.certificates.items():
-        ax, own, worst = next(axes), words[name], certificates.worst_group(radius)
-        title = f"Worst group: {short(worst)}" if grouped else own.title
+    up_to = max(0.1, 1.1 * max(found.setting.radii))
+    for ax, (name, certificates) in zip(axes, found.certificates.items(), strict=True):
+        own, worst = words[name], certificates.worst_group(radius)
+        title = f"Worst group: {short(worst)}" if found.groups else own.title
         draw_curves(ax, certificates.groups[worst], own, up_to, title)
         label = f"At radius {radius:g}"
-        bound = certificates.worst(radius)
-        ax.plot(radius, bound, "o", color=BLUE, label=label, clip_on=False)
-        required = [check.value for check in found.checks_of(certificates)]
-        for value in required:
-            draw_level(ax, value, "Required", color=VERMILION)
+        ax.plot(radius, certificates.worst(radius), "o", color=BLUE, label=label, clip_on=False)
+        for check in found.checks_of(certificates):
+            draw_level(ax, check.value, "Required", color=VERMILION)
         if own.difference:
             draw_level(ax, 0, "No change", color="0.5", zorder=1)
-        if grouped:
-            _draw_groups(next(axes), certificates, radius, required, own)
     legend_below(figure)
     return figure
 
@@ -54,14 +45,12 @@ def draw_assessment(found: Assessment, words: Mapping[str, MetricWords]) -> Figu
 def draw_thresholds(search: ThresholdSearch) -> Figure:
     """Each required metric against the threshold, with the range that meets them all."""
     metrics = list(dict.fromkeys(limit.metric for limit in search.limits))
-    rows = -(-len(metrics) // 2)
-    figure = Figure(figsize=(8.5, 0.8 + 3 * rows), layout="constrained")
+    figure, axes = _panels(len(metrics))
     found = [limit.threshold for limit in search.limits if limit.threshold is not None]
     steps = np.linspace(search.scores[0], search.scores[-1], _THRESHOLDS_DRAWN)
     thresholds = np.union1d(search.scores[np.searchsorted(search.scores, steps)], found)
     label = "Approximate bound" if search.plan.approximate else "Bound"
-    for place, metric in enumerate(metrics, start=1):
-        ax = figure.add_subplot(rows, 2, place)
+    for ax, metric in zip(axes, metrics, strict=True):
         bounds = np.array([search.bound(metric, threshold) for threshold in thresholds])
         if metric.depends_on_prevalence:  # Its bound holds only where the recall is met.
             ends = [each.threshold for each in search.limits if each.is_upper]
@@ -126,30 +115,10 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
     )
 
 
-def _draw_groups(
-    ax: Axes, certificates: Grouped, radius: float, required: list[float], words: MetricWords
-) -> None:
-    everyone = certificates.groups
-    names = sorted(
-        everyone,
-        key=lambda name: everyone[name].worst(radius),
-        reverse=not certificates.pooled.metric.higher_is_better,
-    )[:MOST_BARS]
-    ax.use_sticky_edges = False
-    for height, name in enumerate(names):
-        cert = everyone[name]
-        lower, upper = cert.lower(radius), cert.upper(radius)
-        ax.barh(height, upper - lower, left=lower, height=0.5, color=BLUE, alpha=0.35)
-        ax.plot(cert.estimate, height, "|", color="0.2", markersize=10, clip_on=False)
-    for value in required:
-        ax.axvline(value, color=VERMILION, linewidth=1.2)
-    name_rows(ax, names)
-    which = "Each group" if len(names) == len(everyone) else f"The worst {len(names)} groups"
-    ax.set_title(f"{which} at radius {radius:g}", fontsize="medium")
-    ax.set_xlabel(f"{ax.figure.axes[-2].get_ylabel()}: measured value and bounds")
-    if words.is_rate:
-        ax.xaxis.set_major_formatter(as_percent())
-    ax.spines[["top", "right"]].set_visible(False)
+def _panels(count: int) -> tuple[Figure, list[Axes]]:
+    rows, columns = math.ceil(count / 2), min(count, 2)
+    figure = Figure(figsize=(8.5, 0.8 + 3 * rows), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 
 def name_rows(ax: Axes, names: list[str]) -> None:

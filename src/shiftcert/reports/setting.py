@@ -1,11 +1,12 @@
 """What a sign-off rests on, in words: its rows, its columns and its assumptions."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from shiftcert.certificates.assessment import Setting
 from shiftcert.certificates.plan import Plan
 from shiftcert.evaluation.classes import list_names
 from shiftcert.evaluation.metrics import Metric
+from shiftcert.reports.radius import reach
 from shiftcert.reports.wording import columns_used, counted, exact_percent
 
 _METHODS = {
@@ -25,18 +26,15 @@ def confidence(plan: Plan) -> str:
     return f"{'about ' if plan.approximate else ''}{exact_percent(plan.confidence)} confidence"
 
 
-def size(rows: int, clusters: int | None) -> str:
-    if clusters is None:
-        return counted(rows, "row")
-    return f"{counted(rows, 'row')} in {counted(clusters, 'cluster')}"
-
-
-def facts(setting: Setting, files: str, metrics: Iterable[Metric]) -> list[tuple[str, str]]:
-    """The rows, the role of each column, and what counts as positive."""
-    found = [
-        ("Data", f"{files} ({size(setting.n, setting.clusters)})"),
-        ("Columns", columns_used(setting.roles)),
-    ]
+def facts(setting: Setting, files: str, metrics: Sequence[Metric]) -> list[tuple[str, str]]:
+    """The rows, the role of each column, and what was stated."""
+    size, assumed = counted(setting.n, "row"), "the rows are independent"
+    if setting.clusters is not None:
+        size += f" in {counted(setting.clusters, 'cluster')}"
+        assumed = "the clusters are independent"
+    elif setting.unused and not setting.cluster_stated:
+        assumed += " (if some are related, name a `cluster=`)"
+    found = [("Data", f"{files} ({size})"), ("Columns", columns_used(setting.roles))]
     if setting.unused:
         found.append(("Not used", list_names(setting.unused)))
     if setting.positive is not None:
@@ -44,18 +42,19 @@ def facts(setting: Setting, files: str, metrics: Iterable[Metric]) -> list[tuple
     for threshold in {metric.threshold for metric in metrics} - {None}:
         rule = f"{setting.score_of!r} is predicted where its score is at least {threshold:.15g}"
         found.append(("Threshold", rule))
-    return found
+    return [*found, ("Assumed", assumed)]
 
 
-def independence(setting: Setting) -> str:
-    if setting.clusters is not None:
-        return "the clusters are independent"
-    if setting.unused and "cluster" not in setting.stated:
-        return "the rows are independent (if some are related, name a `cluster=`)"
-    return "the rows are independent"
+def scope(setting: Setting, metrics: Sequence[Metric]) -> tuple[str, str]:
+    """The fact that says where a gate's bounds hold."""
+    where = " in every group" if "group" in setting.roles else ""
+    reaches = dict.fromkeys(reach(setting.radius, setting.plan, metric) for metric in metrics)
+    # One that only adds a proviso to another serves for both.
+    said = [each for each in reaches if not any(other.startswith(f"{each},") for other in reaches)]
+    return "Bounds", f"hold with {confidence(setting.plan)}{where}, {'; and '.join(said)}"
 
 
-def assumptions(setting: Setting, metrics: Iterable[Metric], *, tuned: str) -> list[str]:
+def assumptions(setting: Setting, metrics: Sequence[Metric], *, tuned: str) -> list[str]:
     """``tuned`` is what must not have been chosen on these rows."""
     units = "rows" if setting.clusters is None else "clusters"
     found = [

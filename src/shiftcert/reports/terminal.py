@@ -44,12 +44,15 @@ def render_text(document: Document, spell: Callable[[str], str] = str) -> str:
             console.print()
             console.print(_plain(title, "bold"))
             console.print(_pairs([("-", spell(item)) for item in items], gap=1))
-        if verdict := document.verdict:  # last, where a CI log is read first
+        if document.verdict or document.plain:
             console.print()
+        if verdict := document.verdict:  # last, where a CI log is read first
             word = _plain(verdict.word, _VERDICT_STYLES[verdict.passed])
             console.print(Text.assemble(word, ": ", _plain(spell(verdict.reason))))
-            for line in filter(None, [*verdict.details, document.plain]):
+            for line in verdict.details:
                 console.print(_plain(spell(line)))
+        if document.plain:
+            console.print(_plain(spell(document.plain)))
     return "".join(line.rstrip() + "\n" for line in captured.get().splitlines())
 
 

@@ -6,7 +6,7 @@ from shiftcert.certificates.assessment import Setting
 from shiftcert.certificates.threshold import Limit, ThresholdSearch
 from shiftcert.reports import setting as say
 from shiftcert.reports.document import Document, Grid, Verdict
-from shiftcert.reports.radius import per_class_allowance, per_class_reach
+from shiftcert.reports.radius import allowance
 from shiftcert.reports.verdict import offer_of_normal
 from shiftcert.reports.wording import MetricWords, joined, rounded
 
@@ -17,9 +17,6 @@ if TYPE_CHECKING:
 def describe_thresholds(search: ThresholdSearch, setting: Setting, file: str) -> Document:
     metrics = list(dict.fromkeys(limit.metric for limit in search.limits))
     places = _places(search)
-    where = " in every group" if "group" in setting.roles else ""
-    # The requirement on precision or F1 is the one that ties the share of positives down.
-    reach = per_class_reach(setting.radius, max(metrics, key=lambda m: m.depends_on_prevalence))
 
     def draw() -> "Figure":
         from shiftcert.reports.pictures import draw_thresholds
@@ -40,11 +37,7 @@ def describe_thresholds(search: ThresholdSearch, setting: Setting, file: str) ->
     )
     return Document(
         title=f"Thresholds for {joined([metric.noun for metric in metrics])} under drift",
-        facts=[
-            *say.facts(setting, file, metrics),
-            ("Bounds", f"hold with {say.confidence(setting.plan)}{where}, {reach}"),
-            ("Assumed", say.independence(setting)),
-        ],
+        facts=[*say.facts(setting, file, metrics), say.scope(setting, metrics)],
         statement="",
         grids=[grid],
         assumptions=say.assumptions(setting, metrics, tuned="the model or the requirements"),
@@ -53,7 +46,7 @@ def describe_thresholds(search: ThresholdSearch, setting: Setting, file: str) ->
         picture_caption="A higher threshold gives fewer false alarms and a lower recall. The "
         "shaded thresholds, if there are any, meet all requirements.",
         verdict=_verdict(search, setting, places),
-        plain=per_class_allowance(setting.radius),
+        plain=allowance(setting.radius, setting.plan, metrics),
         method=[
             say.method(setting.plan),
             "The confidence is for all thresholds of the range together, so you may pick any. It "

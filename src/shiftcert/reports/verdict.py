@@ -11,30 +11,32 @@ from shiftcert.reports.setting import shown
 from shiftcert.reports.wording import MetricWords, rounded
 
 
-def verdict(found: Assessment, words: Mapping[str, MetricWords]) -> Verdict | None:
+def verdict(found: Assessment, words: Mapping[str, MetricWords]) -> Verdict:
     checks, setting = found.requirements, found.setting
-    if not checks:
-        return None
     failed = [check for check in checks if not check.passed]
-    verb, at = shown(setting.plan), f"at radius {setting.radius:.15g}"
-    details = []
+    verb = f"not {shown(setting.plan)}" if failed else shown(setting.plan)
+    at = f"at radius {setting.radius:.15g}"
     if len(checks) == 1:
         own = words[checks[0].metric.name]
-        verb = f"not {verb}" if failed else verb
-        reason = f"the {own.noun} is {verb} to be {own.claim(checks[0].value)} {at}"
-        reason += f"{_groups(checks[0])}."
-        details = [_prospect(check, own, setting) for check in failed]
+        reason = f"the {own.noun} is {verb} to be {own.claim(checks[0].value)} {at}."
     elif failed:
         are = "is" if len(failed) == 1 else "are"
-        reason = f"{len(failed)} of {len(checks)} requirements {are} not {verb} {at}."
-        for check in failed:
-            own = words[check.metric.name]
-            subject = f"{own.title} {own.claim(check.value)}{_groups(check)}"
-            details.append(f"{subject}: {_lower_first(_prospect(check, own, setting))}")
+        reason = f"{len(failed)} of {len(checks)} requirements {are} {verb} {at}."
     else:
-        reason = f"every requirement is {verb} {at}{_groups(checks[0])}."
+        reason = f"every requirement is {verb} {at}."
+
+    details = []
+    for check in failed:
+        own = words[check.metric.name]
+        where = f", in {list_names(check.failed, 3)}" if found.groups else ""
+        details.append(f"{own.title} {own.claim(check.value)}{where}: {_prospect(check, own)}")
     if failed and all(check.fails_for_sampling_alone for check in failed):
         details += offer_of_normal(setting)
+    if found.naive_answer is not None:
+        details.append(
+            f"Warning: Always predicting {found.naive_answer}, would meet these requirements too. "
+            "Add one that a useful model alone can meet."
+        )
     return Verdict("FAIL" if failed else "PASS", reason, not failed, details)
 
 
@@ -74,32 +76,15 @@ def requirements_grid(found: Assessment, words: Mapping[str, MetricWords]) -> Gr
     )
 
 
-def _groups(check: Check) -> str:
-    if check.certificates.by is None:
-        return ""
-    if check.passed:
-        return " in every group"
-    total = len(check.certificates.groups)
-    return f" in {len(check.failed):,} of {total:,} groups ({list_names(check.failed, 3)})"
-
-
-def _prospect(check: Check, words: MetricWords, setting: Setting) -> str:
+def _prospect(check: Check, words: MetricWords) -> str:
+    """Whether more data would mend a failure."""
     if check.broken_uncapped is not None:
-        return f"Without the cap, these rows show {words.value(check.broken_uncapped)}."
+        return f"without the cap, these rows show {words.value(check.broken_uncapped)}."
     if not check.fails_for_sampling_alone:
-        return (
-            "More rows will not help. Without any sampling error, the worst case is "
-            f"{words.value(check.limit)}."
-        )
-    if check.rows_needed is None:
-        return (
-            f"No practical number of rows will pass with `method={setting.plan.method}`, although "
-            f"the worst case without any sampling error is {words.value(check.limit)}."
-        )
-    if check.clusters_needed is None:
-        return f"About {check.rows_needed:,} rows like these {setting.n:,} would pass."
-    return f"About {check.clusters_needed:,} clusters like these {setting.clusters:,} would pass."
-
-
-def _lower_first(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:]
+        limit = words.value(check.certificates.limit(check.radius))
+        return f"more rows will not help. Without any sampling error, the worst case is {limit}."
+    pooled = check.certificates.pooled
+    units, count = ("clusters", pooled.clusters) if pooled.clusters else ("rows", pooled.n)
+    if (needed := check.needed(count)) is None:
+        return f"no practical number of {units} will pass with `method={pooled.method}`."
+    return f"about {needed:,} {units} like these {count:,} would pass."

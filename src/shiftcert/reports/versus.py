@@ -24,6 +24,7 @@ def describe_versus(
         title=f"Candidate against baseline: {found.metric.noun}",
         facts=[*document.facts, each_model],
         verdict=document.verdict or _lead(found, own, allowed),
+        plain=document.plain if found.requirements else "",
     )
 
 

@@ -76,11 +76,6 @@ class MetricWords:
         places = 2 if self.is_rate else 4 - math.floor(math.log10(high - low))
         return self._sign(value) + rounded(value, places, side, percent=self.is_rate)
 
-    def step(self, start: str, end: str) -> str:
-        """The signed difference of two written values, so that a table's parts add up."""
-        difference = Decimal(end.removesuffix("%")) - Decimal(start.removesuffix("%"))
-        return f"{difference:+f}%" if self.is_rate else f"{difference:+f}"
-
     def given(self, value: float) -> str:
         """A value that the user gave, with all of its digits."""
         return self._sign(value) + (exact_percent(value) if self.is_rate else f"{value:.15g}")

@@ -60,16 +60,14 @@ def test_max_radius_at_the_extremes():
 
 @pytest.mark.parametrize("shift", ["any", "label"])
 @pytest.mark.parametrize("metric", ["error", "accuracy", "jsd", "auc"])
-@pytest.mark.parametrize(("side", "sign"), [("upper", 1), ("lower", -1)])
-def test_breakdown_adds_up(metric, shift, side, sign):
+def test_breakdown_adds_up(metric, shift):
     cert = make(metric=metric, shift=shift)
-    parts = cert.breakdown(0.05, side)
-    assert parts.bound == getattr(cert, side)(0.05)
-    assert parts.limit == pytest.approx(parts.estimate + sign * parts.shift_cost)
-    assert parts.bound == pytest.approx(parts.limit + sign * parts.sampling_cost)
-    assert parts.shift_cost >= 0
+    parts = cert.breakdown(0.05)
+    distance = abs(cert.worst(0.05) - cert.estimate)
+    assert parts.shift_cost + parts.sampling_cost == pytest.approx(distance)
+    assert parts.shift_cost > -1e-12
     assert parts.sampling_cost > 0
-    assert cert.breakdown(0, side).shift_cost == pytest.approx(0, abs=1e-11)
+    assert cert.breakdown(0).shift_cost == pytest.approx(0, abs=1e-11)
 
 
 def test_more_data_cuts_only_the_sampling_cost():

@@ -42,9 +42,6 @@ def test_text_fits_the_terminal_and_rounds_outwards(command, sample):
     assert max(map(len, outcome.out.splitlines())) <= 80
     quoted = float(re.search(r"the error is at most ([\d.]+)%", outcome.text)[1])
     assert 0 <= quoted - 100 * error_bound(100, 2000, 0.1) < 0.01
-    row = next(line.split() for line in outcome.out.splitlines() if line.split()[:1] == ["0.1"])
-    upper, drift, sampling = (float(cell.removesuffix("%")) for cell in row[2:5])
-    assert (upper, 5 + drift + sampling) == pytest.approx((quoted, quoted))
 
 
 @pytest.mark.parametrize("metric", ["error", "accuracy"])

@@ -127,7 +127,9 @@ def test_nothing_is_asked_that_the_table_settles(table):
 
 
 def test_a_result_is_true_only_if_it_passed(table):
-    assert not shiftcert.certify_table(table, require="recall>=0.99", **STATED)
+    failed = shiftcert.certify_table(table, require="recall>=0.99", **STATED)
+    assert not failed
+    assert not failed.requirements[0]
     assert not shiftcert.versus(table, table, **STATED)
     unrequired = shiftcert.certify_table(table)
     for result in (unrequired, unrequired.certificate, shiftcert.versus(table, table)):

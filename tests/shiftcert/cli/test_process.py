@@ -62,7 +62,7 @@ def test_a_crash_is_not_an_answer(command, save, monkeypatch, crash):
     def assess(*_, **__):
         raise crash
 
-    monkeypatch.setattr("shiftcert.api.question.Question.answer", assess)
+    monkeypatch.setattr("shiftcert.api.question.Question.checks", assess)
     outcome = command("certify", save(TABLE), "--radius", 0, "--require", 0.5, "--json")
     assert (outcome.status, outcome.out) == (3, "")
     assert "Traceback" not in outcome.err

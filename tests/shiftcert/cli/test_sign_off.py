@@ -164,7 +164,7 @@ def test_the_rows_that_are_said_to_help_do_and_far_fewer_do_not(command, counts)
 def test_no_number_of_rows_mends_what_drift_can_do(command, counts):
     gate = ("certify", *counts, "--radius", 0.1, "--require", "recall>=0.75")
     assert command(*gate, "--json").json["requirements"][0]["rows_needed"] is None
-    assert "More rows will not help" in command(*gate).text
+    assert "more rows will not help" in command(*gate).text
 
 
 def test_a_gate_that_the_majority_would_pass_is_flagged(command, counts):
@@ -282,10 +282,8 @@ def test_each_group_is_certified_with_its_weights_and_clusters(command, rows, fi
 
 def test_a_group_that_says_nothing_is_blamed_for_the_headline(command, save):
     file = save("site,label,prediction\n" + "big,1,1\nbig,0,0\n" * 500 + "tiny,0,1\n")
-    text = command("certify", file, "--by", "site").text
-    assert "The group 'tiny' sets that bound, as it is too small to show much: 1 row." in text
+    assert "The group 'tiny' sets that bound" in command("certify", file, "--by", "site").text
     gate = ("certify", file, "--by", "site", "--metric", "recall")
-    assert "none of its rows bears on the recall" in command(*gate).text
     gate += ("--radius", 0, "--require", 0.5)
     assert [g["estimate"] for g in command(*gate, "--json").json["groups"]] == [1, None]
     assert command(*gate).status == 1
@@ -335,7 +333,7 @@ def test_a_report_keeps_the_mode_and_the_link_of_the_one_it_replaces(command, co
 @pytest.mark.parametrize(
     ("arguments", "claims"),
     [
-        (("--metric", "precision"), ["provided that the share of positives stays the same."]),
+        (("--metric", "precision"), ["provided that the class shares stay the same."]),
         (
             ("--metric", "f1", "--prevalence", 0.5, 0.6, "--radius", 0),
             ["came from, but with 50% to 60% positives."],
@@ -366,13 +364,7 @@ def test_a_group_without_weight_is_unmeasured(command, rows, save, metric):
     site = pl.col("user") % 2
     file = save(rows.with_columns(site=site, w=pl.col("w") * site).write_csv())
     outcome = command("certify", file, "--metric", metric, "--by", "site", "--weight", "w")
-    assert "The group '0' sets that bound, as none of its rows bears on" in outcome.text
-
-
-def test_a_group_of_few_clusters_is_said_to_be_so(command, rows, save):
-    file = save(rows.with_columns(site=pl.int_range(3000) % 2, day=pl.col("user") % 3).write_csv())
-    text = command("certify", file, "--by", "site", "--cluster", "day").text
-    assert "too small to show much: 1,500 rows in 3 clusters." in text
+    assert "unknown 0.00% 100.00%" in outcome.text
 
 
 def test_stated_class_shares_do_not_move_the_auc(rows):
@@ -389,5 +381,5 @@ def test_a_limit_that_passes_is_not_given_as_the_reason_to_fail(command, rows, f
     limit = shiftcert.certify(rows["label"], scores=rows["score"], metric="brier").limit(0.3)
     gate = ("certify", file, "--metric", "brier", "--method", "gramian", "--radius", 0.3)
     gate += ("--cluster", "none")
-    assert "with --method gramian, although" in command(*gate, "--require", limit + 1e-3).text
-    assert "More rows will not help" in command(*gate, "--require", limit - 1e-3).text
+    assert "will pass with --method gramian" in command(*gate, "--require", limit + 1e-3).text
+    assert "more rows will not help" in command(*gate, "--require", limit - 1e-3).text
