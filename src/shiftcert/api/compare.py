@@ -10,10 +10,10 @@ from shiftcert.certificates.certificate import Certificate
 from shiftcert.certificates.certification import certify_evaluation
 from shiftcert.drift.distance import MeasuredShift, has_all_labels, measure_shift
 from shiftcert.drift.label_shift import TargetBound, bound_under_label_shift
-from shiftcert.drift.outputs import check_same_classifier, output_shares, shares_of
+from shiftcert.drift.outputs import check_same_classifier, output_shares
 from shiftcert.errors import InputError, check_choice
 from shiftcert.evaluation.evaluation import evaluate
-from shiftcert.evaluation.metrics import DEFAULT, METRICS, Metric, as_metric
+from shiftcert.evaluation.metrics import DEFAULT, METRICS, Metric, Reads, as_metric
 from shiftcert.evaluation.predictions import Origin, Predictions, align
 from shiftcert.evaluation.settings import check_seed, delta_for
 from shiftcert.readers import ReadKeywords, ReadOptions, read_predictions
@@ -27,21 +27,16 @@ class Comparison(Shown):
     """What `compare` finds. Print it, show it in a notebook, or `save_report`.
 
     Attributes:
-        source_certificate, target_certificate: For any shift, if every row has a label.
-        matching_certificate: The source's, with a radius of the kind that was measured.
+        certificates: For the "source" and the "target", if every row of it has a label.
         target_bound: The target's metric under label shift, if that was assumed.
-        label_shares: Each "class" and its share of the labels, for each side that has them all.
         output_shares: Each "class", or "low" and "high" of some scores, and its share of each side.
         columns: For the "source" and the "target", the columns that served as each thing.
     """
 
     metric: Metric
     measured: MeasuredShift
-    source_certificate: Certificate | None
-    target_certificate: Certificate | None
-    matching_certificate: Certificate | None
+    certificates: dict[str, Certificate]
     target_bound: TargetBound | None
-    label_shares: pl.DataFrame
     output_shares: pl.DataFrame
     columns: dict[str, Mapping[str, tuple[str, ...]]]
     notes: tuple[str, ...]
@@ -57,16 +52,27 @@ class Comparison(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON of ``shiftcert compare``."""
-        result = self.measured.to_dict() | {"metric": self.metric.name}
-        result |= {"notes": list(self.notes), "columns": self.columns}
-        for key, certificate in (
-            ("source_estimate", self.source_certificate),
-            ("target_estimate", self.target_certificate),
-        ):
-            result[key] = None if certificate is None else certificate.estimate
-        if self.target_bound is not None:
-            bound = self.target_bound.to_dict()
-            result["target"] = {key: bound[key] for key in ("lower", "upper", "refuted", "shares")}
+        result: dict[str, Any] = {
+            "schema": 1,
+            "radius_at_least": float(self.radius_at_least),
+            "radius_scope": self.measured.radius_scope,
+            "confidence": self.measured.confidence,
+            "metric": self.metric.name,
+            "n_source": self.measured.n_source,
+            "n_target": self.measured.n_target,
+            "source_estimate": None,
+            "target_estimate": None,
+            "columns": self.columns,
+            "notes": list(self.notes),
+        }
+        result |= {f"{side}_estimate": each.estimate for side, each in self.certificates.items()}
+        if (bound := self.target_bound) is not None:
+            result["target"] = {
+                "lower": bound.lower,
+                "upper": bound.upper,
+                "refuted": bound.refuted,
+                "shares": {name: list(ends) for name, ends in bound.shares.items()},
+            }
         return result
 
     def describe(self) -> Document:
@@ -99,9 +105,11 @@ def compare(
     delta_for(confidence)
     chosen, options = as_metric(metric, threshold=threshold), ReadOptions(**reading)
 
-    independent: dict[str, Any] = {"cluster": False, "weight": False}
-    old = read_predictions(source, options, needs_labels=shift == "label", **independent)
-    new = read_predictions(target, options, like=old, **independent)
+    shared: dict[str, Any] = {"cluster": False, "weight": False, "all_outputs": True}
+    if chosen.reads is not Reads.PROBABILITIES:  # Then single precision serves, in half the memory.
+        shared["metrics"] = [DEFAULT]
+    old = read_predictions(source, options, needs_labels=shift == "label", **shared)
+    new = read_predictions(target, options, like=old, **shared)
     old, new = align(old, new)
     sides = {"source": old, "target": new}
     labelled = {name: side for name, side in sides.items() if has_all_labels(side)}
@@ -128,20 +136,12 @@ def compare(
             certificates[name] = certify_evaluation(evaluate(side, chosen), confidence=confidence)
         except InputError as error:  # The radius stands without the metric.
             notes.append(f"The {name}'s {chosen.noun} is not shown: {error.reason}.")
-    matching = certificates.get("source") if scope == chosen.scope else None
-    if shift == "label":
-        matching = certify_evaluation(evaluate(old, chosen), confidence=confidence, shift="label")
 
     return Comparison(
         metric=chosen,
         measured=measured,
-        source_certificate=certificates.get("source"),
-        target_certificate=certificates.get("target"),
-        matching_certificate=matching,
+        certificates=certificates,
         target_bound=bound,
-        label_shares=shares_of(
-            old.classes, {name: side.rows["label"].to_physical() for name, side in labelled.items()}
-        ),
         output_shares=output_shares(old, new),
         columns={name: side.roles for name, side in sides.items()},
         notes=tuple(dict.fromkeys([*measured.notes, *_partly_labelled(sides, chosen), *notes])),

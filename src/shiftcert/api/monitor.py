@@ -4,15 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, Unpack
 
+import numpy as np
 import polars as pl
 
 from shiftcert.api.assumptions import check_stated
 from shiftcert.api.question import listed, metrics_and_requirements
+from shiftcert.drift.gate import Gate
 from shiftcert.drift.monitoring import Assumptions, Monitor
 from shiftcert.drift.outputs import check_same_classifier, notes_on_outputs, shared_score
 from shiftcert.drift.strata import Move
 from shiftcert.drift.timeline import HISTORY, Status, Timeline, Window
-from shiftcert.drift.windows import by_column, by_rows, check_windowing
+from shiftcert.drift.windows import Windows, by_column, by_rows, check_windowing
 from shiftcert.errors import InputError, check_choice
 from shiftcert.evaluation.evaluation import evaluate
 from shiftcert.evaluation.metrics import METRICS, Metric, Reads
@@ -211,20 +213,17 @@ def monitor(
     windows = by_rows(len(new), rows) if rows else by_column(new.rows["window"], period)
     judged = windows.judged(last)
     assumptions = Assumptions(delta, assumed, sampled, seed)
-    pager_delta = delta / len(requirements) if fail_on == "failing" else None
-    timelines, moves = [], []
-    for each in metrics:
-        check_same_classifier(old, new, each)
-        evaluations = evaluate(old, each), evaluate(new, each, keep_unlabelled=True)
-        followed = Monitor(*evaluations, _score_to_band(old, new, each), windows, assumptions)
-        timelines += [followed.timeline(limit, judged, pager_delta) for limit in limits[each.name]]
-        if not limits[each.name]:
-            timelines.append(followed.timeline(None, judged, None))
-        moves.append(followed.moves())
-
-    if requirements and assumed == HISTORY and not any(w.n_labelled for w in timelines[0].windows):
+    monitors = [_monitor(old, new, each, windows, assumptions) for each in metrics]
+    if requirements and assumed == HISTORY and not monitors[0].labels.labelled.any():
         reason = "no row has a label for `radius=history` to learn from; give a number as `radius=`"
         raise new.error(reason, option="radius")
+
+    overruling = max((np.nanmax(each.needed) for each in monitors if each.refuted), default=0.0)
+    pager_delta = delta / len(requirements) if fail_on == "failing" else None
+    timelines = []
+    for followed in monitors:
+        gates = [Gate(followed, each, judged, overruling) for each in limits[followed.metric.name]]
+        timelines += [gate.timeline(pager_delta) for gate in gates] or [followed.timeline()]
 
     return Monitoring(
         timelines=tuple(timelines),
@@ -234,7 +233,7 @@ def monitor(
         fail_on=fail_on,
         window_name=f"{rows:,} rows" if rows else period or str(window),
         ordered=windows.ordered,
-        moved=moves[0],
+        moved=monitors[0].moves(),
         n_source=len(old),
         columns={"source": old.roles, "target": new.roles},
         notes=tuple(dict.fromkeys([*old.notes, *new.notes, *_notes(old, new, timelines[0])])),
@@ -277,10 +276,19 @@ def _check_options(
         )
 
 
-def _score_to_band(source: Predictions, target: Predictions, metric: Metric) -> str | None:
+def _monitor(
+    source: Predictions,
+    target: Predictions,
+    metric: Metric,
+    windows: Windows,
+    assumptions: Assumptions,
+) -> Monitor:
+    check_same_classifier(source, target, metric)
+    score = "estimate" if metric.reads is Reads.ESTIMATES else None
     if metric.of_classifier:
-        return shared_score(source, target)
-    return "estimate" if metric.reads is Reads.ESTIMATES else None
+        score = shared_score(source, target)
+    evaluations = evaluate(source, metric), evaluate(target, metric, keep_unlabelled=True)
+    return Monitor(*evaluations, score, windows, assumptions)
 
 
 def _unused(source: Predictions, target: Predictions) -> list[str]:

@@ -38,17 +38,6 @@ class MeasuredShift:
     def radius_scope(self) -> str:
         return self.radius_at_least.scope
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "schema": 1,
-            "radius_at_least": float(self.radius_at_least),
-            "radius_scope": self.radius_scope,
-            "confidence": self.confidence,
-            "n_source": self.n_source,
-            "n_target": self.n_target,
-            "notes": list(self.notes),
-        }
-
 
 def measure_shift(
     source: Any, target: Any, *, confidence: float = 0.99, seed: int = 0, scope: str = "joint"

@@ -68,14 +68,12 @@ class Intervals:
 
     def at(self, radii: Array) -> tuple[Array, Array]:
         """The best and the worst ends, at a hidden radius for each window."""
-        # All of the shift may be within one part.
-        part_radii = np.minimum(1, radii / np.sqrt(np.maximum(self._shares, _TINY)))
-        right, wrong = (
-            self._realised(zero_one(expected, part_radii))
-            for expected in (self._most_right, self._most_wrong)
-        )
-        best = best_value_at(self._metric, self._sizes, self._sizes - right)
-        return best, value_at(self._metric, self._sizes, wrong)
+        best = best_value_at(self._metric, self._sizes, self.least_losses(radii))
+        return best, value_at(self._metric, self._sizes, self._realised(self._most_wrong, radii))
+
+    def least_losses(self, radii: Array) -> Array:
+        """The total loss of each part and window at the best end."""
+        return self._sizes - self._realised(self._most_right, radii)
 
     def radius_to_reach(self, values: Array) -> Array:
         """The least radius at which each window's interval holds its value, rounded up.
@@ -96,8 +94,11 @@ class Intervals:
             low, high = np.where(inside, low, middle), np.where(inside, middle, high)
         return np.where(np.isnan(values), np.nan, high)
 
-    def _realised(self, expected: Array) -> Array:
-        """From a bound on each part's expected mean to one on the total that it will show."""
+    def _realised(self, at_source: Array, radii: Array) -> Array:
+        """From a bound on each part's mean in the source to one on the total that it will show."""
+        # All of the shift may be within one part.
+        part_radii = np.minimum(1, radii / np.sqrt(np.maximum(self._shares, _TINY)))
+        expected = zero_one(at_source, part_radii)
         if self._counts_rows:
             rows = np.maximum(self._rows, 1)
             return np.rint(self._rows * realised.of_zero_one(expected, rows, self._deltas))

@@ -53,14 +53,6 @@ class TargetBound:
     notes: tuple[str, ...]
     shares: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
-    def to_dict(self) -> dict[str, Any]:
-        shares = {name: list(ends) for name, ends in self.shares.items()}
-        return vars(self) | {
-            "metric": self.metric.name,
-            "notes": list(self.notes),
-            "shares": shares,
-        }
-
 
 def bound_under_label_shift(
     source: Predictions,

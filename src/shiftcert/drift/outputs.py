@@ -76,24 +76,17 @@ def output_shares(source: Predictions, target: Predictions) -> pl.DataFrame:
     """Each side's share of rows in some bins of the scores, or else in each predicted class."""
     sides = {"source": source, "target": target}
     if shared_score(source, target) != "score":
-        return shares_of(
-            source.classes, dict(zip(sides, shared_decisions(source, target), strict=True))
-        )
+        shares = {
+            name: np.bincount(decisions, minlength=len(source.classes)) / len(decisions)
+            for name, decisions in zip(sides, shared_decisions(source, target), strict=True)
+        }
+        return pl.DataFrame({"class": source.classes, **shares})
     scores = {name: side.rows["score"].to_numpy() for name, side in sides.items()}
     ordinary = [each[np.abs(each) < 1e30] for each in scores.values()]
     ends = [end(each) for each in ordinary if len(each) for end in (np.min, np.max)]
     edges = np.histogram_bin_edges(np.array(ends, dtype=np.float64), _SCORE_BINS)
     shares = {name: np.histogram(each, edges)[0] / len(each) for name, each in scores.items()}
     return pl.DataFrame({"low": edges[:-1], "high": edges[1:], **shares})
-
-
-def shares_of(classes: tuple[str, ...], sides: dict[str, pl.Series]) -> pl.DataFrame:
-    """Each "class", and its share in each of some columns of positions in ``classes``."""
-    shares = {
-        name: np.bincount(positions, minlength=len(classes)) / len(positions)
-        for name, positions in sides.items()
-    }
-    return pl.DataFrame({"class": classes, **shares})
 
 
 def _by_score(side: Predictions) -> pl.Series:

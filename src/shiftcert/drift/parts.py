@@ -5,6 +5,8 @@ is the worst; for a rate it is 1 if the prediction is wrong. So every metric wor
 loss of either part rises. The first axis of ``sizes`` and ``losses`` is the part.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
@@ -12,9 +14,50 @@ from numpy.typing import ArrayLike, NDArray
 from shiftcert.evaluation.metrics import Metric
 
 Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 # 1 - 0.9 is not quite 0.1.
 _ROUNDING = 1e-12
+
+
+class Labels(NamedTuple):
+    """What the labels of some rows say, however those were chosen.
+
+    Attributes:
+        sizes, labelled: The weight of the rows in each part and window, and of those with a label.
+        losses, most_losses: Their total loss, if every missing label is right, or wrong.
+        measured: Each window's metric on the labelled rows.
+        so_far: The same, but a rate of 0/0 is no failure.
+        best, worst: What the metric can still come to, whatever the other labels will be.
+    """
+
+    sizes: Array
+    labelled: Array
+    losses: Array
+    most_losses: Array
+    measured: Array
+    so_far: Array
+    best: Array
+    worst: Array
+
+    @classmethod
+    def of(cls, cells: pl.DataFrame, metric: Metric, n_windows: int) -> "Labels":
+        sizes, labelled, unknown = (
+            by_part(some, n_windows, pl.sum("weight"))
+            for some in (cells, cells.filter("labelled"), cells.filter(labelled=False))
+        )
+        losses = by_part(cells, n_windows, pl.sum("loss"))
+        most_losses = np.minimum(sizes, losses + unknown)
+        return cls(
+            sizes,
+            labelled,
+            losses,
+            most_losses,
+            measured=value_at(metric, labelled, losses),
+            so_far=best_value_at(metric, labelled, losses),
+            best=best_value_at(metric, sizes, losses),
+            worst=value_at(metric, sizes, most_losses),
+        )
 
 
 def by_part(cells: pl.DataFrame, n_windows: int, total: pl.Expr) -> Array:
@@ -53,24 +96,17 @@ def best_value_at(metric: Metric, sizes: Array, losses: Array) -> Array:
     return value
 
 
-def mean_loss_at(metric: Metric, value: float) -> float:
-    """The mean loss at which a metric that is no rate has this value."""
-    low, high = metric.bounds
-    mean = ((value - low) / (high - low)) ** metric.power
-    return 1 - mean if metric.higher_is_better else mean
-
-
 def parts_that_count(metric: Metric) -> list[int]:
     """Precision does not depend on the predicted negatives, so it spends nothing on them."""
     return [1] if metric.of_predicted_positives else [0, 1]
 
 
-def meets(metric: Metric, values: ArrayLike, limit: float) -> NDArray[np.bool_]:
+def meets(metric: Metric, values: ArrayLike, limit: float) -> Mask:
     """Whether each value is no worse than the limit. NaN neither meets nor breaks one."""
     return excess(metric, values, limit) <= _ROUNDING * abs(limit)
 
 
-def breaks(metric: Metric, values: ArrayLike, limit: float) -> NDArray[np.bool_]:
+def breaks(metric: Metric, values: ArrayLike, limit: float) -> Mask:
     """Whether each value is worse than the limit."""
     return excess(metric, values, limit) > _ROUNDING * abs(limit)
 

@@ -9,16 +9,20 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+import polars as pl
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri
 
 from shiftcert.bounds.means import chernoff
 from shiftcert.drift.parts import Array, best_value_at, breaks, meets, parts_that_count, value_at
+from shiftcert.errors import InputError
 from shiftcert.evaluation.metrics import Metric
 
 # Far more than the rounding of a sum of ten million terms. A larger p-value widens the interval.
 _SAFETY = 1 + 1e-7
 _FORECAST_TOLERANCE = 1.05
+# The chance that rows which were drawn at random are refused as not random.
+_FALSE_REFUSALS = 1e-9
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,30 @@ class Draw:
         for part in parts:
             totals[part] = largest_count(self.rows[part], self.drawn[part], seen[part], delta)
         return totals
+
+
+def check_drawn_at_random(cells: pl.DataFrame, column: str) -> None:
+    """Refuse drawn rows whose outputs are plainly not like their windows', such as flagged rows.
+
+    Bernstein's inequality bounds how far the drawn rows' expected losses can stray by chance.
+    """
+    rows, drawn = pl.col("rows"), pl.col("rows") * pl.col("sampled")
+
+    def window_mean(values: pl.Expr) -> pl.Expr:
+        return (rows * values).sum().over("window") / rows.sum().over("window")
+
+    cells = cells.with_columns(offset=pl.col("expected") - window_mean(pl.col("expected")))
+    stray, variance = cells.select(
+        stray=(drawn * pl.col("offset")).sum().abs(),
+        variance=(drawn * window_mean(pl.col("offset") ** 2)).sum(),
+    ).row(0)
+    if stray**2 > 2 * (variance + stray / 3) * math.log(2 / _FALSE_REFUSALS):
+        raise InputError(
+            f"the rows that {column!r} marks were not drawn at random: the model's outputs on them "
+            "differ from those on the other rows of their windows. Every row of a window must "
+            "have the same chance. For other labels, leave out `sampled=`",
+            option="sampled",
+        )
 
 
 def stratifying_helps(rows: Array, error_rates: Array, delta: float) -> bool:

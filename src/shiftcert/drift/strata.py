@@ -39,6 +39,9 @@ class Strata:
     """Bounds the source's mean loss under any mix of its strata.
 
     ``score`` names the column that is cut into bands, if both samples have one.
+
+    Attributes:
+        mean_losses: The source's, in each part.
     """
 
     def __init__(self, source: Evaluation, score: str | None, seed: int) -> None:
@@ -63,6 +66,10 @@ class Strata:
 
         sums = {"weight": pl.sum("weight"), "loss": (pl.col("weight") * pl.col("loss")).sum()}
         self._totals = self._banded(rows).group_by(self._keys).agg(**sums)
+        parts, weights, losses = self._totals.select("part", "weight", "loss")
+        sizes = np.bincount(parts, weights, 2)
+        self.mean_losses = np.bincount(parts, losses, 2) / np.where(sizes > 0, sizes, 1)
+
         rest = self._banded(rest)
         self._table = rest.select(self._keys).unique().sort(self._keys).with_row_index("stratum")
         rest = rest.join(self._table, self._keys)
@@ -160,12 +167,6 @@ class Strata:
             cells = cells.join(self._totals.group_by(keys).agg(nearest=mean), keys, "left")
             cells = cells.with_columns(expected=pl.coalesce("expected", "nearest")).drop("nearest")
         return cells.with_columns(pl.col("expected").fill_null(self._totals.select(mean).item()))
-
-    def mean_losses(self) -> NDArray[np.float64]:
-        """The source's mean loss in each part."""
-        parts, weights, losses = self._totals.select("part", "weight", "loss")
-        sizes = np.bincount(parts, weights, 2)
-        return np.bincount(parts, losses, 2) / np.where(sizes > 0, sizes, 1)
 
 
 def _loss_columns(source: Evaluation, score: str | None) -> dict[str, pl.Expr]:

@@ -12,13 +12,12 @@ HISTORY = "history"
 class Status(StrEnum):
     """What is known of a window's requirement, from best to worst.
 
-    PASSED and LIKELY_FAILING rest on a radius that was learnt from labels, which is a heuristic.
+    PASSED rests on a radius that was learnt from labels, which is a heuristic.
     """
 
     CERTIFIED = "certified"
     PASSED = "passed"
     CANNOT_TELL = "cannot tell"
-    LIKELY_FAILING = "likely failing"
     FAILING = "certainly failing"
 
     @property
@@ -58,8 +57,8 @@ class Window:
     n_sampled: int
     n_sampled_labelled: int
     unfamiliar: float
-    status: Status | None
-    labels_needed: int | None
+    status: Status | None = None
+    labels_needed: int | None = None
 
     @property
     def outside(self) -> bool:

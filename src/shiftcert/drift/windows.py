@@ -26,30 +26,30 @@ class Windows:
         ordered: Whether that order is certainly the order in time.
         positions: Each window's place in time, from 1, or else its place in the file. Either
             stays the same when later windows are added.
-        ends_short: Whether the final window is far from full.
+        short: How many windows at the end do not count as full ones.
     """
 
     names: Sequence[WindowName]
     of_rows: pl.Series
     ordered: bool
     positions: NDArray[np.int64]
-    ends_short: bool
+    short: int
 
     def __len__(self) -> int:
         return len(self.names)
 
     def judged(self, last: int | None) -> NDArray[np.bool_]:
-        """The windows that a gate judges: all, or the last few and a short one after them."""
+        """The windows that a gate judges: all, or the last few and any short ones after them."""
         if last is None:
             return np.ones(len(self), dtype=bool)
         if not self.ordered:
             raise InputError(
-                "`last=` needs windows whose order is certain: dates, `rows=`, or numbers that "
-                "rise through the file. If the windows are dates, give their `date_format=`. "
+                "`last=` needs windows whose order is certain: whole dates, `rows=`, or numbers "
+                "that rise through the file. If the windows are dates, give their `date_format=`. "
                 "Without `last=`, every window is judged",
                 option="last",
             )
-        return np.arange(len(self)) >= len(self) - last - self.ends_short
+        return np.arange(len(self)) >= len(self) - last - self.short
 
 
 def check_windowing(
@@ -75,7 +75,7 @@ def by_rows(n: int, size: int) -> Windows:
     _check_count(count, "rows")
     of_rows = pl.int_range(n, dtype=pl.UInt32, eager=True) // min(size, n)
     positions = np.arange(1, count + 1)
-    return Windows(positions.tolist(), of_rows.cast(pl.UInt16), True, positions, n % size > 0)
+    return Windows(positions.tolist(), of_rows.cast(pl.UInt16), True, positions, int(n % size > 0))
 
 
 def by_column(cells: pl.Series, period: str | None) -> Windows:
@@ -88,12 +88,16 @@ def by_column(cells: pl.Series, period: str | None) -> Windows:
     of_rows = keys.to_physical().search_sorted(cells.to_physical()).cast(pl.UInt16)
 
     dated = cells.dtype == pl.Date
-    ordered = dated or len(keys) == 1 or (cells.dtype.is_numeric() and cells.is_sorted())
+    # Dates that are written without a year are read as in 1900, so January precedes December.
+    has_years = dated and keys[0].year != 1900
+    rising = (dated or cells.dtype.is_numeric()) and cells.is_sorted()
+    ordered = has_years or rising or len(keys) == 1
     positions = np.arange(len(keys)) if ordered else in_file_order.arg_sort().to_numpy()
     names = keys.dt.strftime(_PERIOD_NAMES[period or "day"]) if dated else keys
     sizes = of_rows.value_counts().sort(of_rows.name).to_series(1).to_numpy()
-    ends_short = len(sizes) > 1 and bool(sizes[-1] < np.median(sizes[:-1]) / 2)
-    return Windows(names.to_list(), of_rows, ordered, positions.astype(np.int64) + 1, ends_short)
+    usual = np.median(sizes[:-1]) if len(sizes) > 1 else 0
+    short = int(np.count_nonzero(np.cumsum(sizes[::-1]) < usual / 2))
+    return Windows(names.to_list(), of_rows, ordered, positions.astype(np.int64) + 1, short)
 
 
 def _check_count(count: int, option: str) -> None:

@@ -1,9 +1,7 @@
 """The report of ``compare``."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
-from shiftcert.certificates.certificate import Certificate
 from shiftcert.radii import new_data_share
 from shiftcert.reports.document import Document, Grid
 from shiftcert.reports.wording import (
@@ -30,13 +28,12 @@ def describe_comparison(comparison: "Comparison") -> Document:
     def draw() -> "Figure":
         from shiftcert.reports.drift_pictures import draw_comparison
 
-        return draw_comparison(comparison, words)
+        return draw_comparison(comparison.output_shares)
 
     facts = []
     sizes = comparison.measured.n_source, comparison.measured.n_target
     for side, origin, n in zip(comparison.columns, comparison.sources, sizes, strict=True):
-        labels = "with" if side in comparison.label_shares else "without"
-        facts.append((side.title(), f"{origin.name} ({counted(n, 'row')}, {labels} labels)"))
+        facts.append((side.title(), f"{origin.name} ({counted(n, 'row')})"))
         facts.append(("Columns", columns_used(comparison.columns[side])))
     assumptions = [
         "Both files hold one model's outputs, on rows that were drawn independently and played "
@@ -56,14 +53,9 @@ def describe_comparison(comparison: "Comparison") -> Document:
         assumptions=assumptions,
         notes=comparison.notes,
         draw=draw,
-        picture_caption="The model's outputs in both files and, if the source has labels, its "
-        "certificate.",
+        picture_caption="The model's outputs in both files.",
         method=["The distance is a Hellinger distance between distributions, from 0 to 1."],
     )
-
-
-def _is_refuted(comparison: "Comparison") -> bool:
-    return comparison.target_bound is not None and comparison.target_bound.refuted
 
 
 def _radius(comparison: "Comparison") -> str | None:
@@ -97,7 +89,7 @@ def _statement(comparison: "Comparison", words: MetricWords) -> str:
 def _conclusions(comparison: "Comparison", words: MetricWords) -> list[str]:
     radius, scope = _radius(comparison), comparison.measured.radius_scope
     conclusions = []
-    if _is_refuted(comparison):
+    if comparison.target_bound is not None and comparison.target_bound.refuted:
         conclusions.append("No certificate for label shift covers the target, at any radius.")
     elif radius is None:
         conclusions.append("No radius is refuted. Small files show only large drifts.")
@@ -111,7 +103,7 @@ def _conclusions(comparison: "Comparison", words: MetricWords) -> list[str]:
         "The true distance may be far larger, since drift that leaves the model's outputs alike "
         f"cannot show. Nor need drift make the {words.noun} worse."
     )
-    if comparison.target_bound is None and "target" not in comparison.label_shares:
+    if comparison.target_bound is None and "target" not in comparison.certificates:
         conclusions.append(
             f"`shiftcert monitor` bounds the target's {words.noun} without its labels. So does "
             "`shift=label`, if only the class shares can move."
@@ -123,14 +115,10 @@ def _grids(comparison: "Comparison", words: MetricWords) -> list[Grid]:
     def ends(lower: float, upper: float) -> list[str]:
         return [words.value(lower, "lower"), words.value(upper, "upper")]
 
-    def row(name: str, cert: Certificate) -> list[str]:
-        return [name, words.value(cert.estimate), *ends(cert.lower(0.0), cert.upper(0.0))]
-
-    rows = []
-    if comparison.source_certificate is not None:
-        rows.append(row("Source", comparison.source_certificate))
-    if comparison.target_certificate is not None:
-        rows.append(row("Target, from its labels", comparison.target_certificate))
+    rows = [
+        [side.title(), words.value(cert.estimate), *ends(cert.lower(0.0), cert.upper(0.0))]
+        for side, cert in comparison.certificates.items()
+    ]
     if (bound := comparison.target_bound) and not bound.refuted:
         rows.append(["Target, if only class shares moved", "", *ends(bound.lower, bound.upper)])
     headers = ["Data", "Measured", "At least", "At most"]
@@ -141,15 +129,12 @@ def _shares(comparison: "Comparison") -> list[Grid]:
     """The class shares behind the bound, so that a reader can judge whether they are credible."""
     if comparison.target_bound is None or not (implied := comparison.target_bound.shares):
         return []
-    percent = partial(rounded, places=1, percent=True)
-    rows = []
-    for name, *measured in comparison.label_shares.iter_rows():
-        low, high = implied[name]
-        ends = f"{percent(low, side='lower')} to {percent(high, side='upper')}"
-        rows.append([name, *map(percent, measured), ends])
-    titles = {"class": "Class", "source": "Source", "target": "Target's labels"}
-    headers = [*(titles[column] for column in comparison.label_shares.columns), "Implied"]
-    caption = "Implied: the target's shares, from its predictions, if nothing else has moved."
+    rows = [
+        [name, rounded(low, 1, "lower", percent=True), rounded(high, 1, "upper", percent=True)]
+        for name, (low, high) in implied.items()
+    ]
+    headers = ["Class", "At least", "At most"]
+    caption = "The target's predictions imply these shares, if nothing else has moved."
     if len(rows) > _MOST_CLASSES_LISTED:
         caption += f" The JSON has all {len(rows)} classes."
     return [Grid("Class shares", headers, rows[:_MOST_CLASSES_LISTED], caption, text_columns=[0])]

@@ -15,16 +15,13 @@ from shiftcert.reports.pictures import (
     MOST_BARS,
     VERMILION,
     as_percent,
-    draw_curves,
     draw_level,
     legend_below,
     name_rows,
     short,
 )
-from shiftcert.reports.wording import MetricWords
 
 if TYPE_CHECKING:
-    from shiftcert.api.compare import Comparison
     from shiftcert.api.monitor import Monitoring
 
 _CHARACTERS_ACROSS = 80
@@ -98,7 +95,7 @@ def _draw_requirement(ax: Axes, timeline: Timeline) -> None:
     ax.set_ylim(np.array(ax.get_ylim()) + np.ptp(ax.get_ylim()) * np.array([-0.03, 0.03]))
     above = np.full(len(windows), 1.03)
     style = {"transform": ax.get_xaxis_transform(), "ms": 1.4 * _marker_size(windows)}
-    fills = {Status.CANNOT_TELL: "white", Status.LIKELY_FAILING: "0.7", Status.FAILING: VERMILION}
+    fills = {Status.CANNOT_TELL: "white", Status.FAILING: VERMILION}
     for status, fill in fills.items():
         chosen = [window.status is status for window in windows]
         _mark(
@@ -118,26 +115,16 @@ def _mark(ax: Axes, chosen: Any, heights: np.ndarray, label: str, **style: Any) 
         ax.plot(at, heights[at], ls="", label=label, clip_on=False, **style)
 
 
-def draw_comparison(comparison: "Comparison", words: MetricWords) -> Figure:
-    """Both files' outputs and, beside them, the radii that the source's certificate must exceed."""
-    certificate, radius = comparison.matching_certificate, comparison.radius_at_least
+def draw_comparison(shares: pl.DataFrame) -> Figure:
+    """The share of both files' rows in each predicted class, or in each band of scores."""
     figure = Figure(figsize=(8.5, 4.2), layout="constrained")
-    axes = figure.subplots(1, 1 if certificate is None else 2, squeeze=False)[0]
-    if "class" in comparison.output_shares:
-        _draw_classes(axes[0], comparison.output_shares)
+    ax = figure.subplots()
+    if "class" in shares:
+        _draw_classes(ax, shares)
     else:
-        _draw_scores(axes[0], comparison.output_shares)
-    axes[0].spines[["top", "right"]].set_visible(False)
-    if certificate is not None:
-        ax = axes[1]
-        draw_curves(ax, certificate, words, max(0.3, 1.3 * radius), "The source's certificate")
-        if radius:
-            ax.axvspan(0, radius, color="0.5", alpha=0.25, lw=0, label="Radii that are too small")
-        if comparison.target_certificate is not None:
-            value = comparison.target_certificate.estimate
-            draw_level(ax, value, f"On the target: {words.value(value)}", color=VERMILION)
-        legend_below(figure)
-    axes[0].legend(frameon=False, fontsize="small")
+        _draw_scores(ax, shares)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.legend(frameon=False)
     return figure
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from statistics import median
 from typing import TYPE_CHECKING
 
-from shiftcert.drift.timeline import HISTORY, Timeline, Window
+from shiftcert.drift.timeline import Timeline, Window
 from shiftcert.reports.document import Document, Grid
-from shiftcert.reports.monitoring_verdict import radius_text, refutation, verdict
+from shiftcert.reports.monitoring_verdict import radius_text, refutations, verdict
 from shiftcert.reports.radius import new_data_percent
 from shiftcert.reports.wording import (
     MetricWords,
@@ -23,6 +23,11 @@ if TYPE_CHECKING:
     from shiftcert.api.monitor import Monitoring
 
 _MOST_IN_REPORT, _MOST_IN_TERMINAL = 120, 6
+_METHOD = (
+    "A window with sampled rows has an interval that inverts the hypergeometric test, or for a "
+    "soft loss the Kullback–Leibler bound. For any other, the source is reweighted to the window's "
+    "scores, predictions and segments. The hidden radius is the Hellinger distance that remains."
+)
 
 
 def describe_monitoring(result: "Monitoring") -> Document:
@@ -46,12 +51,8 @@ def describe_monitoring(result: "Monitoring") -> Document:
         draw=draw,
         picture_caption=f"Each window's interval, at {exact_percent(result.confidence)} confidence "
         "for each end and for each window on its own.",
-        method=_method(result),
+        method=[_METHOD],
     )
-
-
-def _has_sampled(result: "Monitoring") -> bool:
-    return any(window.n_sampled for window in result.windows)
 
 
 def _has_radius(result: "Monitoring") -> bool:
@@ -106,21 +107,16 @@ def _latest(result: "Monitoring") -> str:
 
 def _test_of_the_radius(result: "Monitoring") -> str:
     """What the labels say of the radius."""
-    main = result.timelines[0]
-    if not _has_radius(result):
-        return ""
-    if main.refuted:  # A verdict says so itself.
-        return refutation(main) if main.required is None else ""
-    if not any(window.n_labelled for window in main.windows):
-        return "No window has labels yet, so nothing has tested that."
-    tested = [window for window in main.windows if window.n_labelled and window.radius is not None]
+    if result.refuted:  # A verdict says so itself.
+        return "" if result.requirements else " ".join(refutations(result))
+    tested = [w for w in result.windows if w.n_labelled and w.radius is not None]
     if not tested:
         return ""
     inside = sum(not window.outside for window in tested)
-    held = f"the labels lay inside the interval in {inside:,} of {counted(len(tested), 'window')}"
-    if inside == len(tested) or result.radius == HISTORY:
-        return f"So far, {held}."
-    return f"So far, {held}; chance can explain the rest."
+    return (
+        f"So far, the labels lay inside the interval in {inside:,} of "
+        f"{counted(len(tested), 'window')}."
+    )
 
 
 def _assumptions(result: "Monitoring") -> list[str]:
@@ -128,7 +124,7 @@ def _assumptions(result: "Monitoring") -> list[str]:
         f"Each end of an interval holds with {exact_percent(result.confidence)} confidence, for "
         "each window on its own. It bounds the value that all the window's labels would show."
     ]
-    if _has_sampled(result):
+    if any(window.n_sampled for window in result.windows):
         assumptions.append(
             "The sampled rows were drawn at random from their whole window, and their number was "
             "fixed before any label was seen. The rows may be related, and may drift in any way."
@@ -141,24 +137,9 @@ def _assumptions(result: "Monitoring") -> list[str]:
     if result.fail_on == "failing":
         assumptions.append(
             "The pager's chance of a false alarm covers later runs too, if they keep these "
-            "windows and add new ones after them."
+            "windows and add complete ones after them."
         )
     return assumptions
-
-
-def _method(result: "Monitoring") -> list[str]:
-    method = []
-    if _has_sampled(result):
-        method.append(
-            "A sampled window's interval inverts the hypergeometric test, or for a soft loss the "
-            "Kullback–Leibler bound. A missing label counts as the worst case for each end."
-        )
-    if _has_radius(result):
-        method.append(
-            "The source is reweighted to each window's scores, predictions and segments. The "
-            "hidden radius is the Hellinger distance that then remains between the two."
-        )
-    return method
 
 
 def _windows(timeline: Timeline) -> Grid:

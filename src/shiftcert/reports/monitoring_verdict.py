@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from shiftcert.drift.timeline import HISTORY, Status, Timeline, Window
 from shiftcert.reports.document import Verdict
-from shiftcert.reports.wording import RELATION, MetricWords, counted, exact_percent, rounded
+from shiftcert.reports.wording import MetricWords, counted, exact_percent, rounded
 
 if TYPE_CHECKING:
     from shiftcert.api.monitor import Monitoring
@@ -20,7 +20,7 @@ def verdict(result: "Monitoring") -> Verdict | None:
         return _of_pager(result)
 
     requirements = result.requirements
-    details = [refutation(each) for each in requirements if each.refuted]
+    details = refutations(result)
     if result.passed:
         claims = " and ".join(f"the {_noun(each)} is {_claim(each)}" for each in requirements)
         if result.radius == HISTORY and result.status is Status.PASSED:
@@ -38,17 +38,21 @@ def verdict(result: "Monitoring") -> Verdict | None:
     return Verdict(result.status.upper(), _worst_window(failed[0]), passed, details)
 
 
-def refutation(timeline: Timeline) -> str:
-    """That labels contradict the stated radius, and what to do."""
-    neediest = max(timeline.windows, key=lambda window: window.needed_radius or 0)
-    needed = radius_text(neediest.needed_radius or 0)
-    finding = (
-        f"The labels have refuted the radius: for the {_noun(timeline)}, window {neediest.window} "
-        f"needed {needed}."
-    )
-    if timeline.required is not None:
-        return f"{finding} The gate uses that instead, which is no guarantee."
-    return f"{finding} Do not rely on these intervals; use a larger `radius=`, or `sampled=`."
+def refutations(result: "Monitoring") -> list[str]:
+    """Where labels contradict the stated radius, and what follows."""
+    sentences = []
+    for timeline in result.timelines:
+        if timeline.refuted:
+            neediest = max(timeline.windows, key=lambda window: window.needed_radius or 0)
+            sentences.append(
+                f"The labels have refuted the radius: for the {_noun(timeline)}, window "
+                f"{neediest.window} needed {radius_text(neediest.needed_radius or 0)}."
+            )
+    if sentences and result.requirements:
+        sentences.append("The gate uses the most that they needed instead, which is no guarantee.")
+    elif sentences:
+        sentences.append("Do not rely on these intervals; use a larger `radius=`, or `sampled=`.")
+    return sentences
 
 
 def radius_text(radius: float) -> str:
@@ -64,7 +68,7 @@ def _of_pager(result: "Monitoring") -> Verdict:
     promise += " together"
     if isinstance(result.radius, float):
         promise += f", if the hidden shift is within radius {result.radius:g}"
-    details = [f"{promise}.", *(refutation(each) for each in result.requirements if each.refuted)]
+    details = [f"{promise}.", *refutations(result)]
 
     alarms = [
         f"by window {each.alarm.window}, there is evidence that the {_noun(each)} has been "
@@ -89,8 +93,7 @@ def _noun(timeline: Timeline) -> str:
 
 
 def _claim(timeline: Timeline) -> str:
-    side = "lower" if timeline.metric.higher_is_better else "upper"
-    return f"{RELATION[side]} {MetricWords(timeline.metric).given(timeline.required or 0.0)}"
+    return MetricWords(timeline.metric).claim(timeline.required or 0.0)
 
 
 def _breach(timeline: Timeline) -> str:

@@ -93,7 +93,6 @@ def test_labels_on_the_target_can_refute_label_shift(command, source, save):
     assert 0.8 < low < 0.9 < high
     some = save("label,prediction\n" + rows + ",dog\n" * 100)
     assert command("compare", source, some, "--shift", "label", "--json").json["target"]["refuted"]
-    assert "dog 50.0% 50.0% 8" in command("compare", source, target, "--shift", "label").text
 
 
 def test_labels_that_agree_leave_the_bound_as_it_is(command, source, target, save):

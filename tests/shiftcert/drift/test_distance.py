@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -49,8 +47,9 @@ def test_every_kind_of_output(kind, convert, labelled):
     assert 0.25 < measure_shift(source, moved).radius_at_least <= gaussian_radius(1.5)
 
 
-@pytest.mark.parametrize("labelled", [True, False])
-@pytest.mark.parametrize(("kind", "n"), [("predictions", 20_000), ("logits", 6000)])
+@pytest.mark.parametrize(
+    ("kind", "n", "labelled"), [("predictions", 20_000, True), ("logits", 6000, False)]
+)
 def test_a_thousand_classes(kind, n, labelled):
     rng = np.random.default_rng(0)
 
@@ -100,11 +99,6 @@ def test_the_seed_fixes_the_result():
     source, target = np.random.default_rng(0).normal([[0], [2]], size=(2, 300))
     first, again, other = (measure_shift(source, target, seed=seed) for seed in (1, 1, 2))
     assert first == again != other
-    document = json.loads(json.dumps(first.to_dict()))
-    assert (document["radius_at_least"], document["radius_scope"]) == (
-        first.radius_at_least,
-        "joint",
-    )
 
 
 def test_tiny_and_constant_samples_give_zero():

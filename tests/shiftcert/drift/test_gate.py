@@ -93,6 +93,23 @@ def test_last_narrows_the_gate_and_a_short_window_does_not_count():
     assert statuses(found) == [None, "certainly failing", "certified"]
 
 
+def test_stray_rows_with_later_dates_do_not_hide_the_last_real_window():
+    days = [date(2024, 1, 1), date(2024, 1, 2), date(2042, 1, 1), date(2042, 1, 2)]
+    sizes = [(100, 900), (400, 600), (0, 1), (0, 1)]
+    windows = [window(*size, day=day) for size, day in zip(sizes, days, strict=True)]
+    assert statuses(gate(windows, window="day", radius=0.3, last=1))[:2] == [
+        None,
+        "certainly failing",
+    ]
+
+
+def test_dates_without_a_year_have_no_certain_order():
+    windows = [window(100, 900, month="Dec"), window(400, 600, month="Jan")]
+    with pytest.raises(InputError) as refusal:
+        gate(windows, window="month", date_format="%b", radius=0, last=1)
+    assert refusal.value.option == "last"
+
+
 @pytest.mark.parametrize("names", [[52, 1], [3, 2, 1], [1, 2, 1], ["March", "February"]])
 def test_last_needs_an_order_that_is_certain(names):
     windows = [window(100, 900, week=name) for name in names]
@@ -130,6 +147,26 @@ def test_a_radius_that_labels_taught_certifies_nothing():
         found = gate(windows, 0.4, radius=radius)
         assert (found.passed, found.status, found.refuted) == (True, "passed", radius == 0)
     assert "certified" not in (repr(found) + str(found.to_dict())).lower()
+
+
+def test_a_radius_that_one_metric_refutes_is_refuted_for_all():
+    flagged = window(0, 0, 100).with_columns(prediction=1)
+    source = pl.concat([SOURCE, *[flagged.drop("sampled").fill_null(1)] * 5])
+    target = pl.concat([window(450, 450), flagged.fill_null(1), window(0, 0, 900), flagged])
+
+    def judged(metric, limit):
+        options = {"rows": 1000, "radius": 0, "cluster": False, "metric": metric}
+        return monitor(source, target, require=f"precision>={limit}", **options).status
+
+    assert judged("precision", 0.9) == "certified"
+    assert judged("error", 0.9) == "cannot tell"
+    assert judged("error", 0.01) != "certified"
+
+
+def test_labels_that_a_rate_does_not_count_do_not_contradict_it():
+    source = pl.DataFrame({"label": [0, 1] * 500, "prediction": [0, 1] * 499 + [1, 0]})
+    target = source.with_columns(label=pl.when(pl.int_range(1000) == 0).then("label"))
+    assert monitor(source, target, rows=1000, radius=0, require="precision>=0.9")
 
 
 def test_sampled_labels_need_no_radius_and_say_how_many_would_settle_a_window():
@@ -218,9 +255,23 @@ def test_the_pager_rings_on_evidence_and_not_on_doubt():
 def test_the_pager_without_sampled_labels():
     unlabelled = window(0, 0, 1000)
     assert alarm([unlabelled], 0.1, radius=0) is None
-    assert alarm([unlabelled], 0.04, radius=0) == 1
+    assert alarm([unlabelled], 0.03, radius=0) == 1
     assert alarm([unlabelled, window(400, 600)], radius=0.5) == 2
-    assert alarm([window(200, 800), window(201, 0, 799)], radius=0.5) == 2
+    assert alarm([window(200, 800), window(300, 0, 700)], radius=0.5) == 2
+
+
+def test_a_window_that_is_over_its_limit_by_chance_does_not_ring():
+    windows = [window(210, 790), window(190, 810), window(1, 0)]
+    assert gate(windows, radius=0.5).status == "certainly failing"
+    assert alarm(windows, radius=0.5) is None
+
+
+def test_the_pager_counts_a_cluster_as_one_row():
+    target = window(400, 600).with_columns(user=pl.int_range(1000) // 200)
+    source = SOURCE.with_columns(user=pl.int_range(5000))
+    options = {"rows": 1000, "require": 0.2, "radius": 0.5, "fail_on": "failing"}
+    assert monitor(source, target, cluster="user", **options)
+    assert not monitor(source, target, cluster=False, **options)
 
 
 def test_the_pager_pays_for_each_window_and_each_requirement():

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 from scipy.stats import norm
@@ -27,7 +25,7 @@ def test_large_samples_pin_down_the_metric(metric, truth):
     _, said = sample([2000, 2000, 20_000], rates)
     result = bound(sample([20_000] * 3, rates), said, metric=metric)
     assert truth - 0.03 < result.lower < truth < result.upper < truth + 0.03
-    assert json.loads(json.dumps(result.to_dict()))["refuted"] is False
+    assert not result.refuted
 
 
 def test_predictions_that_no_class_shares_explain_refute_label_shift():

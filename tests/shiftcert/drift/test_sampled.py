@@ -1,4 +1,4 @@
-"""The exact intervals and the pager, against SciPy's distributions and exact enumeration."""
+"""The exact intervals, against SciPy's distributions and exact enumeration."""
 
 import itertools
 
@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chi2, hypergeom
 
-from shiftcert.drift.pager import accumulated_alarms
 from shiftcert.drift.sampled import Draw, critical_value, largest_count, stratifying_helps
 from shiftcert.evaluation.metrics import METRICS
 
@@ -130,19 +129,3 @@ def test_the_labels_that_would_settle_a_window(limit):
         return at_limit.cdf(size // 10) if limit > 0.1 else at_limit.sf(size // 10 - 1)
 
     assert p_value(needed) < 0.0125 < p_value(needed * 8 // 100 * 10)
-
-
-def first_alarm(losses, **options):
-    positions = np.arange(1, len(losses) + 1)
-    alarms = accumulated_alarms(positions, np.full(len(losses), 300), losses, 0.2, **options)
-    return positions[alarms].min(initial=10_000)
-
-
-def test_a_year_at_the_limit_rarely_rings():
-    years = np.random.default_rng(0).hypergeometric(1000, 4000, 300, (1000, 52))
-    assert np.mean([first_alarm(year, delta=0.01) <= 52 for year in years]) <= 0.01
-
-
-def test_the_pager_adds_up_evidence_that_no_window_has_alone():
-    years = np.random.default_rng(0).hypergeometric(1150, 3850, 300, (50, 52))
-    assert np.median([first_alarm(year, delta=0.01) for year in years]) <= 8
