@@ -53,3 +53,14 @@ def test_our_checks_must_meet_their_targets_at_each_size(results, expected):
 
 def test_a_few_models_test_nothing():
     assert all(finding.stand_in for finding in ours(calibration(models=7)))
+
+
+def test_the_z_score_is_counted_on_the_decisions_that_the_audit_saw():
+    results = calibration()
+    for decision in results["decisions"]:
+        decision["alarms"]["z"] = decision["kind"] == "fragile"
+        if decision["model"] == "large":
+            del decision["alarms"]["audit"]
+    certificate, audit, _ = ours(results)
+    assert "one on 0 of 40 solid and 40 of 40 fragile" in certificate.measured
+    assert "one on 0 of 20 solid and 20 of 20 fragile" in audit.measured

@@ -11,7 +11,8 @@ from reproduce.figures.style import GREEN
 
 CAPTION = (
     "The certificate is ours, not the paper's. It bounds the decision over every kernel whose "
-    "variances all lie within a factor γ of the fitted kernel's."
+    "variances all lie within a factor γ of the fitted kernel's. The range that is drawn also "
+    "allows for a small rough term."
 )
 
 

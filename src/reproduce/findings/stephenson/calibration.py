@@ -31,9 +31,14 @@ def _stand_in(results: Results) -> str:
     return f"only {count} held-back models" if count < LEAST_MODELS else ""
 
 
-def _alarms(results: Results, check: str, models: list[Results]) -> Alarms:
+def _alarms(results: Results, check: str, models: list[Results], seen_by: str = "") -> Alarms:
+    """On the decisions of these models that the check saw, or that the one ``seen_by`` did."""
     names = {model["name"] for model in models}
-    checked = [d for d in results["decisions"] if d["model"] in names and check in d["alarms"]]
+    checked = [
+        decision
+        for decision in results["decisions"]
+        if decision["model"] in names and {check, seen_by or check} <= set(decision["alarms"])
+    ]
     return Alarms(
         solid=[d["alarms"][check] for d in checked if d["kind"] == "solid"],
         fragile=[d["alarms"][check] for d in checked if d["kind"] == "fragile"],
@@ -51,7 +56,8 @@ def _calibrated(results: Results, check: str, beside: dict[str, Alarms]) -> Meas
     if not met:
         return Measured("No held-back model went through this check.", Outcome.UNTESTED)
     by_construction = "The plain z-score, which tells them apart by construction,"
-    for name, alarms in (beside | {by_construction: _alarms(results, "z", models)}).items():
+    rivals = beside | {by_construction: _alarms(results, "z", models, seen_by=check)}
+    for name, alarms in rivals.items():
         if alarms.solid:
             sentences.append(f"{name} raised one on {alarms}.")
     outcome = graded(reproduced=all(met), qualified=any(met))
