@@ -1,5 +1,6 @@
 import io
 import json
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -37,9 +38,8 @@ def audit(synthetic, synthetic_uncertainty):
     return lambda **options: gp.audit(synthetic, **defaults | options)
 
 
-@pytest.mark.parametrize("shift", [-0.4, 0.4])
 @pytest.mark.parametrize("perturbation", ["warp", "spectral"])
-@pytest.mark.parametrize("name", STATISTICS)
+@pytest.mark.parametrize(("name", "shift"), list(zip(STATISTICS, cycle([-0.4, 0.4]))))
 def test_a_crossing_is_confirmed_by_plain_numpy(
     name, perturbation, shift, audit, synthetic, numpy_posterior
 ):
@@ -138,8 +138,8 @@ def test_a_crossing_within_rounding_error_does_not_count():
 
 
 @pytest.mark.parametrize("threshold", [np.array([3.5]), torch.tensor([3.5], requires_grad=True)])
-def test_a_threshold_may_be_an_array_of_one_number(threshold, audit):
-    assert audit(threshold=threshold).to_dict() == audit(threshold=3.5).to_dict()
+def test_a_threshold_may_be_an_array_of_one_number(threshold, synthetic):
+    assert gp.certify(synthetic, at=5.29, threshold=threshold).threshold == 3.5
 
 
 def test_the_chosen_distance_is_that_between_the_two_kernels(audit, synthetic):

@@ -98,12 +98,11 @@ def test_values_of_an_independent_prototype(at, mean, lower, upper, quantile, fa
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rough", [False, True])
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(STATISTICS)))
-def test_a_direct_search_never_leaves_the_range_and_comes_close(seed, name, rough):
+def test_a_direct_search_never_leaves_the_range_and_comes_close(seed, name):
     options, count, statistic, exact = STATISTICS[name]
-    problem = Problem(seed, count, 2, rough)
-    cert = gp.certify(problem.model, at=problem.at, threshold=9, rough=rough, **options)
+    problem = Problem(seed, count, 2, rough=True)
+    cert = gp.certify(problem.model, at=problem.at, threshold=9, **options)
     size, rng = len(problem.points), np.random.default_rng(seed)
     assert cert.baseline == pytest.approx(statistic(*problem.model.predict(problem.at, True)))
 

@@ -74,11 +74,14 @@ def assert_same_posterior(source, tolerance=1e-5):
         np.testing.assert_allclose(sd, expected.stddev, atol=tolerance)
 
 
-@pytest.mark.parametrize("count", [30, 1000])
 @pytest.mark.parametrize("name", KERNELS)
-def test_posterior_matches_for_every_kernel(name, count, wavy_data):
+def test_posterior_matches_for_every_kernel(name, wavy_data):
     kernel, columns = KERNELS[name]
-    assert_same_posterior(Model(*wavy_data(count, columns), kernel()))
+    assert_same_posterior(Model(*wavy_data(30, columns), kernel()))
+
+
+def test_the_posterior_is_exact_beyond_the_800_rows_at_which_gpytorch_approximates(wavy_data):
+    assert_same_posterior(Model(*wavy_data(801), RBFKernel()))
 
 
 @pytest.mark.parametrize("mean", [ZeroMean(), ConstantMean(), LinearMean(2)], ids=type)

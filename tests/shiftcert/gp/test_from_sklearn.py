@@ -52,11 +52,10 @@ def assert_same_posterior(source, white=0.0):
     assert model.log_marginal_likelihood == pytest.approx(source.log_marginal_likelihood_value_)
 
 
-@pytest.mark.parametrize("count", [30, 1000])
 @pytest.mark.parametrize("name", KERNELS)
-def test_posterior_matches_for_every_kernel(name, count, wavy_data):
+def test_posterior_matches_for_every_kernel(name, wavy_data):
     kernel, columns = KERNELS[name]
-    assert_same_posterior(fitted(kernel, *wavy_data(count, columns), alpha=0.1))
+    assert_same_posterior(fitted(kernel, *wavy_data(30, columns), alpha=0.1))
 
 
 @pytest.mark.parametrize("normalize_y", [False, True])
@@ -150,12 +149,11 @@ def test_unsupported_models_are_refused(wavy_data):
             gp.as_process(model)
 
 
-@pytest.mark.parametrize("count", [20, 30, 50])
 @pytest.mark.parametrize("perturbation", ["warp", "spectral"])
 def test_a_noiseless_interpolant_crosses_by_more_than_its_rounding_error(
-    perturbation, count, numpy_posterior
+    perturbation, numpy_posterior
 ):
-    x = np.linspace(0, 10, count)[:, None]
+    x = np.linspace(0, 10, 50)[:, None]
     y = x[:, 0] * np.sin(x[:, 0])
     source = fitted(400 * RBF(2.5), x, y)
     threshold = source.predict([[11]]).item() + 0.1

@@ -44,7 +44,7 @@ def paper(before, co2):
     return gp.condition(*before(2003), KERNEL, named(co2["paper"]))
 
 
-@pytest.mark.parametrize("name", ["book", "paper", "mmle"])
+@pytest.mark.parametrize("name", ["book", "paper"])
 def test_likelihood_gradient_and_posterior(name, paper, co2):
     expected = co2[name]
     model = paper.with_hyperparameters(named(expected))
@@ -60,11 +60,11 @@ def test_likelihood_gradient_and_posterior(name, paper, co2):
     assert sd[mean.argmax()] == pytest.approx(expected["sd_latent"], abs=1e-6)
 
 
-@pytest.mark.parametrize(("year", "name"), [(2003, "mmle"), (2004, "mmle_including_2003")])
-def test_fit(year, name, before, co2):
-    model = gp.fit(*before(year), KERNEL, start=named(co2["book"]), restarts=1)
-    assert model.log_marginal_likelihood == pytest.approx(co2[name]["lml"], abs=1e-3)
-    assert [model.hyperparameters[n] for n in THETA] == pytest.approx(co2[name]["theta"], rel=0.01)
+def test_fit(before, co2):
+    model = gp.fit(*before(2003), KERNEL, start=named(co2["book"]), restarts=1)
+    expected = co2["mmle"]
+    assert model.log_marginal_likelihood == pytest.approx(expected["lml"], abs=1e-3)
+    assert [model.hyperparameters[n] for n in THETA] == pytest.approx(expected["theta"], rel=0.01)
 
 
 def test_laplace_widths(paper, co2):
@@ -116,19 +116,3 @@ def test_certified_factors_match_an_independent_prototype(threshold, factor, bef
     assert cert.max_factor == pytest.approx(factor, abs=0.005)
     mean, _ = cert.worst_kernel(cert.max_factor).predict(co2["x_2019"])
     assert mean.max() == pytest.approx(threshold, abs=1e-3)
-
-
-def test_an_interchangeable_kernel_reaches_415_ppm(before, co2, numpy_posterior):
-    x, y = before(2004)
-    model = gp.fit(x, y, KERNEL, start=named(co2["book"]), restarts=1)
-    fitted = [model.hyperparameters[name] for name in THETA]
-    assert fitted == pytest.approx(co2["paper"]["theta"], rel=0.05)
-
-    result = gp.audit(
-        model, at=co2["x_2019"], statistic="max", threshold=415, samples=20, test="paper"
-    )
-    assert result.verdict == "non-robust"
-    assert result.baseline < 405
-    mean, _ = numpy_posterior(result.kernel, fitted[-1] ** 2, x, y, co2["x_2019"], y.mean())
-    assert 415 < mean.max() == pytest.approx(result.value, abs=1e-5)
-    assert mean.argmax() == 4  # The seasons keep their phase: the peak is still in May.

@@ -125,8 +125,7 @@ def shift_by(synthetic, synthetic_uncertainty):
     return search
 
 
-@pytest.mark.parametrize(("key", "direction"), [("max_F", 1), ("min_F", -1)])
-@pytest.mark.parametrize("at", ["5.29", "3.05"])
+@pytest.mark.parametrize(("at", "key", "direction"), [("5.29", "max_F", 1), ("3.05", "min_F", -1)])
 def test_optima_in_the_box_match_the_reference(at, key, direction, shift_by, reference):
     expected = reference["synthetic"][at]
     for epsilon, optimum in zip(expected["eps"], expected[key], strict=True):

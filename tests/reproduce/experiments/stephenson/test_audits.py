@@ -114,6 +114,7 @@ def test_mauna_loa_reaches_415_ppm_with_the_papers_hyperparameters(mirror):
     weights = np.linalg.solve(audit.kernel(x, x) + np.diag(audit.noise), y - y.mean())
     forecast = y.mean() + audit.kernel(2019 + np.arange(0.5, 12) / 12, x) @ weights
     assert 415 - 1e-6 <= forecast.max() < 415.5
+    assert forecast.argmax() == 4  # The seasons keep their phase: the peak is still in May.
     assert audit.verdict == "non-robust"
 
 
