@@ -95,7 +95,8 @@ def macro_f1(evaluation: Evaluation, sample: Sample, plan: Plan) -> Construction
     if not len(sample):
         return UNMEASURED
     labels, predicted = evaluation.labels, evaluation.codes("predicted")
-    assert labels is not None and predicted is not None
+    assert labels is not None
+    assert predicted is not None
     each = plan.split(3 * len(evaluation.classes))
     scores, estimates, absent = [], [], []
     for position, name in enumerate(evaluation.classes):
