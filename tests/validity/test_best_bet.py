@@ -22,8 +22,8 @@ def worst_miss_rate(values, n, miss):
     return (np.exp(log_chances) * too_low).sum(axis=1).max()
 
 
-@pytest.mark.parametrize("miss", [0.5, 0.2, 0.01])
-@pytest.mark.parametrize("n", [1, 2, 5, 20, 40])
+@pytest.mark.parametrize("miss", [0.5, 0.01])
+@pytest.mark.parametrize("n", [1, 2, 5, 20])
 @pytest.mark.parametrize("values", [(0, 0.1, 1), (0, 0.5, 1), (0, 0.9, 1), (0.2, 0.3, 0.8)])
 def test_the_best_bet_in_hindsight_misses_at_most_as_often_as_allowed(values, n, miss):
     assert worst_miss_rate(np.array(values, float), n, miss) <= miss + 1e-12

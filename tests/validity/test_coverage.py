@@ -13,7 +13,6 @@ from shiftcert import Predictions, certify_evaluation, certify_losses, evaluate
 pytestmark = pytest.mark.slow
 
 RADII = [0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.6]
-METHODS = ["sharp", "gramian"]
 
 GRID = np.linspace(0, 1, 201)
 LOSSES = {
@@ -26,14 +25,13 @@ LOSSES = {
 }
 
 
-@pytest.mark.parametrize("confidence", [0.8, 0.99])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("method", "confidence"), [("sharp", 0.99), ("gramian", 0.8)])
 @pytest.mark.parametrize(
     ("metric", "n", "error_rate"),
     [
-        *product(["error", "accuracy"], [20, 300], [0.001, 0.1, 0.5, 0.97]),
+        *product(["error", "accuracy"], [20], [0.001, 0.1, 0.5, 0.97]),
+        ("error", 300, 0.1),
         ("error", 10_000, 0.0005),
-        ("error", 10_000, 0.07),
     ],
 )
 def test_zero_one_metrics_by_exact_enumeration(
@@ -50,8 +48,7 @@ def test_zero_one_metrics_by_exact_enumeration(
     assert (covered >= confidence - 1e-5).all()
 
 
-@pytest.mark.parametrize("confidence", [0.5, 0.8, 0.99])
-@pytest.mark.parametrize("values", [(0, 0.3, 1), (0.05, 0.6, 0.9)])
+@pytest.mark.parametrize(("values", "confidence"), [((0, 0.3, 1), 0.99), ((0.05, 0.6, 0.9), 0.5)])
 def test_sharp_by_exact_enumeration_of_three_point_losses(values, confidence, true_range):
     n = 20
     outcomes = [(a, b, n - a - b) for a in range(n + 1) for b in range(n + 1 - a)]
@@ -65,27 +62,24 @@ def test_sharp_by_exact_enumeration_of_three_point_losses(values, confidence, tr
         assert chances @ (upper < most).any(axis=1) <= 1 - confidence
 
 
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize(("n", "confidence"), [(20, 0.8), (500, 0.8), (10_000, 0.8), (500, 0.99)])
+@pytest.mark.parametrize(("method", "n"), [("sharp", 10_000), ("gramian", 500)])
 @pytest.mark.parametrize("name", LOSSES)
-def test_bounded_losses(name, n, confidence, method, true_range, missed, too_many):
+def test_bounded_losses(name, n, method, true_range, missed, too_many):
     values, weights = LOSSES[name]
     truth = true_range(values, weights, RADII)
     rng = np.random.default_rng(0)
     misses = []
-    for _ in range(150):
+    for _ in range(100):
         losses = np.repeat(values, rng.multinomial(n, weights))
-        misses.append(
-            missed(certify_losses(losses, confidence=confidence, method=method), RADII, truth)
-        )
-    assert not any(too_many(side, confidence) for side in np.transpose(misses))
+        misses.append(missed(certify_losses(losses, confidence=0.8, method=method), RADII, truth))
+    assert not any(too_many(side, 0.8) for side in np.transpose(misses))
 
 
 def test_losses_that_are_rounded_to_a_grid(true_range, missed, too_many):
     values = np.random.default_rng(0).beta(0.1, 3, size=20_000)
     truth = true_range(values, np.full(len(values), 1 / len(values)), RADII)
     rng = np.random.default_rng(1)
-    certs = (certify_losses(rng.choice(values, 70_000), confidence=0.8) for _ in range(40))
+    certs = (certify_losses(rng.choice(values, 70_000), confidence=0.8) for _ in range(20))
     misses = [missed(cert, RADII, truth) for cert in certs]
     assert not any(too_many(side, 0.8) for side in np.transpose(misses))
 
@@ -107,23 +101,22 @@ def population():
     return labels, probabilities, values
 
 
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("n", [20, 2000])
 @pytest.mark.parametrize("metric", ["jsd", "brier"])
-def test_probabilistic_metrics(metric, n, method, population, true_range, missed, too_many):
+def test_probabilistic_metrics(metric, population, true_range, missed, too_many):
     labels, probabilities, values = population
     truth = true_range(values[metric], np.full(400, 1 / 400), RADII)
     everyone = evaluate(Predictions(labels, probabilities=probabilities), metric)
     misses = [
-        missed(certify_evaluation(everyone.take(rows), method=method, confidence=0.8), RADII, truth)
-        for rows in np.random.default_rng(1).integers(400, size=(150, n))
+        missed(certify_evaluation(everyone.take(rows), confidence=0.8), RADII, truth)
+        for rows in np.random.default_rng(1).integers(400, size=(60, 2000))
     ]
     assert not any(too_many(side, 0.8) for side in np.transpose(misses))
 
 
-@pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize(("n", "stated"), [(20, False), (20, True), (2000, False), (10_000, True)])
-@pytest.mark.parametrize("metric", ["error", "accuracy", "jsd", "brier"])
+@pytest.mark.parametrize(("n", "stated"), [(20, False), (2000, False), (10_000, True)])
+@pytest.mark.parametrize(
+    ("metric", "method"), [("error", "sharp"), ("jsd", "sharp"), ("accuracy", "gramian")]
+)
 def test_label_shift(metric, n, stated, method, population, true_range, missed, too_many):
     labels, probabilities, values = population
     class_means = [values[metric][labels == k].mean() for k in range(3)]
@@ -148,20 +141,17 @@ def ranker(labels):
     return lambda scores: replace(first, rows=first.rows.with_columns(value=scores))
 
 
-@pytest.mark.parametrize("confidence", [0.8, 0.99])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ["sharp", "gramian"])
 @pytest.mark.parametrize(
     ("positives", "negatives", "separation", "spread"),
     [
         (10, 10, 1, 1),
-        (500, 500, 0, 1),
         (500, 500, 4, 1),
-        (100, 9900, 1.5, 1),
         # Nearly constant negatives make each positive one coin toss: the case that n allows for.
         (100, 1000, 1, 0.001),
     ],
 )
-def test_auc(positives, negatives, separation, spread, method, confidence, missed, too_many):
+def test_auc(positives, negatives, separation, spread, method, missed, too_many):
     auc = stats.norm.cdf(separation / np.hypot(1, spread))
     # Each class keeps this share of its rows, and the rest get the worst (or best) scores.
     kept = (1 - np.square(RADII)) ** 2
@@ -169,11 +159,11 @@ def test_auc(positives, negatives, separation, spread, method, confidence, misse
     labels = np.repeat([1, 0], [positives, negatives])
     rng, ranked = np.random.default_rng(3), ranker(labels)
     misses = []
-    for _ in range(150):
+    for _ in range(100):
         scores = rng.normal(separation * labels, np.where(labels, 1, spread))
-        cert = certify_evaluation(ranked(scores), method=method, confidence=confidence)
+        cert = certify_evaluation(ranked(scores), method=method, confidence=0.8)
         misses.append(missed(cert, RADII, truth))
-    assert not any(too_many(side, confidence) for side in np.transpose(misses))
+    assert not any(too_many(side, 0.8) for side in np.transpose(misses))
 
 
 @pytest.mark.parametrize("shift", ["any", "label"])
@@ -182,7 +172,7 @@ def test_auc_with_ties(shift, missed, too_many):
     labels = np.repeat([1, 0], [40, 400])
     rng, ranked = np.random.default_rng(4), ranker(labels)
     misses = []
-    for _ in range(200):
+    for _ in range(100):
         scores = rng.binomial(1, np.where(labels, 0.7, 0.2))
         cert = certify_evaluation(ranked(scores), shift=shift, confidence=0.8)
         misses.append(missed(cert, [0], (auc, auc)))

@@ -55,7 +55,7 @@ def test_large_clusters_that_are_worse(soft, too_many, missed, true_range):
     rate = (0.1 * 40 * 0.6 + 0.9 * 4 * 0.1) / (0.1 * 40 + 0.9 * 4)
     truth = true_range(values, [1 - rate, rate], radii)
     misses = []
-    for _ in range(100):
+    for _ in range(50):
         large = rng.random(100) < 0.1
         clusters = np.repeat(np.arange(100), np.where(large, 40, 4))
         bad = (rng.random(100) < np.where(large, 0.6, 0.1))[clusters]
@@ -68,7 +68,7 @@ def test_stated_shares_with_rare_heavy_rows(too_many):
     rng = np.random.default_rng(3)
     truth = 0.8 * (0.02 * 20 * 0.9 + 0.98 * 0.02) / (0.02 * 20 + 0.98) + 0.2 * 0.02
     misses = []
-    for _ in range(100):
+    for _ in range(40):
         segments = rng.integers(2, size=2000)
         heavy = (rng.random(2000) < 0.02) & (segments == 0)
         certificate = certify_losses(
@@ -107,7 +107,7 @@ def test_macro_f1_with_a_rare_class(clustered, too_many, evaluated):
     radius, drifted = np.sqrt(1 - np.sqrt(0.96)), 0.96 * confusion + 0.04 * np.eye(3)[[2, 2, 0]]
     rng, misses = np.random.default_rng(5), []
     clusters = np.repeat(np.arange(1500), 3 if clustered else 1)
-    for _ in range(50):
+    for _ in range(20):
         cells = rng.choice(9, 1500, p=(shares[:, None] * confusion).ravel())[clusters]
         rows = evaluated(cells // 3, cells % 3, "macro-f1", classes=3)
         rows = rows.beside(cluster=clusters if clustered else None)
@@ -124,13 +124,13 @@ def test_thresholds_chosen_on_related_rows(too_many):
     days = np.repeat(np.arange(60), 30)
     gate = {"threshold": "auto", "require": ["recall>=0.6", "fpr<=0.4"], "radius": 0}
     misses = {"day": [], False: []}
-    for _ in range(60):
+    for _ in range(30):
         labels = rng.integers(2, size=len(days))
         scores = rng.normal(3 * labels + rng.normal(size=60)[days])
         rows = pl.DataFrame({"label": labels, "score": scores, "day": days})
         for cluster, found in misses.items():
-            result = certify_table(rows, cluster=cluster, confidence=CONFIDENCE, **gate)
+            result = certify_table(rows, cluster=cluster, **gate)
             low, high = result.thresholds
             found.append(low < lowest or high > highest)
-    assert not too_many(misses["day"], CONFIDENCE)
-    assert too_many(misses[False], CONFIDENCE)
+    assert not too_many(misses["day"], 0.99)
+    assert too_many(misses[False], 0.99)

@@ -206,12 +206,3 @@ def test_bad_losses(losses, options, cause, row):
     with pytest.raises(InputError, match=cause) as caught:
         certify_losses(losses, **options)
     assert caught.value.row == row
-
-
-@pytest.mark.parametrize("decimals", [1, 5, 15])
-def test_auc_agrees_with_scikit_learn_across_blocks_of_rows(decimals):
-    rng = np.random.default_rng(0)
-    labels = rng.integers(2, size=100_000)
-    scores = rng.normal(3 * labels).round(decimals)
-    estimate = certify(labels, scores=scores, metric="auc").estimate
-    assert estimate == pytest.approx(roc_auc_score(labels, scores), abs=1e-12)

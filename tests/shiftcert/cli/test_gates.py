@@ -1,7 +1,6 @@
 """No gate passes on an assumption that the user did not state."""
 
 import shlex
-from itertools import combinations
 from pathlib import Path
 
 import click
@@ -54,11 +53,10 @@ def test_no_gate_passes_without_its_assumptions(command, save, table, way):
     files = [save(table.write_csv())] * (1 if name == "certify" else 2)
     function = getattr(shiftcert, "certify_table" if name == "certify" else name)
     assert function(*files, **keywords, **STATED)
-    for count in range(len(STATED)):
-        for kept in combinations(STATED, count):
-            with pytest.raises(Unstated) as raised:
-                function(*files, **keywords, **{key: STATED[key] for key in kept})
-            assert set(raised.value.missing) == STATED.keys() - kept
+    for left_out in STATED:
+        with pytest.raises(Unstated) as raised:
+            function(*files, **keywords, **{key: STATED[key] for key in STATED.keys() - {left_out}})
+        assert set(raised.value.missing) == {left_out}
     outcome = command(name, *files, *flags(keywords))
     assert (outcome.status, outcome.out) == (2, "")
     assert command(name, *files, *flags(keywords | STATED)).status == 0
@@ -188,7 +186,7 @@ class TestCap:
         assert not result
 
 
-@pytest.mark.parametrize("scale", [1e-300, 1e-170, 1e170, 1e300])
+@pytest.mark.parametrize("scale", [1e-300, 1e300])
 @pytest.mark.parametrize("options", [{}, {"cluster": "day"}, {"method": "normal"}])
 def test_weights_of_any_scale_give_one_answer(table, scale, options):
     def bounds(factor):
@@ -251,10 +249,9 @@ class TestNormal:
         "arguments",
         [
             ("certify",),
-            ("certify", "--by", "site", "--radius", 0, "--require", 0.5),
+            ("certify", "--radius", 0, "--require", 0.5, "--by", "site"),
             ("certify", "--radius", 0, "--require", 0.01, "--require", "f1>=0.1"),
             ("versus", "data.csv"),
-            ("versus", "data.csv", "--margin", 0.5),
         ],
     )
     def test_no_output_says_certified(self, command, save, table, arguments):

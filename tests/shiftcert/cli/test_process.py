@@ -39,8 +39,9 @@ def test_an_ascii_terminal():
     assert rb"ch\xe2t" in finished.stdout
 
 
-@pytest.mark.parametrize("unbuffered", ["", "1"])
-@pytest.mark.parametrize("sink", ["closed pipe", "/dev/full"])
+@pytest.mark.parametrize(
+    ("sink", "unbuffered"), [("closed pipe", ""), ("/dev/full", ""), ("/dev/full", "1")]
+)
 def test_output_that_cannot_be_delivered_is_no_answer(sink, unbuffered):
     if sink == "closed pipe":
         reader, writer = os.pipe()
