@@ -15,8 +15,6 @@ device: auto
 deterministic: true
 # Weights that took a GPU are kept when the code changes, but for the models that are named here.
 retrain: []
-# In a rehearsal, the timm models to run with random weights, if the hub will not give theirs.
-random_weights: []
 
 # ImageNet may not be redistributed. Give a folder or an archive for each.
 imagenet:

@@ -34,8 +34,6 @@ def weights_path(model, key):
         return []
     if model[key] != hub_name(model):
         return user_path(model[key])
-    if model[key] in SETTINGS["random_weights"]:
-        return f"{DATA}/random_weights/{model[key]}"
     return raw(f"weights/{model[key]}")
 
 

@@ -21,25 +21,6 @@ rule fetch_weights:
         JOB
 
 
-rule make_random_weights:
-    input:
-        code=code("reproduce.models.random_weights", env="torch", numerical=True),
-    output:
-        folder=directory(f"{DATA}/random_weights/{{name}}"),
-    log:
-        f"{DATA}/logs/make_random_weights/{{name}}.log",
-    wildcard_constraints:
-        name=one_of(SETTINGS["random_weights"]),
-    priority: 10
-    localrule: True
-    conda:
-        environment
-    params:
-        **arguments(),
-    shell:
-        JOB
-
-
 # The outputs are copies, so a rerun deletes no weights: see reproduce.trainings.
 rule train_model:
     input:

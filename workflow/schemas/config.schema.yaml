@@ -18,7 +18,6 @@ properties:
   device: {enum: [auto, cpu, cuda, mps]}
   deterministic: {type: boolean}
   retrain: {type: array, items: {type: string}}
-  random_weights: {type: array, items: {type: string}}
   imagenet:
     type: object
     additionalProperties: false

@@ -175,8 +175,6 @@ def _hub_downloads(settings: Settings, hub_names: Sequence[str]) -> Iterator[Dow
         models = settings["models"].values()
         datasets = [model["dataset"] for model in models if hub_name(model) == name]
         remedy = f"check the name, or put its files in {_in_mirror(mirror, f'weights/{name}')}"
-        if settings["scale"] == "rehearsal" and name.startswith("timm/"):
-            remedy = f"rehearse with --config scale=rehearsal random_weights={name}, or {remedy}"
         skip = _or_skip(settings, datasets) if datasets else "."
         sizes = (model.get("weights_megabytes") for model in models if hub_name(model) == name)
         size = next(filter(None, sizes), None)

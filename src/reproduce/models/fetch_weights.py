@@ -55,17 +55,10 @@ def download(name: str, revision: str | None = None) -> Path:
                 hf_hub_download(name, file, revision=commit)
     except Exception as error:  # The client passes on those of its several HTTP libraries.
         reason = " ".join(str(error.__cause__ or error).split())[:300]
-        remedy = (
-            f"Run again to retry, or put the model's files in weights/{name} of your mirror "
-            f"folder. For a folder of your own, write ./{name}."
-        )
-        if name.startswith("timm/"):
-            remedy += (
-                f" A rehearsal needs none, with --config scale=rehearsal random_weights={name}"
-            )
         raise JobError(
             f"{file} of {name} at {revision or 'main'} could not be fetched from the Hugging Face "
-            f"hub: {reason}\n{remedy}"
+            f"hub: {reason}\nRun again to retry, or put the model's files in weights/{name} of "
+            f"your mirror folder. For a folder of your own, write ./{name}."
         ) from error
     return folder
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from snakemake.utils import update_config
 
-from reproduce.fetching.sources import Source, hub_name, read_sources
+from reproduce.fetching.sources import Source, read_sources
 
 Entry = Mapping[str, Any]
 
@@ -34,7 +34,7 @@ def cut(settings: Entry, cuts: Entry) -> dict[str, Any]:
         dataset["rows"] = _few_rows(dataset, cuts["rows"].get(name, cuts["rows"]["other"]))
     networks = {name: model for name, model in settings["models"].items() if "family" in model}
     for name, model in networks.items():
-        rehearsed["models"][name] = _cut_network(model, settings["random_weights"])
+        rehearsed["models"][name] = _cut_network(model)
     rehearsed["paper"] = {
         name: _at_paper_scale(model, settings["datasets"][model["dataset"]])
         for name, model in networks.items()
@@ -67,16 +67,13 @@ def _few_rows(dataset: Entry, most: Mapping[str, int]) -> dict[str, int]:
     }
 
 
-def _cut_network(model: Entry, random_weights: list[str]) -> dict[str, Any]:
+def _cut_network(model: Entry) -> dict[str, Any]:
     """No accuracy is asked of a network that took four steps."""
     brief = {key: value for key, value in model.items() if key != "least_accuracy"}
     if "training" in model:
         brief["training"] = model["training"] | TRAINING
     if "shards" in model:
         brief["shards"] = min(model["shards"], SHARDS)
-    if hub_name(model) in random_weights:
-        brief["title"] = f"{model['title']}, random weights"
-        brief.pop("caveat", None)
     return brief | {"batch_size": BATCH_SIZE}
 
 

@@ -10,7 +10,7 @@ import jsonschema
 import yaml
 from snakemake.utils import update_config
 
-from reproduce.fetching.sources import hub_name, sources_by_dataset
+from reproduce.fetching.sources import sources_by_dataset
 from reproduce.planning import model_entries, rehearsal
 
 ROOT = Path(__file__).parents[3]
@@ -26,7 +26,7 @@ class SettingsError(ValueError):
 def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The settings of one run. Later layers win: scale file, ``config.yaml``, ``overrides``."""
     user = _layered(_read(ROOT / "config.yaml"), overrides)
-    for key in ("skip", "retrain", "random_weights"):
+    for key in ("skip", "retrain"):
         if isinstance(user.get(key), str):
             user[key] = [name.strip() for name in user[key].split(",") if name.strip()]
     if user["deterministic"] in ("true", "false"):  # --config knows only True and False
@@ -129,12 +129,6 @@ def _check_names(settings: Mapping[str, Any]) -> None:
     for name in settings["retrain"]:
         if name not in trained:
             raise SettingsError(f"retrain: {_unknown('trained model', name, trained)}")
-    timm_models = [model for model in settings["models"].values() if model.get("family") == "timm"]
-    for name in settings["random_weights"]:
-        if settings["scale"] != "rehearsal":
-            raise SettingsError("random_weights: only scale=rehearsal can use them")
-        if name not in (known := list(filter(None, map(hub_name, timm_models)))):
-            raise SettingsError(f"random_weights: {_unknown('timm model', name, known)}")
     for name, model in settings["models"].items():
         if model.get("jsd_from", name) not in (known := list(settings["models"])):
             raise SettingsError(f"models.{name}: {_unknown('model', model['jsd_from'], known)}")

@@ -6,12 +6,13 @@ import io
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
+import timm
 import torch
 from PIL import Image
+from safetensors.torch import save_file
 
 from reproduce.datasets.examples import Examples
-from reproduce.files import read_json
-from reproduce.models import random_weights
+from reproduce.files import write_json
 from reproduce.models.batches import ordered_batches
 from reproduce.models.classifier import build_classifier
 from reproduce.models.devices import Device
@@ -121,10 +122,12 @@ def test_deberta_agrees_with_snli(snli, hub):
 def test_efficientnet_b7_predicts_at_its_own_resolution(ouzel_and_stove, tmp_path):
     """With random weights, under the config.json that timm's registry gives for this name."""
     model = PAPER["imagenet_efficientnet_b7"]
-    random_weights.main(name=model["weights"], folder=tmp_path / "b7")
+    network = timm.create_model(model["weights"].removeprefix("timm/"))
+    config = network.pretrained_cfg
+    write_json(tmp_path / "b7/config.json", config | {"pretrained_cfg": config})
+    save_file(network.state_dict(), tmp_path / "b7/model.safetensors")
     ouzel = ouzel_and_stove.take([0])
     classifier = build_classifier(model["family"], {}, ouzel, tmp_path / "b7")
-    config = read_json(tmp_path / "b7/config.json")["pretrained_cfg"]
     assert config["hf_hub_id"] == model["weights"]
     assert classifier.encode(ouzel)["images"].shape == (1, 3, 600, 600)
     assert logits_of(classifier, ouzel).shape == (1, 1000)

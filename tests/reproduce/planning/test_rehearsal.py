@@ -1,9 +1,7 @@
 import pytest
 
 from reproduce.planning.gpus import count_gpus
-from reproduce.planning.settings import SettingsError, load, panels
-
-B7 = "timm/tf_efficientnet_b7.aa_in1k"
+from reproduce.planning.settings import load, panels
 
 
 @pytest.fixture(autouse=True)
@@ -53,13 +51,6 @@ def test_samples_serve_only_where_the_real_data_is_not_at_hand(samples):
     found = sources(load(rehearsal | {"imagenet": {"validation": "val", "train": "train"}}))
     for name in ("imagenet", "imagenet_pair", "yelp"):
         assert found[name] == sources(load({}))[name]
-
-
-def test_random_weights_are_named_so_and_only_a_rehearsal_takes_them():
-    settings = load({"scale": "rehearsal", "random_weights": B7})
-    assert "random" in settings["models"]["imagenet_efficientnet_b7"]["title"]
-    with pytest.raises(SettingsError, match=r"^random_weights"):
-        load({"random_weights": B7})
 
 
 @pytest.mark.parametrize(("visible", "count"), [(None, 3), ("2,0", 2), ("", 0), ("-1", 0)])
