@@ -7,7 +7,6 @@ rule sample_label_shifts:
         code=code("reproduce.experiments.weber.sample_label_shifts", env="analysis"),
     output:
         shifts=f"{RESULTS}/label_shifts/{{model}}.parquet",
-        check=f"{RESULTS}/checks/label_shifts/{{model}}.json",
     log:
         f"{DATA}/logs/sample_label_shifts/{{model}}.log",
     localrule: True

@@ -8,7 +8,6 @@ rule sweep_mixtures:
         code=code("reproduce.experiments.weber.sweep_mixtures", env="analysis"),
     output:
         shifts=f"{RESULTS}/mixtures/{{model}}.parquet",
-        check=f"{RESULTS}/checks/mixtures/{{model}}.json",
     log:
         f"{DATA}/logs/sweep_mixtures/{{model}}.log",
     localrule: True

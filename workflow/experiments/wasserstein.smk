@@ -59,7 +59,6 @@ rule certify_elu_networks:
         code=code("reproduce.experiments.weber.certify_elu_networks", env="analysis"),
     output:
         bounds=f"{RESULTS}/wasserstein/bounds.json",
-        check=f"{RESULTS}/checks/wasserstein.json",
     log:
         f"{DATA}/logs/certify_elu_networks/all.log",
     localrule: True

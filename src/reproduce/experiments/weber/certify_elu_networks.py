@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from reproduce.experiments.weber.bounds import METHODS
-from reproduce.files import read_json, write_json
+from reproduce.files import read_json
 from reproduce.job import JobError, run
 from reproduce.results import write_result
 from shiftcert import certify_losses
@@ -19,12 +19,11 @@ BOUNDS = (*METHODS, "cranko", "sinha")
 CHECK_CONFIDENCE = 1 - 1e-9
 
 
-def main(*, measurements: Path, confidence: float, seed: int, bounds: Path, check: Path) -> None:
+def main(*, measurements: Path, confidence: float, seed: int, bounds: Path) -> None:
     networks = read_json(measurements)["networks"]
     for network in networks:
         refuse_faults(bounds_of(network, CHECK_CONFIDENCE))
     found = [bounds_of(network, confidence) for network in networks]
-    write_json(check, [margin for network in found for margin in margins(network)])
     result = {"n": len(networks[0]["losses"]), "confidence": confidence, "networks": found}
     write_result(bounds, result, seed=seed, confidence=confidence)
 
@@ -54,22 +53,14 @@ def bounds_of(network: dict[str, Any], confidence: float) -> dict[str, Any]:
     }
 
 
-def margins(network: dict[str, Any]) -> list[dict[str, Any]]:
-    """Each bound's least margin over the true loss, among all translations."""
-    shape = {"depth": network["depth"], "width": network["width"]}
-    truth = np.array(network["worst_translation"])
-    return [
-        shape | {"bound": name, "least_margin": (network[name] - truth).min()} for name in BOUNDS
-    ]
-
-
 def refuse_faults(network: dict[str, Any]) -> None:
-    for margin in margins(network):
-        if not margin["least_margin"] >= 0:
+    for name in BOUNDS:
+        margin = np.min(network[name] - np.array(network["worst_translation"]))
+        if not margin >= 0:
             raise JobError(
-                f"For {margin['depth']} layers of {margin['width']} units, the {margin['bound']} "
-                f"bound lies {-margin['least_margin']:.6f} below the true loss under some "
-                "translation, which chance cannot explain."
+                f"For {network['depth']} layers of {network['width']} units, the {name} bound lies "
+                f"{-margin:.6f} below the true loss under some translation, which chance cannot "
+                "explain."
             )
 
 

@@ -21,15 +21,13 @@ _STEPS = 64
 
 def check_shifts(
     table: Mapping[str, NDArray[Any]], samples: Mapping[str, Sample], confidence: float
-) -> list[dict[str, Any]]:
-    """How many shifts each bound covers, if none of them is outside it."""
+) -> None:
     kinds = table["kind"]
     covered = {
         "any": np.arange(len(kinds)),
         "label": np.flatnonzero((kinds == "subsampled") | (kinds == "removed")),
         "none": np.arange(0),
     }
-    records = []
     for metric, sample in samples.items():
         for bound in bounds_for(sample):
             rows = covered[bound.covers]
@@ -46,10 +44,6 @@ def check_shifts(
                     f"{metric} {table[metric][row]:.6f}, and the bound allows "
                     f"{lower:.6f} to {upper:.6f}."
                 )
-            records.append(
-                {"metric": metric, "certificate": bound.name, "shifts": len(rows), "outside": 0}
-            )
-    return records
 
 
 def outside(ends: Callable[[Floats], Ends], radii: Floats, values: Floats) -> NDArray[np.intp]:

@@ -7,15 +7,12 @@ import numpy as np
 from reproduce.experiments.weber.check_shifts import check_shifts
 from reproduce.experiments.weber.label_distributions import sample_label_shifts
 from reproduce.experiments.weber.samples import read_samples
-from reproduce.files import write_json
 from reproduce.job import JobError, run
 from reproduce.results import write_points
 from reproduce.seeds import seed_for
 
 
-def main(
-    *, predictions: Path, draws: int, confidence: float, seed: int, shifts: Path, check: Path
-) -> None:
+def main(*, predictions: Path, draws: int, confidence: float, seed: int, shifts: Path) -> None:
     """Write each draw's kind and radius, and a column for each loss that the file can give."""
     samples, _ = read_samples(predictions)
     labels = next(iter(samples.values())).labels
@@ -26,7 +23,7 @@ def main(
         table = sample_label_shifts(labels, losses, draws, rng)
     except ValueError as error:
         raise JobError(f"{predictions}: {error}") from None
-    write_json(check, check_shifts(table, samples, confidence))
+    check_shifts(table, samples, confidence)
     write_points(shifts, table, seed=seed, confidence=confidence)
 
 

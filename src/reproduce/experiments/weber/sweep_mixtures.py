@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from reproduce.experiments.weber.check_shifts import check_shifts
 from reproduce.experiments.weber.samples import Sample, read_samples
-from reproduce.files import write_json
 from reproduce.job import JobError, run
 from reproduce.results import write_points
 from shiftcert import certify
@@ -18,9 +17,7 @@ from shiftcert.radii import hellinger_of_mixture
 WEIGHTS = (1 - (np.arange(41) / 40) ** 2) ** 2
 
 
-def main(
-    *, predictions: Path, flipped: Path, confidence: float, seed: int, shifts: Path, check: Path
-) -> None:
+def main(*, predictions: Path, flipped: Path, confidence: float, seed: int, shifts: Path) -> None:
     """Write each mixture's radius, and a column for each metric that the first file can give."""
     source, _ = read_samples(predictions)
     target, lacking = read_samples(flipped)
@@ -42,7 +39,7 @@ def main(
                 f"{predictions} has the classes {before.classes}, but {flipped} has "
                 f"{after.classes}; the AUC needs the same two, in the same order"
             )
-    write_json(check, check_shifts(table, source, confidence))
+    check_shifts(table, source, confidence)
     write_points(shifts, table, seed=seed, confidence=confidence)
 
 

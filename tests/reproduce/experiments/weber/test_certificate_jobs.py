@@ -35,12 +35,7 @@ def save(path, labels=LABELS, classes=("cat", "dog"), **outputs):
 
 
 def run_of(folder):
-    return {
-        "confidence": 0.99,
-        "seed": 0,
-        "shifts": folder / "s.parquet",
-        "check": folder / "c.json",
-    }
+    return {"confidence": 0.99, "seed": 0, "shifts": folder / "s.parquet"}
 
 
 def certified(tmp_path, **arrays):

@@ -29,18 +29,14 @@ def check_with_a_point_moved(job, kind, **values):
 @pytest.fixture
 def job(tmp_path):
     write_predictions(tmp_path / "model.npz")
-    paths = {"predictions": "model.npz", "shifts": "shifts.parquet", "check": "check.json"}
+    paths = {"predictions": "model.npz", "shifts": "shifts.parquet"}
     return {name: tmp_path / path for name, path in paths.items()} | {"confidence": 0.99, "seed": 0}
 
 
 def test_honest_draws_pass_and_unseen_classes_are_outside_the_label_scope(job):
     sample_label_shifts.main(**job, draws=900)
-    counts = {(r["metric"], r["certificate"]): r["shifts"] for r in read_json(job["check"])}
-    assert counts == {
-        (metric, name): 600 if name == "label" else 900
-        for metric in ("error", "jsd")
-        for name in ("gramian", "sharp", "label")
-    }
+    # Too high for the label-shift bound, as the next test shows, but not for the others.
+    check_with_a_point_moved(job, "unseen", radius=0.6, error=0.5)
 
 
 @pytest.mark.parametrize(
@@ -90,19 +86,18 @@ def certify_network(folder, truth, confidence=0.99, **changes):
     network = {"depth": 2, "width": 4, "translations": [0, 1], "worst_translation": truth}
     network |= {"losses": [0, 0.2] * 2500, "released": constants, **constants, **changes}
     write_json(folder / "networks.json", {"networks": [network]})
-    paths = {name: folder / f"{name}.json" for name in ("bounds", "check")}
+    bounds = folder / "bounds.json"
     certify_elu_networks.main(
-        measurements=folder / "networks.json", confidence=confidence, seed=0, **paths
+        measurements=folder / "networks.json", confidence=confidence, seed=0, bounds=bounds
     )
-    return {row["bound"]: row["least_margin"] for row in read_json(paths["check"])}
+    return read_json(bounds)["networks"][0]
 
 
-def test_an_unlucky_sample_is_recorded_and_does_not_stop_figure_5(tmp_path):
+def test_an_unlucky_sample_does_not_stop_figure_5(tmp_path):
     # The sample's mean is 3.5 standard errors below the truth: once in 4,000 runs.
-    margins = certify_network(
-        tmp_path, truth=[0.1 + 3.5 * 0.1 / np.sqrt(5000), 0.2], confidence=0.5
-    )
-    assert margins["sharp"] < 0 < margins["cranko"]
+    truth = 0.1 + 3.5 * 0.1 / np.sqrt(5000)
+    bounds = certify_network(tmp_path, truth=[truth, 0.2], confidence=0.5)
+    assert bounds["sharp"][0] < truth < bounds["cranko"][0]
 
 
 @pytest.mark.parametrize(
