@@ -53,9 +53,15 @@ def fingerprint(settings: Any, paths: Iterable[Path] = ()) -> str:
     return digest.hexdigest()
 
 
+def has_weights(folder: Path) -> bool:
+    """Finished or not. A training that failed before its first checkpoint has none."""
+    return (folder / WEIGHTS).exists() or (folder / CHECKPOINT).exists()
+
+
 def code_to_keep(model: Path, settings: Settings, code: str) -> str:
     """The code of the last training with these settings, unless today's ``code`` has made one."""
-    records = sorted(map(read_json, model.glob(f"*/{RECORD}")), key=lambda each: each["begun"])
+    records = [read_json(path) for path in model.glob(f"*/{RECORD}") if has_weights(path.parent)]
+    records.sort(key=lambda record: record["begun"])
     codes = [record["code"] for record in records if record["settings"] == settings]
     if codes:
         return code if code in codes else codes[-1]

@@ -57,7 +57,7 @@ def main(
         kept = replace(chosen, code=kept_code)
         if kept_code == VERSION_0_2:
             _adopt(model, kept, [examples, *starting_weights])
-        if kept.folder(model).exists():
+        if trainings.has_weights(kept.folder(model)):
             chosen = kept
 
     folder = chosen.folder(model)
@@ -92,7 +92,7 @@ def _adopt(model: Path, training: Training, sources: list[Path]) -> None:
     folder = training.folder(model)
     if not (folder / WEIGHTS).exists():
         trainings.adopt_weights(model, training, sources)
-    if not (folder / WEIGHTS).exists() and not (folder / CHECKPOINT).exists():
+    if not trainings.has_weights(folder):
         key = Checkpoint(model / CHECKPOINT).metadata().get("key", "")
         trainings.adopt_checkpoint(model, training, sources, key)
 

@@ -58,6 +58,19 @@ def test_other_code_or_another_writer_of_the_same_rows_trains_nothing(job, train
     assert not trains(job)
 
 
+def test_code_that_failed_before_a_checkpoint_gets_no_credit_for_later_weights(
+    job, trains, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(Trainer, "_step", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            trains(job)
+    job["code"].write_text("mended")
+    assert trains(job)
+    (weights,) = job["weights"].parents[1].glob("????????????/weights.safetensors")
+    assert json.loads((weights.parent / "training.json").read_text())["code"] == "mended"
+
+
 def test_a_trainings_folder_keeps_its_name_in_later_versions(job, trains):
     """Or else an upgrade would not find the weights. The name is the one that this format gave."""
     trains(job)
