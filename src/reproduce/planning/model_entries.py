@@ -12,7 +12,10 @@ Entry = Mapping[str, Any]
 def inherited(shipped: Entry, own: Entry, datasets: Entry) -> dict[str, Any]:
     """The part of a shipped entry that still holds once the user's ``own`` is laid over it."""
     if (kind := _kind(own)) not in (None, _kind(shipped)):
-        kept = {key: shipped[key] for key in ("title", "figures") if key in shipped}
+        keys = ["title", "figures"]
+        if kind != "predictions":
+            keys += ["least_accuracy", "accuracy_source"]
+        kept = {key: shipped[key] for key in keys if key in shipped}
         dataset = shipped.get("published", shipped).get("dataset")
         if kind == "network":
             return kept | {"dataset": dataset}

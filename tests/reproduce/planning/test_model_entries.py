@@ -54,6 +54,7 @@ def test_published_outputs_can_be_switched_to_a_network():
     model = settings["models"]["cifar10_resnet18"]
     assert model["dataset"] == "cifar10"
     assert "published" not in model
+    assert model["least_accuracy"] == 0.88  # as in laptop.yaml
 
 
 @pytest.mark.parametrize(
