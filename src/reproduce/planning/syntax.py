@@ -5,7 +5,8 @@ from typing import Any
 
 # These start jobs and write files whole. They decide no number.
 PLUMBING = ("reproduce.job", "reproduce.files", "logging", "warnings")
-REPORTING = ("print", "warn", "warnings", "logging", "logger", "log")
+# A statement that calls one of these is dropped whole, so its arguments must change nothing.
+REPORTING = ("print", "warn", "warnings", "logging", "logger")
 
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 

@@ -98,6 +98,7 @@ PINS = "dependencies: [python=3.11, {pip: [gpytorch==1.1, torch==2.1]}]"
         ("0.1", "0.2", True),
         ("progress(rows", "progress(rows[1:]", True),
         ("not rows", "rows", True),
+        ("rate = 0.1", "rate = 0.1\n        log.append(rate)", True),
     ],
 )
 def test_a_numerical_stamp_follows_only_what_can_change_numbers(tmp_path, old, new, matters):
