@@ -17,6 +17,8 @@ ROOT = Path(__file__).parents[3]
 SCALE_SECTIONS = ("datasets", "models", "experiments", "gp")
 # Read straight from data/raw by the GP experiments, so not listed under `datasets`.
 GP_SOURCES = ("co2", "heart_rate")
+# The keys that config.yaml may leave out, with their defaults.
+OPTIONAL = {"seeds": [], "deterministic": True, "retrain": []}
 
 
 class SettingsError(ValueError):
@@ -25,7 +27,7 @@ class SettingsError(ValueError):
 
 def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The settings of one run. Later layers win: scale file, ``config.yaml``, ``overrides``."""
-    user = _layered(_read(ROOT / "config.yaml"), overrides)
+    user = _layered(OPTIONAL, _read(ROOT / "config.yaml"), overrides)
     for key in ("skip", "retrain"):
         if isinstance(user.get(key), str):
             user[key] = [name.strip() for name in user[key].split(",") if name.strip()]

@@ -1,6 +1,6 @@
 import pytest
 
-from reproduce.planning.settings import SettingsError, load, panels
+from reproduce.planning.settings import ROOT, SettingsError, load, panels
 
 
 @pytest.fixture(autouse=True)
@@ -60,3 +60,13 @@ def test_seeds_are_distinct_whole_numbers(seeds):
 def test_an_entry_under_another_scales_name_is_told_this_scales():
     with pytest.raises(SettingsError, match="did you mean 'snli_deberta_small'"):
         load({"scale": "laptop", "models": {"snli_deberta": {"predictions": "snli.csv"}}})
+
+
+def test_a_config_file_without_the_optional_keys_gets_their_defaults(tmp_path, monkeypatch):
+    shipped = load({})
+    lines = (ROOT / "config.yaml").read_text().splitlines()
+    kept = [line for line in lines if not line.startswith(("seeds", "deterministic", "retrain"))]
+    (tmp_path / "config.yaml").write_text("\n".join(kept))
+    (tmp_path / "workflow").symlink_to(ROOT / "workflow")
+    monkeypatch.setattr("reproduce.planning.settings.ROOT", tmp_path)
+    assert load({}) == shipped
