@@ -1,5 +1,6 @@
 """Turn a user's file, in any format that ``shiftcert certify`` reads, into a prediction file."""
 
+import zipfile
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,9 @@ def main(
     *, source: Path, options: dict[str, Any], predictions: Path, like: Path | None = None
 ) -> None:
     """``like`` is a prediction file of the same model, whose classes this one must follow."""
+    if _is_prediction_file(source):
+        # Stated, so that a model that is always right raises no question about its labels.
+        options = {"label": "labels"} | options
     reading = ReadOptions(**{name: value for name, value in options.items() if name != "cluster"})
     try:
         table = _read(source, reading, options.get("cluster"))
@@ -31,6 +35,13 @@ def main(
     if "cluster" in table.rows:
         arrays["cluster"] = table.rows["cluster"].to_numpy()
     write_arrays(predictions, **(_in_order_of(like, arrays, key, source) if like else arrays))
+
+
+def _is_prediction_file(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return "labels.npy" in archive.namelist()
 
 
 def _read(source: Path, options: ReadOptions, cluster: Any) -> Predictions:

@@ -87,3 +87,12 @@ def test_our_own_file_comes_through_whole(tmp_path):
     )
     for name, array in (ours | {"cluster": [0, 1, 0]}).items():
         np.testing.assert_array_equal(np.load(tmp_path / "a.npz")[name], array)
+
+
+def test_our_own_file_may_be_right_on_every_row(tmp_path):
+    labels = np.arange(1000) % 2
+    np.savez(tmp_path / "ours.npz", labels=labels, logits=np.eye(2)[labels], classes=["0", "1"])
+    import_predictions.main(
+        source=tmp_path / "ours.npz", options={}, predictions=tmp_path / "a.npz"
+    )
+    assert np.load(tmp_path / "a.npz")["labels"].tolist() == list(map(str, labels))
