@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from shiftcert.api.assumptions import check_stated
-from shiftcert.api.question import listed, metrics_and_requirements
+from shiftcert.api.question import check_one_decision, listed, metrics_and_requirements
 from shiftcert.drift.gate import Gate
 from shiftcert.drift.monitoring import Assumptions, Monitor
 from shiftcert.drift.outputs import check_same_classifier, notes_on_outputs, shared_score
@@ -174,6 +174,7 @@ def monitor(
     (True, 0.0225, 0.0955)
     """
     check_windowing(window, period, rows, last)
+    check_one_decision(threshold, reading)
     check_seed(seed)
     delta, options = delta_for(confidence), ReadOptions(**reading)
     metrics, requirements = metrics_and_requirements(
@@ -189,8 +190,8 @@ def monitor(
     _check_options(bool(requirements), stated, sampled, weight, last, fail_on)
     assumed = HISTORY if stated is None and not requirements else stated
 
-    if sampled is not None and stated is None and cluster is None:
-        cluster = False  # Sampled labels hold for related rows too.
+    if not listed(cluster):  # Sampled labels alone hold for related rows too.
+        cluster = False if sampled is not None and stated is None else None
     shared: dict[str, Any] = {"metrics": metrics, "all_outputs": True, "segment": listed(segment)}
     shared |= {"cluster": cluster, "weight": weight, "defer_questions": bool(requirements)}
     old = read_predictions(source, options, needs_labels=True, **shared)

@@ -62,13 +62,7 @@ class Question:
             raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
         given: dict[str, Any] = dict(keywords)
         settings = {name: given.get(name) for name in _SETTINGS}
-        if (
-            settings["threshold"] is not None
-            and given.get("prediction")
-            and not given.get("top_score")
-        ):
-            reason = "`threshold=` would overrule the decisions in `prediction=`; give only one"
-            raise InputError(reason, option="threshold")
+        check_one_decision(settings["threshold"], given)
         searches = isinstance(settings["threshold"], str) and settings["threshold"] == AUTO
         if searches:
             settings["threshold"] = None
@@ -163,6 +157,13 @@ class Question:
             requirement.check_range(own.pooled.metric.bounds)
             checks.append(Check(own, requirement.value, self.radius))
         return checks
+
+
+def check_one_decision(threshold: float | str | None, reading: Mapping[str, Any]) -> None:
+    """A top score needs its predictions, whatever the threshold."""
+    if threshold is not None and reading.get("prediction") and not reading.get("top_score"):
+        reason = "`threshold=` would overrule the decisions in `prediction=`; give only one"
+        raise InputError(reason, option="threshold")
 
 
 def metrics_and_requirements(

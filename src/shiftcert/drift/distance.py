@@ -19,7 +19,6 @@ from shiftcert.evaluation.predictions import Predictions, align
 from shiftcert.evaluation.settings import check_seed, delta_for
 from shiftcert.radii import Radius, hellinger_of_shares
 
-_ONE_SIDED = "This is a lower bound: it can refute a smaller radius, but cannot confirm any radius."
 _LEAST_CHANCE = math.exp(-12)
 _LARGEST_SCORE = 1e300
 
@@ -61,7 +60,7 @@ def measure_shift(
     delta = delta_for(confidence)
     check_choice("scope", scope, ("joint", "per-class", "label"))
     check_seed(seed)
-    notes = [_ONE_SIDED]
+    notes = []
     if isinstance(source, Predictions) or isinstance(target, Predictions):
         source, target = align(source, target)
         radius = _between_predictions(source, target, scope, delta, seed)
@@ -72,8 +71,6 @@ def measure_shift(
         raise InputError("a per-class radius needs predictions with labels", option="scope")
     else:
         radius = distance_at_least(*_features(source, target), designs.for_features, delta, seed)
-    if scope == "label":
-        notes.append("The radius is that of the class shares only if nothing else has moved.")
     sizes = len(source), len(target)
     return MeasuredShift(Radius(radius, scope), float(confidence), *sizes, (*dict.fromkeys(notes),))
 

@@ -1,6 +1,5 @@
 """The report of ``monitor``."""
 
-from collections.abc import Sequence
 from statistics import median
 from typing import TYPE_CHECKING
 
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 
     from shiftcert.api.monitor import Monitoring
 
-_MOST_IN_REPORT, _MOST_IN_TERMINAL = 120, 6
+_MOST_IN_TERMINAL = 6
 _METHOD = (
     "A window with sampled rows has an interval that inverts the hypergeometric test, or for a "
     "soft loss the Kullback–Leibler bound. For any other, the source is reweighted to the window's "
@@ -143,9 +142,7 @@ def _assumptions(result: "Monitoring") -> list[str]:
 
 
 def _windows(timeline: Timeline) -> Grid:
-    words = MetricWords(timeline.metric)
-    listed = _most_telling(timeline, timeline.windows, _MOST_IN_REPORT)
-    windows = [timeline.windows[at] for at in listed]
+    words, windows = MetricWords(timeline.metric), timeline.windows
     # One decimal keeps the table within 80 columns, unless the intervals are too narrow for it.
     coarse = words.is_rate and median(w.upper - w.lower for w in windows) > 0.02
     radii_differ = len({w.radius for w in windows} - {None}) > 1
@@ -178,8 +175,6 @@ def _windows(timeline: Timeline) -> Grid:
     rows = [cells(window) for window in windows]
     headers = [header for header in rows[0] if any(row[header] for row in rows)]
     captions = []
-    if len(windows) < len(timeline.windows):
-        captions.append(f"The JSON has all {len(timeline.windows):,} windows.")
     if "Needed" in headers:
         captions.append("Needed: the hidden radius that the labels show; * is more than assumed.")
     if any(row["Measured"].startswith("~") for row in rows):
@@ -191,12 +186,13 @@ def _windows(timeline: Timeline) -> Grid:
         " ".join(captions),
         text_columns=[at for at, header in enumerate(headers) if header in ("Window", "Result")],
         failed_rows=[at for at, w in enumerate(windows) if w.status and not w.status.passes],
-        terminal_rows=_most_telling(timeline, windows, _MOST_IN_TERMINAL),
+        terminal_rows=_most_telling(timeline),
     )
 
 
-def _most_telling(timeline: Timeline, windows: Sequence[Window], count: int) -> list[int]:
+def _most_telling(timeline: Timeline) -> list[int]:
     """The positions of the windows that fare worst, and then of the latest."""
+    windows = timeline.windows
 
     def importance(at: int) -> tuple[bool, int, int]:
         window = windows[at]
@@ -206,7 +202,7 @@ def _most_telling(timeline: Timeline, windows: Sequence[Window], count: int) -> 
             trouble = 0 if window.status.passes else window.status.severity
         return window in (timeline.worst, timeline.alarm, windows[-1]), trouble, at
 
-    return sorted(sorted(range(len(windows)), key=importance)[-count:])
+    return sorted(sorted(range(len(windows)), key=importance)[-_MOST_IN_TERMINAL:])
 
 
 def _moves(result: "Monitoring") -> list[Grid]:

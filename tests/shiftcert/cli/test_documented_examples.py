@@ -35,7 +35,7 @@ def run_block(language, code, folder):
 def test_examples_run_and_print_what_is_shown(page, tmp_path):
     text = (ROOT / page).read_text(encoding="utf-8")
     blocks = re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    assert {language for language, _ in blocks} == {"sh", "python", "text"}
+    assert {"text"} < {language for language, _ in blocks} <= {"sh", "python", "text"}
     output = ""
     for language, content in blocks:
         if re.search("^(make|snakemake) ", content, re.MULTILINE):

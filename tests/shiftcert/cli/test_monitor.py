@@ -47,13 +47,13 @@ def test_the_advice_after_a_refutation_works(command, files):
     assert not command("monitor", *files, *WEEKLY, "--radius", needed, "--json").json["refuted"]
 
 
-def test_the_report_lists_a_failing_window_however_old(command, files):
-    gate = ("--rows", 150, "--radius", 0.1, "--require", 0.3, *STATED)
+def test_the_report_names_both_files_and_the_failing_windows(command, files):
+    gate = ("--rows", 800, "--radius", 0.1, "--require", 0.3, *STATED)
     windows = command("monitor", *files, *gate, "--json", "--report", "out.html").json["windows"]
     page = Path("out.html").read_text(encoding="utf-8")
     assert (page.count("SHA-256"), page.count("<img")) == (2, 1)
     failing = [w["window"] for w in windows if w["status"] == "certainly failing"]
-    assert failing[0] < len(windows) - 120
+    assert failing
     assert all(f">{name}<" in page for name in failing)
 
 

@@ -17,7 +17,6 @@ def test_shifted_gaussians_are_measured_closely(columns):
     measured = measure_shift(source, target)
     print(f"\n{columns} columns: {measured.radius_at_least:.3f} of {gaussian_radius(1):.3f}")
     assert 0.28 <= measured.radius_at_least <= gaussian_radius(1)
-    assert "cannot confirm" in measured.notes[0]
 
 
 def test_a_change_of_spread_shows():

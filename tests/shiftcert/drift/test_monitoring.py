@@ -216,6 +216,8 @@ def test_the_last_rows_are_a_window_too_and_the_result_shows_itself():
         (TARGET, {"segment": "site"}, "segment"),
         (TARGET.drop("prediction"), {}, "threshold"),
         (TARGET.drop("label"), {"require": 0.5, "radius": "history"}, "radius"),
+        (TARGET, {"prediction": "prediction", "threshold": 0.5}, "threshold"),
+        (TARGET.with_columns(u=1), {"require": 0.5, "radius": 0, "cluster": []}, "cluster"),
         (TARGET, {"last": 2}, "require"),
         (TARGET, {"fail_on": "failing"}, "require"),
         (TARGET, {"last": 0, "require": 0.5, "radius": 0}, "last"),
