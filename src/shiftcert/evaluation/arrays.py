@@ -1,5 +1,6 @@
-"""Lists, NumPy arrays, pandas and Polars objects and torch tensors, as arrays or columns."""
+"""Lists, NumPy arrays, pandas and Polars objects and torch tensors, as arrays or as a table."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -29,24 +30,23 @@ def as_array(data: Any, name: str) -> NDArray:
     return array
 
 
-def as_rows(data: Any, name: str) -> NDArray:
-    """An array with at least one row. A table with a single column becomes that column."""
+def as_column(data: Any, name: str) -> pl.Series:
+    """A value or a vector for each row. Anything but numbers becomes the text of a file's cell."""
     array = as_array(data, name)
     if array.ndim not in (1, 2):
         raise InputError(f"the {name} must be a list or a table of rows, not shape {array.shape}")
     if array.size == 0:
         raise InputError(f"the {name} have no rows")
-    return array[:, 0] if array.shape[1:] == (1,) else array
-
-
-def as_column(data: Any, name: str) -> pl.Series:
-    """One value for each row. Mixed objects become the text that a file would hold."""
-    array = as_rows(data, name)
-    if array.ndim != 1:
-        raise InputError(f"the {name} must have one value per row, not shape {array.shape}")
+    if array.shape[1:] == (1,):
+        array = array[:, 0]
+    if array.dtype.kind == "f":
+        array = array.astype(np.float32 if array.itemsize <= 4 else np.float64, copy=False)
     if array.dtype.kind in "biuf":
-        return pl.Series(name, array.astype(array.dtype.newbyteorder("="), copy=False))
-    return pl.Series(name, [_as_text(cell) for cell in array.tolist()], dtype=pl.String)
+        return pl.Series(name, np.ascontiguousarray(array, array.dtype.newbyteorder("=")))
+    cells = array.ravel().tolist()
+    if array.dtype.kind != "U":
+        cells = list(map(_as_text, cells))
+    return pl.Series(name, cells, dtype=pl.String).reshape(array.shape)
 
 
 def _as_text(cell: object) -> str | None:
@@ -55,25 +55,25 @@ def _as_text(cell: object) -> str | None:
     return None if cell is None else str(cell)
 
 
+def as_frame(arrays: Mapping[str, Any]) -> pl.DataFrame:
+    """Arrays are a table too. Those of numbers are not copied."""
+    columns = [as_column(data, name) for name, data in arrays.items()]
+    if len(set(map(len, columns))) > 1:
+        counts = ", ".join(f"{len(column):,} {column.name}" for column in columns)
+        raise InputError(f"the arrays differ in their number of rows: there are {counts}")
+    return pl.DataFrame(columns)
+
+
 def as_numbers(data: Any, name: str) -> NDArray[np.floating]:
     """A column or a table of floats, none of them missing. Floats are not copied."""
-    array = as_rows(data, name)
-    if array.dtype.kind in "OUS":
-        cells = as_column(array.ravel(), name).str.strip_chars()
-        cells = cells.replace({"True": "1", "False": "0"})
-        numbers = cells.cast(pl.Float64, strict=False).to_numpy().reshape(array.shape)
-    elif array.dtype in (np.float16, np.float32):
-        numbers = array.astype(np.float32, copy=False)
-    elif array.dtype.kind in "biuf":
-        numbers = array.astype(np.float64, copy=False)
-    else:
-        raise InputError(f"the {name} must be real numbers, not {array.dtype}")
+    column = as_column(data, name)
+    numbers = column.to_numpy()
+    if numbers.dtype.kind != "f":
+        cells = column.explode() if column.dtype.is_nested() else column
+        numbers = cells.cast(pl.Float64, strict=False).to_numpy().reshape(numbers.shape)
     if np.isnan(numbers.min()):
-        missing = np.isnan(numbers)
-        cell = str(array[missing][0])
-        is_empty = cell.strip() in ("", "None", "nan", "<NA>")
-        reason = "a number is missing" if is_empty else f"{cell!r} is not a number"
-        raise InputError(reason, row=first_row(missing), column=name)
+        row = first_row(np.isnan(numbers))
+        raise InputError("a value is missing, or is not a number", row=row, column=name)
     return numbers
 
 

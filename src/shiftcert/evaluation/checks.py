@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from shiftcert.errors import InputError
 from shiftcert.evaluation.classes import (
     are_usual_pair,
     as_option,
@@ -33,15 +32,19 @@ _TOTALS = {"total", "totals", "grand_total", "sum"}
 _PLACEHOLDER = re.compile(r"-\d+|255|9{2,}|[?._-]+|none|unk(nown)?|unlabell?ed|missing|tbd", re.I)
 
 
-def check_labels_are_not_outputs(table: "Predictions") -> None:
-    """Some tools call the model's own answer "label"."""
+def check_labels_are_not_outputs(table: "Predictions", source: "Predictions | None") -> None:
+    """Some tools call the model's own answer "label", and some fill missing labels with it."""
     rows = table.rows
-    truth = "truth" if "truth" in rows else "label"
+    truth, output = ("truth", "estimate") if "truth" in rows else ("label", "predicted")
     if "label" in table.stated or truth not in rows or rows[truth].count() < _ENOUGH_ROWS:
         return
-    output = "estimate" if truth == "truth" else "predicted"
+    if source is not None and output in source.rows:
+        # A target is asked only if its source's model could hardly be right so many times.
+        right = (source.rows[truth] == source.rows[output]).sum() / max(1, len(source))
+        if right ** rows[truth].count() > 1e-6:
+            return
     repeats = output in rows and (rows[truth] == rows[output]).all()
-    if repeats or ("score" in rows and _scores_separate_labels(table)):
+    if repeats or (source is None and "score" in rows and _scores_separate_labels(table)):
         [column] = table.roles["label"]
         reason = (
             "it agrees with the model's output on every row, so it may be the model's own answer. "
@@ -143,11 +146,12 @@ def check_no_stray_rows(
         raise table.error_at(column, name, reason, option="classes")
 
 
-def check_no_totals(cells: pl.Series) -> None:
-    """The last cells of a table's first column, where that has no role."""
-    words = cells.str.strip_chars(" :").str.to_lowercase()
-    if folded(words[-1]) in {*_TOTALS, "average", "mean"} and (words == words[-1]).sum() == 1:
-        raise InputError(f"the last row starts with {cells[-1]!r}, so it holds totals; delete it")
+def check_some_row_passes(table: "Predictions", source: "Predictions | None") -> None:
+    """A misspelt value would make every row a failure."""
+    positive = table.coding.positive
+    if positive and source is None and "value" in table.rows and not table.rows["value"].sum():
+        reason = f"no row has the value `positive={positive}`"
+        raise table.error(reason, role="value", option="positive")
 
 
 def check_same_coding(table: "Predictions") -> None:

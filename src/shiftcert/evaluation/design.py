@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation.arrays import first_row
+from shiftcert.evaluation.cells import NumberFormat, as_numbers
 from shiftcert.evaluation.classes import as_categories, natural_order, renamed
 
 MOST_GROUPS = 1_000
@@ -86,11 +86,13 @@ def _shown(value: str) -> str:
     return value
 
 
-def check_weights(weights: NDArray[np.floating], column: str) -> None:
+def as_weights(cells: pl.Series, form: NumberFormat) -> pl.Series:
+    weights = as_numbers(cells.to_frame(), form)[:, 0]
     wrong = (weights < 0) | np.isinf(weights)
     if wrong.any():
         reason = f"a weight must be finite and not negative, but is {weights[wrong][0]:g}"
-        raise InputError(reason, row=first_row(wrong), column=column)
+        raise InputError(reason, row=first_row(wrong), column=cells.name)
+    return pl.Series(cells.name, weights)
 
 
 def rescaled(weights: pl.Series, column: str) -> pl.Series:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation import design
-from shiftcert.evaluation.arrays import as_column, as_numbers, first_row
+from shiftcert.evaluation.arrays import as_column, first_row
+from shiftcert.evaluation.cells import NumberFormat
 from shiftcert.evaluation.classes import (
     Coding,
-    code_labels,
     find_classes,
     list_names,
     renamed,
@@ -21,8 +21,8 @@ from shiftcert.evaluation.classes import (
 )
 from shiftcert.evaluation.matching import cut, is_probability
 from shiftcert.evaluation.metrics import ABSOLUTE_ERROR, DEFAULT, OWN_LOSS, Metric, Reads, as_metric
-from shiftcert.evaluation.outputs import Batch
-from shiftcert.evaluation.predictions import Layout, Predictions, take_rows
+from shiftcert.evaluation.predictions import Predictions, take_rows
+from shiftcert.evaluation.reduction import Request, in_batches
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +85,8 @@ class Evaluation:
         """With these columns, from arrays that have a value for each row."""
         columns = {}
         if weights is not None:
-            numbers = as_numbers(as_column(weights, "weights"), "weights")
-            design.check_weights(numbers, "weights")
-            columns["weight"] = design.rescaled(self._own(pl.Series("weights", numbers)), "weights")
+            numbers = design.as_weights(as_column(weights, "weights"), NumberFormat())
+            columns["weight"] = design.rescaled(self._own(numbers), "weights")
         if cluster is not None:
             keys = design.cluster_keys(self._own(as_column(cluster, "clusters")))
             columns["cluster"] = design.cluster_codes(keys)
@@ -183,17 +182,12 @@ def evaluate_losses(
     2
     """
     metric = replace(as_metric(OWN_LOSS.name, bounds=bounds), binary=binary)
-    coding = Coding.of({"classes": classes})
-    values = as_numbers(as_column(losses, "losses"), "losses")
-    batch = Batch({"row": np.arange(len(values), dtype=np.uint32), "loss": values})
+    arrays, roles = {"losses": losses}, {"loss": ("losses",)}
     if labels is not None:
-        cells = as_column(labels, "labels")
-        if len(cells) != len(values):
-            raise InputError(f"there are {len(cells):,} labels but {len(values):,} losses")
-        batch.columns["label"] = code_labels(cells, coding, required=True)
-    roles = {"loss": ("losses",), "label": ("labels",)}
-    layout = Layout(roles, frozenset(roles))
-    return evaluate(Predictions.from_batches([batch], layout, coding), metric)
+        arrays["labels"], roles["label"] = labels, ("labels",)
+    coding = Coding.of({"classes": classes})
+    request = Request(metrics=[metric], roles=roles, coding=coding, stated=frozenset(roles))
+    return evaluate(Predictions.from_batches(in_batches(arrays), request), metric)
 
 
 def _with_outputs(table: Predictions, metric: Metric) -> pl.DataFrame:

@@ -27,9 +27,10 @@ if TYPE_CHECKING:
 
 def settle_classes(table: "Predictions", outputs: Batch, like: "Predictions | None") -> None:
     """Turn names into one Enum, find the positive class, and ask the questions of `checks`."""
+    checks.check_some_row_passes(table, like)
     of_classifier = bool({"predicted", "score", "top_score"} & set(table.rows.columns))
     if not of_classifier and "label" not in table.rows:
-        checks.check_labels_are_not_outputs(table)
+        checks.check_labels_are_not_outputs(table, like)
         return
     if "label" not in table.rows:
         table.rows = table.rows.with_columns(label=pl.lit(None, pl.Categorical))
@@ -46,8 +47,8 @@ def settle_classes(table: "Predictions", outputs: Batch, like: "Predictions | No
         return
 
     table.positive = _positive(table, like)
-    named = None if outputs.own_score else outputs.score_of
-    has_own_score = outputs.own_score or ("score" in table.rows and not outputs.classes)
+    named = None if "score" in table.roles else outputs.score_of
+    has_own_score = "score" in table.roles or ("score" in table.rows and not outputs.classes)
     if "top_score" in table.rows:
         _score_from_confidence(table)
     elif has_own_score:
@@ -63,7 +64,7 @@ def settle_classes(table: "Predictions", outputs: Batch, like: "Predictions | No
         checks.check_order_of_columns(table)
     if has_own_score and "score_of" not in table.stated and not named:
         checks.check_score_is_of_one_class(table, by_rank=like is None)
-    checks.check_labels_are_not_outputs(table)
+    checks.check_labels_are_not_outputs(table, like)
     if ask and outputs.classes:
         table.notes += _notes_on_columns(table, unnamed=outputs.unnamed)
 

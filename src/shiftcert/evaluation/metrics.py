@@ -100,6 +100,11 @@ class Metric:
         return self.reads in (Reads.DECISIONS, Reads.RANKING, Reads.PROBABILITIES)
 
     @property
+    def needs_truth(self) -> bool:
+        """Whether it compares outputs with labels, and is not given row by row."""
+        return self.of_classifier or self.reads is Reads.ESTIMATES
+
+    @property
     def counts_positive(self) -> bool:
         """Whether it needs to know which class is the positive one."""
         return self.of_counts is not None

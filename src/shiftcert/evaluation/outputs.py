@@ -1,7 +1,4 @@
-"""Reduce a batch of a classifier's outputs to a few numbers for each row.
-
-No batch depends on another, since labels meet class columns by name. Errors count rows within it.
-"""
+"""Reduce a batch of probabilities or logits to a few numbers for each row."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -24,25 +21,10 @@ from shiftcert.evaluation.classes import (
     stated_classes,
 )
 
-BATCH_CELLS = 2**20
 # Rows rounded to two decimals, or computed in half precision, miss 1 by up to about this much.
 _SUM_TOLERANCE = 0.02 + 1e-9
 # Single precision misses 1 by less than this, which is not worth a note.
 _SUM_NOISE = 1e-5
-
-
-@dataclass(frozen=True)
-class ClassColumns:
-    """Probabilities or logits: a column for each class, or one column for one of two classes.
-
-    Attributes:
-        kind: "probabilities" or "logits".
-        names: The class that each column's own name or key gives, if they have names.
-    """
-
-    kind: str
-    values: NDArray[np.floating]
-    names: Sequence[str] = ()
 
 
 @dataclass
@@ -52,68 +34,68 @@ class Batch:
     Attributes:
         classes: The class of each column, if there is a column for each.
         unnamed: Whether those are only taken to be 0, 1, 2 and so on.
-        decides: Whether "predicted" comes from a column of its own.
-        own_score: Whether "score" comes from a column of scores.
         score_of: The class of "score", if a name says so.
     """
 
     columns: dict[str, pl.Series | NDArray] = field(default_factory=dict)
     classes: tuple[str, ...] = ()
     unnamed: bool = False
-    decides: bool = False
-    own_score: bool = False
     score_of: str | None = None
     notes: list[str] = field(default_factory=list)
 
 
-def reduce_outputs(
-    outputs: ClassColumns, labels: pl.Series | None, coding: Coding, *, soft: bool
+def reduce(
+    values: NDArray[np.floating],
+    kind: str,
+    names: Sequence[str],
+    labels: pl.Series | None,
+    coding: Coding,
+    *,
+    soft: bool,
 ) -> Batch:
-    """With ``soft``, the probabilities are summarised too."""
-    if outputs.values.shape[1] == 1:
-        return _of_one_column(outputs)
-    values = outputs.values
-    classes = _classes_of(outputs, coding)
-    batch = Batch(classes=classes, unnamed=not outputs.names and not coding.classes)
+    """``kind`` is "probabilities" or "logits". With ``soft``, probabilities are summarised too."""
+    if values.shape[1] == 1:
+        score_of = next(iter(stated_classes(names)), None)
+        return Batch(_of_one_column(values[:, 0], kind), score_of=score_of)
+    classes = _classes_of(values.shape[1], names, coding)
+    batch = Batch(classes=classes, unnamed=not names and not coding.classes)
     best = values.argmax(axis=1)
     largest = values[np.arange(len(values)), best]
-    if outputs.kind == "logits":
-        batch.notes += _check_logits(values, largest)
-    else:
-        batch.notes += _check_probabilities(values)
+    batch.notes = _check_logits(values, largest) if kind == "logits" else _check_sums(values)
     batch.columns["predicted"] = pl.Series(classes, dtype=pl.Categorical).gather(best)
     if len(classes) == 2:
-        _add_score(batch, outputs, coding)
+        positive = coding.positive or ("1" if are_usual_pair(classes) else classes[1])
+        at = find_classes([positive], classes)[0] or 0
+        batch.score_of = classes[at]
+        batch.columns |= _of_two_columns(values[:, at], values[:, 1 - at], kind)
     if soft:
-        if outputs.kind == "logits":
+        if kind == "logits":
             values = np.subtract(values, largest[:, None], dtype=np.float64)
             np.exp(values, out=values)
-        batch.columns |= _summaries(values, best, _positions(labels, classes, bool(coding.classes)))
+        batch.columns |= _summaries(values, best, _positions(labels, classes, coding))
     return batch
 
 
-def _classes_of(outputs: ClassColumns, coding: Coding) -> tuple[str, ...]:
+def _classes_of(width: int, names: Sequence[str], coding: Coding) -> tuple[str, ...]:
     """The class of each column. Its own name wins where the user lists the same classes."""
-    width = outputs.values.shape[1]
     if width > MOST_CLASSES:
         raise InputError(f"there are more classes than the limit of {MOST_CLASSES:,}")
-    classes = coding.classes or stated_classes(outputs.names or range(width))
+    classes = coding.classes or stated_classes(names or range(width))
     if len(classes) != width:
-        reason = f"there are {width:,} columns of {outputs.kind}, but {len(classes):,} classes"
+        reason = f"there are {width:,} columns of outputs, but {len(classes):,} classes"
         raise InputError(f"{reason}: {list_names(classes)}", option="classes")
-    if coding.classes and outputs.names:
-        positions = find_classes(stated_classes(outputs.names), classes)
+    if coding.classes and names:
+        positions = find_classes(stated_classes(names), classes)
         if set(positions) == set(range(width)):
             return tuple(classes[at] for at in positions if at is not None)
     return classes
 
 
-def _of_one_column(outputs: ClassColumns) -> Batch:
-    values = outputs.values[:, 0]
-    batch = Batch(score_of=next(iter(stated_classes(outputs.names)), None))
-    if outputs.kind == "logits":
-        batch.columns = {"score": _logistic(values), "log_odds": values.astype(np.float64)}
-        return batch
+def _of_one_column(values: NDArray, kind: str) -> dict:
+    if kind == "logits":
+        log_odds = values.astype(np.float64)
+        with np.errstate(over="ignore"):
+            return {"score": 1 / (1 + np.exp(-log_odds)), "log_odds": log_odds}
     outside = (values < 0) | (values > 1 + _SUM_TOLERANCE)
     if outside.any():
         reason = (
@@ -121,11 +103,18 @@ def _of_one_column(outputs: ClassColumns) -> Batch:
             "other score as `score=`"
         )
         raise InputError(reason, row=first_row(outside), option="logits")
-    batch.columns = {"score": np.minimum(values, 1)}
-    return batch
+    return {"score": np.minimum(values, 1)}
 
 
-def _check_probabilities(values: NDArray) -> list[str]:
+def _of_two_columns(own: NDArray, other: NDArray, kind: str) -> dict:
+    if kind == "logits":
+        return _of_one_column(np.subtract(own, other, dtype=np.float64), kind)
+    with np.errstate(divide="ignore"):
+        log_odds = np.log(np.divide(own, other, dtype=np.float64))
+    return {"score": np.minimum(own, 1), "log_odds": log_odds}
+
+
+def _check_sums(values: NDArray) -> list[str]:
     advice = "If they are logits, give them as `logits=`"
     if values.min() < 0:
         reason = f"a probability is negative. {advice}"
@@ -148,7 +137,7 @@ def _check_logits(values: NDArray, largest: NDArray) -> list[str]:
     """A logit of -inf is a probability of 0, but each row needs a finite largest logit."""
     if np.isinf(largest).any():
         raise InputError("the largest logit is not finite", row=first_row(np.isinf(largest)))
-    if look_like_probabilities(values):
+    if largest.max() <= 1 + _SUM_TOLERANCE and look_like_probabilities(values):
         return ["The logits look like probabilities. If they are, give them as `probabilities=`."]
     return []
 
@@ -157,35 +146,14 @@ def look_like_probabilities(values: NDArray) -> bool:
     return bool(values.min() >= 0 and np.allclose(values.sum(axis=1), 1, atol=_SUM_TOLERANCE))
 
 
-def _add_score(batch: Batch, outputs: ClassColumns, coding: Coding) -> None:
-    """The probability of the positive class, or else of the second one."""
-    positive = coding.positive or ("1" if are_usual_pair(batch.classes) else batch.classes[1])
-    at = find_classes([positive], batch.classes)[0] or 0
-    own, other = outputs.values[:, at], outputs.values[:, 1 - at]
-    if outputs.kind == "logits":
-        log_odds = np.subtract(own, other, dtype=np.float64)
-        score = _logistic(log_odds)
-    else:
-        with np.errstate(divide="ignore"):
-            log_odds = np.log(np.divide(own, other, dtype=np.float64))
-        score = np.minimum(own, 1)
-    batch.score_of = batch.classes[at]
-    batch.columns |= {"score": score, "log_odds": log_odds}
-
-
-def _logistic(log_odds: NDArray) -> NDArray[np.float64]:
-    with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-log_odds.astype(np.float64)))
-
-
 def _positions(
-    labels: pl.Series | None, classes: tuple[str, ...], listed: bool
+    labels: pl.Series | None, classes: tuple[str, ...], coding: Coding
 ) -> pl.Series | None:
     """Each label's column. One that has none is null here, and is refused once all are read."""
     if labels is None:
         return None
     names = names_in(labels)
-    matched = dict.fromkeys(names) | match_classes(names, classes, listed)
+    matched = dict.fromkeys(names) | match_classes(names, classes, bool(coding.classes))
     return renamed(labels, matched, pl.Enum(classes)).to_physical()
 
 

@@ -14,8 +14,8 @@ it was read.
 """
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypedDict, Unpack
 
@@ -23,18 +23,18 @@ import numpy as np
 import polars as pl
 
 from shiftcert.errors import InputError
-from shiftcert.evaluation.arrays import first_row
+from shiftcert.evaluation.arrays import column_names, first_row
 from shiftcert.evaluation.classes import (
+    CLASS_PREFIXES,
     Coding,
     find_classes,
     list_names,
     names_in,
     renamed,
 )
-from shiftcert.evaluation.from_arrays import reduce_arrays
 from shiftcert.evaluation.matching import settle_classes
-from shiftcert.evaluation.metrics import Metric, Reads
-from shiftcert.evaluation.outputs import BATCH_CELLS, Batch
+from shiftcert.evaluation.metrics import DEFAULT, Metric, Reads
+from shiftcert.evaluation.reduction import Request, in_batches, reduce_batch, with_logits_in_lists
 
 
 class Origin(NamedTuple):
@@ -43,24 +43,6 @@ class Origin(NamedTuple):
     name: str
     digest: str | None = None
     paths: tuple[Path, ...] = ()
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What the frame was made from.
-
-    Attributes:
-        roles: The columns that served as each thing, such as the "label".
-        stated: The options that the user gave.
-        unused: The table's other columns.
-        place: Tells the user where a row is.
-    """
-
-    roles: Mapping[str, tuple[str, ...]]
-    stated: frozenset[str]
-    origin: Origin = field(default=Origin(""))
-    unused: tuple[str, ...] = ()
-    place: Callable[[int], str] = "row {}".format
 
 
 class ArrayKeywords(TypedDict, total=False):
@@ -81,6 +63,7 @@ class ArrayKeywords(TypedDict, total=False):
 
 # The role of each keyword that holds an array.
 _ROLES = {
+    "labels": "label",
     "probabilities": "probabilities",
     "logits": "logits",
     "scores": "score",
@@ -108,7 +91,10 @@ class Predictions:
 
     Attributes:
         rows: The frame.
-        decides: Whether "predicted" is the model's own decision, and not just the likeliest class.
+        roles: The columns that served as each thing, such as the "label".
+        unused: The table's other columns.
+        stated: The options that the user gave.
+        place: Tells the user where a row is.
         n_given: The length of the arrays, if some of their rows are left out.
         notes: What was assumed or mended.
         questions: About unused columns, where the reader was told to leave them to its caller.
@@ -118,62 +104,74 @@ class Predictions:
     classes: tuple[str, ...] = ()
     positive: str | None = None
     score_of: str | None = None
-    decides: bool = False
+    roles: Mapping[str, tuple[str, ...]]
+    unused: tuple[str, ...] = ()
+    stated: frozenset[str]
+    origin: Origin = Origin("")
+    place: Callable[[int], str] | None = None
     n_given: int | None = None
     notes: tuple[str, ...] = ()
     questions: tuple[InputError, ...] = ()
 
     def __init__(self, labels: Any = None, **keywords: Unpack[ArrayKeywords]) -> None:
-        given = {name: value for name, value in keywords.items() if value is not None}
         unknown = keywords.keys() - ArrayKeywords.__annotations__.keys()
         if unknown:
             raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
-        roles = {role: (name,) for name, role in _ROLES.items() if name in given}
-        if not roles or len(roles.keys() - {"prediction"}) > 1:
-            raise InputError("give one of probabilities, logits, scores or predictions")
-        if labels is not None:
-            roles["label"] = ("labels",)
-        coding = Coding.of(given)
-        layout = Layout(roles, frozenset([*given, "label"]))
+        given = {"labels": labels, **keywords}
+        given = {name: value for name, value in given.items() if value is not None}
         arrays = {name: given[name] for name in _ROLES if name in given}
-        batches, n = reduce_arrays(labels, arrays, coding)
-        self._settle(batches, layout, coding, None)
-        if len(self) < n:
-            self.n_given = n
-            self.notes += (coding.note_on_skipped(n - len(self), n),)
+        soft = arrays.keys() - {"labels", "predictions"}
+        if len(soft) > 1 or not (soft or "predictions" in arrays):
+            raise InputError("give one of probabilities, logits, scores or predictions")
+        kind = next((kind for kind in CLASS_PREFIXES if kind in arrays), None)
+        request = Request(
+            metrics=[DEFAULT],
+            roles={_ROLES[name]: (name,) for name in arrays},
+            coding=Coding.of(given),
+            class_names=_class_names(arrays[kind], kind) if kind else (),
+            stated=frozenset([*given, "label"]),
+        )
+        self._read(in_batches(arrays), request, None)
 
     @classmethod
     def from_batches(
         cls,
-        batches: Sequence[Batch],
-        layout: Layout,
-        coding: Coding,
+        batches: Iterable[pl.DataFrame],
+        request: Request,
         *,
         like: "Predictions | None" = None,
+        unused: tuple[str, ...] = (),
     ) -> Self:
-        """Join the reduced batches of a table. They are emptied, to free their memory."""
+        """From the cells of a table. ``like`` is the source, if this is its target."""
         table = cls.__new__(cls)
-        table._settle(batches, layout, coding, like)
+        table.unused = unused
+        table._read(batches, request, like)
+        table.n_given = None
         return table
 
-    def _settle(
-        self,
-        batches: Sequence[Batch],
-        layout: Layout,
-        coding: Coding,
-        like: "Predictions | None",
+    def _read(
+        self, batches: Iterable[pl.DataFrame], request: Request, like: "Predictions | None"
     ) -> None:
-        self.layout, self.coding = layout, coding
-        first = batches[0]
-        if any(batch.classes != first.classes for batch in batches):
-            raise self.error("the rows differ in their number of outputs, or in those names")
-        self.rows = pl.concat((pl.DataFrame(b.columns) for b in batches), how="vertical_relaxed")
+        frames, notes, first, total = [], [], None, 0
         for batch in batches:
-            batch.columns.clear()
-        if len(self.rows) < BATCH_CELLS:  # Wide outputs come in many short batches.
-            self.rows = self.rows.rechunk()
-        self.decides = first.decides
-        self.notes = tuple(dict.fromkeys(note for batch in batches for note in batch.notes))
+            if not total:
+                request = with_logits_in_lists(request, batch)
+            total += len(batch)
+            if reduced := reduce_batch(batch, request):
+                first = first or reduced
+                if reduced.classes != first.classes:
+                    raise InputError("the rows differ in their number of outputs, or those names")
+                frames.append(pl.DataFrame(reduced.columns))
+                notes += reduced.notes
+        if first is None:
+            raise InputError("no row has a label" if total else "there are no rows")
+        self.rows = pl.concat(frames, how="vertical_relaxed", rechunk=total < 2**20)
+        frames.clear()  # Or the columns that are replaced below would stay in memory.
+        if len(self) < total:
+            self.n_given = total
+            notes.append(request.coding.note_on_skipped(total - len(self), total))
+        self.roles, self.stated, self.coding = request.roles, request.stated, request.coding
+        self.notes = tuple(dict.fromkeys(notes))
         settle_classes(self, first, like)
 
     def __len__(self) -> int:
@@ -183,20 +181,9 @@ class Predictions:
         return f"<Predictions: {len(self):,} rows, {len(self.classes):,} classes>"
 
     @property
-    def roles(self) -> Mapping[str, tuple[str, ...]]:
-        return self.layout.roles
-
-    @property
-    def stated(self) -> frozenset[str]:
-        return self.layout.stated
-
-    @property
-    def unused(self) -> tuple[str, ...]:
-        return self.layout.unused
-
-    @property
-    def origin(self) -> Origin:
-        return self.layout.origin
+    def decides(self) -> bool:
+        """Whether "predicted" is the model's own decision, and not just the likeliest class."""
+        return "prediction" in self.roles and "predicted" in self.rows
 
     def cuts_by_default(self, metric: Metric) -> bool:
         """Whether the metric rests on scores that are cut where nobody has said to cut them."""
@@ -221,7 +208,8 @@ class Predictions:
         columns = self.roles.get(role or "", ())
         error = InputError(reason, row=row, column=next(iter(columns), None), option=option)
         error.source = self.origin.name
-        error.place = None if row is None else self.layout.place(row)
+        if self.place and row is not None:
+            error.place = self.place(row)
         return error
 
     def error_at(self, column: str, name: str, reason: str, *, option: str) -> InputError:
@@ -229,6 +217,16 @@ class Predictions:
         row = self.rows["row"][first_row(self.rows[column] == name)]
         role = "prediction" if column == "predicted" else column
         return self.error(reason, row=row, role=role, option=option)
+
+
+def _class_names(data: Any, kind: str) -> list[str]:
+    """The classes that a frame's columns name, as ``dog`` or ``prob_dog``."""
+    header = [str(name) for name in column_names(data) or [getattr(data, "name", "")]]
+    names = [re.sub(f"(?i)^{CLASS_PREFIXES[kind]}", "", name) for name in header]
+    numbered = [[f"{prefix}{k}" for k in range(len(header))] for prefix in ("", "column_")]
+    if header in numbered or (len(header) == 1 and names == header):
+        return []
+    return names
 
 
 def take_rows(frame: pl.DataFrame, rows: Any) -> pl.DataFrame:
@@ -249,9 +247,8 @@ def align(source: Predictions, target: Predictions) -> tuple[Predictions, Predic
         if names[str(target.score_of)] != source.score_of:
             reason = f"its score is for {target.score_of!r}, but the source's {source.score_of!r}"
             raise target.error(reason, option="positive")
-        if (
-            not target.decides and not target.rows["label"].count()
-        ):  # Nothing names its other class.
+        if not target.decides and not target.rows["label"].count():
+            # Nothing names its other class.
             other = next(name for name in source.classes if name != source.score_of)
             names = dict.fromkeys(names, other) | {str(target.score_of): str(source.score_of)}
     new = tuple(name for name in names.values() if name not in source.classes)

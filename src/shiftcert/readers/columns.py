@@ -2,14 +2,14 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 
 from shiftcert.errors import InputError
-from shiftcert.evaluation.classes import CLASS_PREFIXES, MOST_CLASSES, as_list
+from shiftcert.evaluation.classes import CLASS_PREFIXES, as_list
 from shiftcert.evaluation.metrics import Metric, Reads
+from shiftcert.readers.header import HeaderTest
 from shiftcert.readers.options import ReadOptions
-from shiftcert.readers.table import HeaderTest, Table, column_key
+from shiftcert.readers.table import Table, column_key
 
 # docs/input-files.md shows this table.
 USUAL_NAMES = {
@@ -59,22 +59,11 @@ _SERVES = {
 }
 _WEIGHT_NAME = re.compile(r"(.*_)?(weights?|wt|wgt|counts?|freq|frequency)|n")
 _ID_NAME = re.compile(r"(?!.*(label|class|pred))(.*[_.])?(id|uid|uuid)")
+# What pandas and R call the column of row numbers that they write first.
+_INDEX_NAME = re.compile(r"@1|Unnamed: 0|\.\.\.1|__index_level_0__")
 
-
-@dataclass(frozen=True)
-class Columns:
-    """The columns to read in each role.
-
-    Attributes:
-        class_names: For probabilities and logits, the class in each column's name.
-        spare: Columns that have the usual name of a role, but are not needed.
-        hidden: The model's own decisions, if a metric could use them but other outputs are named.
-    """
-
-    roles: dict[str, tuple[str, ...]]
-    class_names: Mapping[str, Sequence[str]]
-    spare: frozenset[str]
-    hidden: Sequence[str]
+# The columns of one role, each with the class in its name or with "".
+Found = dict[str, str]
 
 
 def header_test(options: ReadOptions, others: Collection[str]) -> HeaderTest:
@@ -83,8 +72,8 @@ def header_test(options: ReadOptions, others: Collection[str]) -> HeaderTest:
     usual = [name for names in USUAL_NAMES.values() for name in names]
     keys = {column_key(name) for name in (*usual, *named, *others)} - {""}
     prefixes = [re.escape(p) for p in (options.probabilities, options.logits) if isinstance(p, str)]
-    prefixed = re.compile(rf"(?i)({'|'.join([*CLASS_PREFIXES.values(), *prefixes])})[^,;\t|]+")
-    return lambda cell: column_key(cell) in keys or bool(prefixed.fullmatch(cell.strip()))
+    prefixed = re.compile(rf"(?i)({'|'.join([*CLASS_PREFIXES.values(), *prefixes])}).+")
+    return lambda cell: column_key(cell) in keys or bool(prefixed.fullmatch(cell))
 
 
 def choose_columns(
@@ -92,116 +81,83 @@ def choose_columns(
     options: ReadOptions,
     metrics: Sequence[Metric],
     *,
-    beside: Collection[str],
     all_outputs: bool,
-    needs_label: bool,
-    outcomes_to_come: bool,
-) -> Columns:
-    """``beside`` are the groups, weights and such. ``outcomes_to_come`` may have no column yet."""
+    is_target: bool,
+) -> dict[str, Found]:
+    """The label, and the outputs that the metrics need. A target may have no outcomes yet."""
     named = [role for role in OUTPUTS if getattr(options, role) is not None]
     if options.top_score is not None and options.top_score == options.score:
         named.remove("score")  # The user has answered what kind of score it is.
     # Naming one output hides the usual ones, so that no other model's column is taken unasked.
     eligible = [*named, *(["prediction"] if "top_score" in named else [])] or list(OUTPUTS)
-    label = _find(table, options, "label", set(), optional=outcomes_to_come)
-    if needs_label and not label:
-        reason = (
-            f"no column has a usual name for the truth. The columns are {table.listed()}. Name "
-            "the right one with `label=`. For passes or losses, choose another `metric=`"
-        )
-        raise InputError(reason, option="label")
+    roles = {"label": _find(table, options, "label", optional=is_target)}
 
-    found: dict[str, dict[str, str]] = {}
-    roles: dict[str, dict[str, str]] = {"label": label}
-    for serves, metric in _wanted(metrics, all_outputs):
-        optional = outcomes_to_come and serves[0] in ("loss", "value")
-        for role in (role for role in serves if role in eligible):
-            if role not in found:
-                found[role] = _find(table, options, role, {*beside, *label}, optional=optional)
-            if found[role]:
-                roles[role] = found[role]
-                break
-        else:
-            if metric is not None and not optional:
-                raise _no_outputs(table, serves, metric, named)
-    if "top_score" in roles:
-        roles["prediction"] = _find(table, options, "prediction", set())
-    if roles.get("probabilities") and roles.get("logits"):
-        del roles["logits"]
-    for role, columns in roles.items():
-        if len(columns) > MOST_CLASSES:
-            raise InputError(f"there are more classes than the limit of {MOST_CLASSES:,}")
-        if role != "label" and columns.keys() & label.keys():
-            reason = "the labels cannot be the model's outputs too; name the truth with `label=`"
-            raise InputError(reason, column=next(iter(label)), option="label")
+    def take_first(choices: Sequence[str], *, optional: bool = False) -> bool:
+        for role in (role for role in choices if role in eligible):
+            if found := _find(table, options, role, optional=optional):
+                roles[role] = found
+                return True
+        return False
 
-    usual = [name for name in table.columns if _is_usual(name)]
-    decisions = [name for name in usual if column_key(name) in USUAL_NAMES["prediction"]]
-    decided = any(m.reads is Reads.DECISIONS and m.threshold is None for m in metrics)
-    return Columns(
-        {role: tuple(columns) for role, columns in roles.items() if columns},
-        {role: [name for name in roles.get(role, {}).values() if name] for role in CLASS_PREFIXES},
-        frozenset(usual),
-        decisions if decided and "prediction" not in eligible else [],
-    )
-
-
-def _wanted(
-    metrics: Sequence[Metric], all_outputs: bool
-) -> list[tuple[Sequence[str], Metric | None]]:
-    """Choices of roles, best first, each with the metric that needs one of them."""
-    wanted: list[tuple[Sequence[str], Metric | None]] = []
     for metric in metrics:
-        reads = Reads.RANKING if metric.threshold is not None else metric.reads
-        wanted.append((_SERVES[reads], metric))
+        choices = _SERVES[Reads.RANKING if metric.threshold is not None else metric.reads]
+        optional = is_target and not metric.needs_truth
+        if not take_first(choices, optional=optional) and not optional:
+            raise _no_outputs(table, choices, metric, named)
     if all_outputs and any(metric.of_classifier for metric in metrics):
-        wanted += [(("prediction",), None), (SOFT_OUTPUTS, None)]
-    return wanted
+        take_first(SOFT_OUTPUTS)
+        take_first(["prediction"])
+    if "top_score" in roles:
+        take_first(["prediction"])
+    for role, found in roles.items():
+        if role != "label" and found.keys() & roles["label"].keys():
+            reason = "the labels cannot be the model's outputs too; name the truth with `label=`"
+            raise InputError(reason, column=next(iter(roles["label"])), option="label")
+    return {role: found for role, found in roles.items() if found}
 
 
-def _find(
-    table: Table, options: ReadOptions, role: str, taken: set[str], *, optional: bool = False
-) -> dict[str, str]:
-    """The columns of a role, each with the class in its name or with ""."""
+def _find(table: Table, options: ReadOptions, role: str, *, optional: bool) -> Found:
     given = getattr(options, role)
     if given is None:
-        return _usual(table, role, taken)
+        return _usual(table, role, options)
     if role in CLASS_PREFIXES and not table.matches(str(given)):
         names = as_list(given)
         if len(names) > 1 or not isinstance(given, str):
             columns = [table.require(name, role) for name in names]
             return dict(zip(columns, _class_names(names, columns), strict=True))
-        prefixed = _prefixed(table, rf"{re.escape(given)}(?:[\s_.:]+|-(?!\d))?", taken)
-        if prefixed:
-            return prefixed
+        if found := _prefixed(table, rf"{re.escape(given)}(?:[\s_.:]+|-(?!\d))?", options):
+            return found
     if optional and not table.matches(str(given)):
         return {}
     column = table.require(given, role)
-    own = (
-        re.fullmatch(f"(?i){CLASS_PREFIXES[role]}(.+)", column) if role in CLASS_PREFIXES else None
-    )
-    return {column: own[1] if own else ""}
+    named = _prefixed(table, CLASS_PREFIXES[role], options) if role in CLASS_PREFIXES else {}
+    return {column: named.get(column, "")}
 
 
-def _usual(table: Table, role: str, taken: set[str]) -> dict[str, str]:
-    keys = USUAL_NAMES.get(role, ())
-    pairs = zip(table.columns, table.header, strict=True)
-    found = [column for column, name in pairs if column_key(name) in keys]
+def _usual(table: Table, role: str, options: ReadOptions) -> Found:
+    found = with_usual_name(table, role)
     if role == "value" and len(found) > 1:  # "score" is only the second choice.
         found = table.matches("value") or found
     if len(found) > 1:
         choices = " or ".join(f"`{role}={column}`" for column in found[:3])
         raise InputError(f"several columns may hold the {role}; choose {choices}", option=role)
-    prefixed = _prefixed(table, CLASS_PREFIXES[role], taken) if role in CLASS_PREFIXES else {}
+    prefixed = _prefixed(table, CLASS_PREFIXES[role], options) if role in CLASS_PREFIXES else {}
     return prefixed if len(prefixed) > 1 or not found else {found[0]: ""}
 
 
-def _prefixed(table: Table, prefix: str, taken: set[str]) -> dict[str, str]:
-    pattern = re.compile(rf"(?is){prefix}(.+)")
-    found = {}
+def with_usual_name(table: Table, role: str) -> list[str]:
+    usual = USUAL_NAMES.get(role, ())
+    return [name for name, at in table.columns.items() if column_key(table.header[at]) in usual]
+
+
+def _prefixed(table: Table, prefix: str, options: ReadOptions) -> Found:
+    """The columns with this prefix, but for the truth and the decision."""
+    pattern, found = re.compile(rf"(?is){prefix}(.+)"), {}
+    others = {*USUAL_NAMES["prediction"], *USUAL_NAMES["label"]}
+    others |= {column_key(str(name)) for name in (options.label, options.prediction)}
     for column, name in zip(table.columns, table.header, strict=True):
         match = pattern.fullmatch(name)
-        if match and column not in taken and column_key(name) not in USUAL_NAMES["prediction"]:
+        if match and column_key(name) not in others:
             if column != name:
                 raise InputError(f"several columns are named {name!r}; rename all but one")
             found[column] = match[1]
@@ -220,22 +176,13 @@ def _class_names(given: Sequence[str], columns: Sequence[str]) -> list[str]:
     return [column[len(prefix) :].removesuffix(closing) or column for column in columns]
 
 
-def _is_usual(column: str) -> bool:
-    roles = ("label", "prediction", *SOFT_OUTPUTS)
-    if any(column_key(column) in USUAL_NAMES.get(role, ()) for role in roles):
-        return True
-    return any(re.match(f"(?i){prefix}", column) for prefix in CLASS_PREFIXES.values())
-
-
 def _no_outputs(
-    table: Table, serves: Sequence[str], metric: Metric, named: Sequence[str]
+    table: Table, choices: Sequence[str], metric: Metric, named: Sequence[str]
 ) -> InputError:
-    options = " or ".join(f"`{role}=`" for role in serves if role != "top_score")
+    options = " or ".join(f"`{role}=`" for role in choices if role != "top_score")
     if named:
-        reason = (
-            f"the {metric.noun} does not use `{named[0]}=`. Give {options}, or another `metric=`"
-        )
-        return InputError(reason, option="metric")
+        reason = f"the {metric.noun} does not use `{named[0]}=`. Give {options}"
+        return InputError(f"{reason}, or another `metric=`", option="metric")
     reason = (
         f"no column has a usual name for the {metric.reads.value} that the {metric.noun} needs. "
         f"The columns are {table.listed()}. Name the right one with {options}"
@@ -245,7 +192,19 @@ def _no_outputs(
             ". For a column of passes, give `metric=pass-rate` with `value=`; for losses, "
             "`metric=loss` with `loss=` and `bounds=`"
         )
-    return InputError(reason, option=serves[0])
+    return InputError(reason, option=choices[0])
+
+
+def unused_columns(table: Table, used: Collection[str]) -> tuple[str, ...]:
+    """Those that may describe the rows: neither row numbers, nor spare labels or outputs."""
+    spare = set(used)
+    for role in ("label", "prediction", *SOFT_OUTPUTS):
+        spare.update(with_usual_name(table, role))
+    outputs = re.compile("|".join(CLASS_PREFIXES.values()), re.IGNORECASE)
+    for column, name in zip(table.columns, table.header, strict=True):
+        if outputs.match(name) or (_INDEX_NAME.fullmatch(column) and any(table.header)):
+            spare.add(column)
+    return tuple(column for column in table.columns if column not in spare)
 
 
 def is_named_as_weight(column: str) -> bool:

@@ -1,42 +1,47 @@
 """Tell a table's format by its content, and hand it to the library that reads it."""
 
 import errno
+import math
 import os
 import re
 import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import datetime
 from lzma import LZMAError
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
+import numpy as np
 import polars as pl
-import pyarrow as pa
 from xopen import xopen
 
 from shiftcert.errors import InputError
-from shiftcert.readers.columnar import is_parquet, of_feather, of_frame, of_npz, of_parquet
-from shiftcert.readers.delimited import of_arff, of_csv
-from shiftcert.readers.json_rows import of_json
+from shiftcert.evaluation.arrays import as_frame
+from shiftcert.readers.header import HeaderTest
 from shiftcert.readers.source import Source
-from shiftcert.readers.spreadsheet import SPREADSHEET_MEMBERS, write_sheet
-from shiftcert.readers.table import HeaderTest, Table
-from shiftcert.readers.text import Text, decode
+from shiftcert.readers.spreadsheet import SPREADSHEET_MEMBERS, of_sheet
+from shiftcert.readers.table import Table
+from shiftcert.readers.text import of_text
+
+MOST_ROWS = 200_000_000
+MOST_ARRAY_BYTES = 8 * 2**30
+
+# Otherwise Polars refuses a whole file for one column in a time zone such as +05:30.
+os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
 
 _PARQUET, _FEATHER, _ZIP, _OLD_EXCEL = b"PAR1", b"ARROW1", b"PK\3\4", b"\xd0\xcf\x11\xe0"
 # What the libraries raise for bytes that they cannot read.
 _UNREADABLE = (
     EOFError,
     LZMAError,
-    NotImplementedError,
     OSError,
-    RecursionError,
+    RuntimeError,
     ValueError,
-    pa.ArrowException,
     pl.exceptions.PanicException,
     pl.exceptions.PolarsError,
     zipfile.BadZipFile,
@@ -50,102 +55,156 @@ def open_table(source: Source, is_name: HeaderTest, sheet: str | None = None) ->
     table = None
     try:
         with tempfile.TemporaryDirectory(prefix="shiftcert-") as scratch:
-            with _blaming_the_file():
-                if source.frame is not None:
-                    table = of_frame(source.frame)
-                elif source.in_parts and (len(source.files) > 1 or is_parquet(source.files[0])):
-                    table = of_parquet(source.files, Path(source.origin.name))
-                else:
-                    table = _of_file(source.files[0], is_name, sheet, Path(scratch))
-            table.read = partial(_read_or_blame, table.read)
+            if source.frame is not None:
+                table = _of_frame(source.frame)
+            elif source.in_parts and (len(source.files) > 1 or _is_parquet(source.files[0])):
+                table = _of_parquet(source.files, partitioned=True)
+            else:
+                table = _of_file(source.files[0], Path(scratch), is_name, sheet)
             yield table
     except InputError as error:
         error.source = source.origin.name
-        if table is not None and error.row is not None:
+        if table and error.row is not None:
             error.place = table.place(error.row)
-        raise
-
-
-@contextmanager
-def _blaming_the_file() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, MemoryError):
         raise
     except _UNREADABLE as error:
         if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             raise
+        reason = "it is cut short or damaged"
+        if table and table.separator:
+            reason = "a row has more cells than the header, or a stray quotation mark"
         cause = str(error).partition("\n")[0][:200]
-        raise InputError(f"it is cut short or damaged ({cause})") from error
+        unreadable = InputError(f"{reason} ({cause})")
+        unreadable.source = source.origin.name
+        raise unreadable from error
 
 
-def _read_or_blame(read: Callable, positions: Sequence[int]) -> Iterator[pl.DataFrame]:
-    with _blaming_the_file():
-        yield from read(positions)
+def _of_file(path: Path, scratch: Path, is_name: HeaderTest, sheet: str | None) -> Table:
+    with ExitStack() as stack:
+        content = _unpacked(path, stack)
+        start = content.read(8)
+        content.seek(0)
+        if start.startswith(b"\x93NUMPY"):
+            raise InputError("an .npy file has one array; save labels and outputs with numpy.savez")
+        if not start.startswith((_PARQUET, _FEATHER, _ZIP, _OLD_EXCEL)):
+            return of_text(content, scratch / "text", is_name)
+        with path.open("rb") as stored:
+            packed = stored.read(8) != start
+        if packed:
+            path = scratch / "unpacked"
+            with path.open("wb") as copy:
+                shutil.copyfileobj(content, copy)
+    if start.startswith(_PARQUET):
+        return _of_parquet([path], partitioned=False)
+    if start.startswith(_FEATHER):
+        return _in_local_time(pl.scan_ipc(path, glob=False))
+    if start.startswith(_ZIP) and not SPREADSHEET_MEMBERS.intersection(_members(path)):
+        return _of_npz(path)
+    return of_sheet(path, sheet, is_name)
 
 
-@contextmanager
-def _content(path: Path) -> Iterator[Any]:
+def _unpacked(path: Path, stack: ExitStack) -> Any:
+    """The bytes of a file, decompressed, or those of the one file in a zip archive."""
+    members = _members(path) if zipfile.is_zipfile(path) else []
+    if len(members) == 1 and not members[0].endswith(".npy"):
+        return stack.enter_context(stack.enter_context(zipfile.ZipFile(path)).open(members[0]))
     # Opened by number, so that its content tells the compression and its name does not.
     descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-    with os.fdopen(descriptor, "rb") as stored, xopen(stored, "rb", threads=0) as content:
-        yield content
+    stored = stack.enter_context(os.fdopen(descriptor, "rb"))
+    return stack.enter_context(xopen(stored, "rb", threads=0))
 
 
-def _of_file(path: Path, is_name: HeaderTest, sheet: str | None, scratch: Path) -> Table:
-    with _content(path) as content:
-        start = content.read(8)
-    if not start.startswith((_PARQUET, _FEATHER, _ZIP, _OLD_EXCEL)):
-        with _content(path) as content:
-            return _of_text(decode(content, scratch / "text"), is_name)
-    with path.open("rb") as stored:
-        compressed = stored.read(8) != start
-    if compressed:
-        with _content(path) as content:
-            path = _unpacked(content, scratch)
-    if start.startswith(_PARQUET):
-        return of_parquet([path], path)
-    if start.startswith(_FEATHER):
-        return of_feather(path)
+def _members(path: Path) -> list[str]:
+    with zipfile.ZipFile(path) as archive:
+        return [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
 
-    if start.startswith(_ZIP):
-        with zipfile.ZipFile(path) as archive:
-            members = [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
-            if any(member.flag_bits & 1 for member in archive.infolist()):
-                raise InputError("the archive is locked with a password; unpack it first")
-            if members and all(name.endswith(".npy") for name in members):
-                return of_npz(path, archive)
-            if not SPREADSHEET_MEMBERS & set(members):
-                if len(members) != 1:
-                    raise InputError(f"the archive holds {len(members)} files, not one; unpack it")
-                with archive.open(members[0]) as content:
-                    return _of_text_or_file(content, is_name, sheet, scratch)
-    notes = write_sheet(path, sheet, scratch / "sheet")
-    with (scratch / "sheet").open("rb") as content:
-        table = of_csv(decode(content, scratch / "text"), is_name, separators=",")
-    table.notes += notes
+
+def _is_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == _PARQUET
+
+
+def _of_parquet(files: Sequence[Path], *, partitioned: bool) -> Table:
+    """Where the parts are ``partitioned``, a folder such as day=3 gives its rows a column."""
+    for path in files:
+        if not _is_parquet(path):
+            raise InputError(f"the parts of a table must all be Parquet, but {path.name!r} is not")
+        _refuse_joined_parquet(path)
+    parts = [pl.scan_parquet(path, glob=False, hive_partitioning=partitioned) for path in files]
+    table = _in_local_time(pl.concat(parts, how="diagonal_relaxed") if parts[1:] else parts[0])
+    if table.cells.select(pl.len()).collect().item() > MOST_ROWS:
+        raise InputError(f"there are more rows than the limit of {MOST_ROWS:,}")
     return table
 
 
-def _of_text_or_file(content: Any, is_name: HeaderTest, sheet: str | None, scratch: Path) -> Table:
-    """Text goes straight to the decoder, which stops at its limits."""
-    start = content.peek(8)
-    if start.startswith((_PARQUET, _FEATHER, _ZIP, _OLD_EXCEL)):
-        if len(list(scratch.iterdir())) > 2:
-            raise InputError("archives lie within archives; unpack them")
-        return _of_file(_unpacked(content, scratch), is_name, sheet, scratch)
-    return _of_text(decode(content, scratch / "text"), is_name)
+def _refuse_joined_parquet(path: Path) -> None:
+    """The last footer tells of the last file alone."""
+    with path.open("rb") as file:
+        end = b""
+        while block := file.read(2**20):
+            if b"\0PAR1PAR1" in end + block:
+                raise InputError(
+                    "several Parquet files are joined end to end, which hides all but one; give "
+                    "their folder, or a quoted pattern such as 'parts/*.parquet'"
+                )
+            end = block[-8:]
 
 
-def _unpacked(content: IO[bytes], scratch: Path) -> Path:
-    with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
-        shutil.copyfileobj(content, copy)
-    return Path(copy.name)
+def _in_local_time(cells: pl.LazyFrame) -> Table:
+    """Polars cannot work in a time zone such as +05:30, so those times lose theirs."""
+    for at, dtype in enumerate(cells.collect_schema().dtypes()):
+        if isinstance(dtype, pl.Datetime) and (dtype.time_zone or "").startswith(("+", "-")):
+            offset = datetime.strptime(str(dtype.time_zone), "%z").utcoffset()
+            in_utc = pl.nth(at).cast(pl.Int64).cast(pl.Datetime(dtype.time_unit))
+            cells = cells.with_columns(in_utc + offset)
+    return Table.of(cells)
 
 
-def _of_text(text: Text, is_name: HeaderTest) -> Table:
-    if text.is_json:
-        return of_json(text)
-    if re.search(r"(?im)^@attribute\s", text.head) and re.search(r"(?im)^@relation", text.head):
-        return of_arff(text)
-    return of_csv(text, is_name)
+def _of_frame(frame: Any) -> Table:
+    if not hasattr(frame, "iloc"):
+        return Table.of(frame.lazy())
+    levels = [name for name in frame.index.names if name and name not in frame.columns]
+    frame = frame.reset_index(levels) if levels else frame  # A named index counts as a column.
+    columns = {str(at): _from_pandas(frame.iloc[:, at]) for at in range(frame.shape[1])}
+    return Table(pl.LazyFrame(columns), [str(name).strip() for name in frame.columns])
+
+
+def _from_pandas(cells: Any) -> pl.Series:
+    """Anything but numbers and arrays becomes the text that a CSV file would hold."""
+    holds_vectors = any(isinstance(cell, np.ndarray) and cell.ndim == 1 for cell in cells.head(1))
+    if cells.dtype.kind not in "biuf" and not holds_vectors:
+        cells = cells.astype("string")
+    return pl.Series(pl.from_pandas(cells))
+
+
+def _of_npz(path: Path) -> Table:
+    """Each array is a column, and ``classes`` names the outputs. Nothing is ever unpickled."""
+    members = _members(path)
+    if not members or not all(name.endswith(".npy") for name in members):
+        raise InputError(f"the archive holds {len(members)} files, not one table; unpack it")
+    with zipfile.ZipFile(path) as archive:
+        names = [name[:-4] for name in members if _is_column(archive, name)]
+    with np.load(path, allow_pickle=False) as stored:
+        arrays = {name: stored[name] for name in names}
+    classes = arrays.pop("classes", np.array([])).astype(str).ravel().tolist()
+    return replace(Table.of(as_frame(arrays).lazy()), classes=classes)
+
+
+def _is_column(archive: zipfile.ZipFile, member: str) -> bool:
+    """NumPy sets memory aside for whatever shape an array claims, so that is checked first."""
+    with archive.open(member) as content:
+        if np.lib.format.read_magic(content) == (1, 0):
+            shape, _, dtype = np.lib.format.read_array_header_1_0(content)
+        else:
+            shape, _, dtype = np.lib.format.read_array_header_2_0(content)
+    if len(shape) not in (1, 2):
+        return False
+    if dtype.hasobject:
+        raise InputError(
+            f"the array {member[:-4]!r} holds pickled Python objects, which are never loaded; "
+            "save it with .astype(str) or .astype(float)"
+        )
+    if shape[0] > MOST_ROWS or math.prod(shape) * dtype.itemsize > MOST_ARRAY_BYTES:
+        limit = f"{MOST_ROWS:,} rows or {MOST_ARRAY_BYTES >> 30} GB"
+        raise InputError(f"the array {member[:-4]!r} of shape {shape} is past the limit of {limit}")
+    return True

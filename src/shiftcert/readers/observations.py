@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from shiftcert.errors import InputError, check_choice
 from shiftcert.evaluation.arrays import first_row
-from shiftcert.readers.cells import NumberFormat, as_numbers
+from shiftcert.evaluation.cells import NumberFormat, as_numbers
+from shiftcert.evaluation.reduction import ROW, naming_rows
 from shiftcert.readers.dates import UNITS, TimeAxis, first_value, forms_of, parse_date, read_dates
 from shiftcert.readers.formats import open_table
 from shiftcert.readers.source import Source
-from shiftcert.readers.table import ROW, Table, column_key
+from shiftcert.readers.table import Table, column_key
 
 MOST_OBSERVATIONS = 1_000_000  # with gaps; a fit takes far fewer
 _MISSING_VALUE_CODES = (-99.0, -99.9, -99.99, -999.0, -999.9, -999.99, -9999.0)
@@ -66,21 +67,19 @@ def read_observations(
         x, y = table.require(x, "x"), table.require(y, "y")
         if x == y:
             raise InputError("one column cannot be both `x=` and `y=`", column=x)
-        frame = whole = _whole_columns(table, x, y)
-        form = NumberFormat(decimal, table.semicolons, percentages=False)
-        try:
-            values = as_numbers([frame[y]], form, gaps=True)[:, 0].astype(np.float64)
-            measured = ~np.isnan(values) & ~np.isin(values, codes)
-            if not measured.any():
-                raise InputError("every value is missing", column=y)
-            frame, values = frame.filter(measured), values[measured]
+        whole = _whole_columns(table, x, y)
+        form = NumberFormat(decimal, table.separator == ";", percentages=False)
+        with naming_rows(whole[ROW]):
+            values = as_numbers(whole[[y]], form, gaps=True)[:, 0].astype(np.float64)
+        measured = ~np.isnan(values) & ~np.isin(values, codes)
+        if not measured.any():
+            raise InputError("every value is missing", column=y)
+        frame, values = whole.filter(measured), values[measured]
+        with naming_rows(frame[ROW]):
             _refuse_infinity(values, y)
             if not np.isnan(codes).any():
                 _refuse_missing_value_code(values, y)
             positions, time_axis = _positions(frame[x], form, date_format, time_unit)
-        except InputError as error:
-            error.row = None if error.row is None else frame[ROW][error.row]
-            raise
     skipped = len(whole) - len(frame)
     notes = [f"Rows skipped because {y} is missing: {skipped:,}."] if skipped else []
     return Observations(positions, values, time_axis, skipped, (*table.notes, *notes))
@@ -98,7 +97,7 @@ def _whole_columns(table: Table, x: str, y: str) -> pl.DataFrame:
         raise InputError("there are no rows")
     if frames[0][x].dtype.is_nested():
         raise InputError("expected one value in each row, not a list", column=x)
-    return pl.concat(frames, how="vertical_relaxed")
+    return pl.concat(frames)
 
 
 def _positions(
@@ -112,7 +111,7 @@ def _positions(
         time_axis = TimeAxis(time_unit, min(moments), forms)
         return np.array([time_axis.position(moment) for moment in moments]), time_axis
     try:
-        positions = as_numbers([cells], form)[:, 0].astype(np.float64)
+        positions = as_numbers(cells.to_frame(), form)[:, 0].astype(np.float64)
     except InputError as error:
         if error.row == 0 and error.option is None:
             error.reason += "; if it is a date, give its `date_format=`"

@@ -1,7 +1,8 @@
 """Read a table of a model's outputs into `Predictions`, in one pass."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -9,29 +10,22 @@ import polars as pl
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation import design
-from shiftcert.evaluation.checks import check_no_totals
-from shiftcert.evaluation.classes import MOST_CLASSES, names_in
+from shiftcert.evaluation.cells import NumberFormat, as_flags
+from shiftcert.evaluation.classes import CLASS_PREFIXES, Coding, stated_classes
 from shiftcert.evaluation.metrics import DEFAULT, Metric, Reads
-from shiftcert.evaluation.outputs import Batch
-from shiftcert.evaluation.predictions import Layout, Predictions
-from shiftcert.readers import dates
-from shiftcert.readers.columns import (
-    choose_columns,
-    header_test,
-    is_named_as_id,
-    is_named_as_weight,
-)
+from shiftcert.evaluation.predictions import Predictions
+from shiftcert.evaluation.reduction import Request, naming_rows
+from shiftcert.readers import columns, dates
 from shiftcert.readers.formats import open_table
 from shiftcert.readers.options import ReadOptions
-from shiftcert.readers.reduction import Reducer, Request
 from shiftcert.readers.source import open_source
 from shiftcert.readers.table import Table
 
 Names = str | Sequence[str] | None
+# For each role beside the outputs, such as "group", its columns by the names that were given.
+Beside = Mapping[str, Mapping[str, str]]
 # Repeats are sought among this many ids at most, to bound the memory.
 _MOST_IDS = 5_000_000
-# What pandas and R call the column of row numbers that they write first.
-_INDEX_NAME = re.compile(r"@1|Unnamed: 0|\.\.\.1|__index_level_0__")
 
 
 def read_predictions(
@@ -73,45 +67,36 @@ def read_predictions(
     <Predictions: 2 rows, 2 classes>
     """
     options = options or ReadOptions()
-    request = Request(
-        metrics or [DEFAULT],
-        all_outputs or not metrics,
-        needs_labels,
-        keep_outputs,
-        like,
-        exact=not metrics or any(metric.reads is Reads.PROBABILITIES for metric in metrics),
-    )
     keywords = {"by": by, "segment": segment, "id": id, "cluster": cluster, "weight": weight}
     keywords |= {"window": window, "sampled": sampled}
     given = {option: _names(names) for option, names in keywords.items()}
     stated = {name for name, value in vars(options).items() if value is not None}
     stated |= {option for option, names in keywords.items() if given[option] or names is False}
-    is_name = header_test(options, [name for names in given.values() for name in names])
+    is_name = columns.header_test(options, [name for names in given.values() for name in names])
 
     with open_source(data) as source, open_table(source, is_name, options.sheet) as table:
         beside = _columns_beside(table, given, is_target=like is not None)
-        columns = choose_columns(
-            table,
-            options,
-            request.metrics,
-            beside=[column for named in beside.values() for column in named.values()],
-            all_outputs=request.all_outputs,
-            needs_label=needs_labels and request.needs_truth,
-            outcomes_to_come=like is not None,
+        request = Request(
+            metrics=metrics or [DEFAULT],
+            all_outputs=all_outputs or not metrics,
+            exact=not metrics or any(metric.reads is Reads.PROBABILITIES for metric in metrics),
+            needs_labels=needs_labels,
+            keep_outputs=keep_outputs,
+            stated=frozenset(stated),
         )
-        reducer = Reducer(table, columns, beside, options, request)
-        roles = reducer.roles | {role: tuple(named.values()) for role, named in beside.items()}
-        used = [name for names in roles.values() for name in names]
-        unused = _unused(table, {*used, *columns.spare})
-        ids = [] if "cluster" in stated else [name for name in unused if is_named_as_id(name)]
+        request = _with_columns(request, table, options, beside, like)
+        used = [name for names in request.roles.values() for name in names]
+        unused = columns.unused_columns(table, used)
+        ids = [] if "cluster" in stated else filter(columns.is_named_as_id, unused)
+        hashes: dict[str, list[pl.Series]] = {name: [] for name in ids}
 
-        batches, repeated = _read(table, reducer, used, ids)
-        layout = Layout(roles, frozenset(stated), source.origin, unused, table.place)
-        result = Predictions.from_batches(batches, layout, reducer.coding, like=like)
+        batches = _hashing(table.batches([*used, *hashes]), hashes)
+        result = Predictions.from_batches(batches, request, like=like, unused=unused)
+        # The same table without its cells, which may be large.
+        result.origin, result.place = source.origin, replace(table, cells=pl.LazyFrame()).place
         result.rows = _finished(result.rows, beside, dated=dated)
-        _check_some_pass(result, request)
-        result.notes = (*table.notes, *result.notes, *_note_on_decisions(result, columns.hidden))
-        result.questions = _questions(result, repeated)
+        result.notes = (*table.notes, *result.notes, *_notes_on_decisions(table, request))
+        result.questions = _questions(result, hashes)
         if result.questions and not defer_questions:
             raise result.questions[0]
         return result
@@ -124,9 +109,7 @@ def _names(given: Any) -> list[str]:
     return list(dict.fromkeys(map(str, names)))
 
 
-def _columns_beside(
-    table: Table, given: Mapping[str, Sequence[str]], *, is_target: bool
-) -> dict[str, dict[str, str]]:
+def _columns_beside(table: Table, given: Mapping[str, Sequence[str]], *, is_target: bool) -> Beside:
     beside = {}
     for option, names in given.items():
         if len(names) > 1 and option not in ("by", "segment", "id"):
@@ -139,61 +122,70 @@ def _columns_beside(
     return beside
 
 
-def _unused(table: Table, known: set[str]) -> tuple[str, ...]:
-    index = filter(_INDEX_NAME.fullmatch, table.columns) if any(table.header) else ()
-    known = known.union(index)
-    return tuple(name for name in table.columns if name not in known)
+def _with_columns(
+    request: Request, table: Table, options: ReadOptions, beside: Beside, like: Predictions | None
+) -> Request:
+    """The request, with this table's columns and the way in which its cells are read."""
+    metrics, all_outputs = request.metrics, request.all_outputs
+    found = columns.choose_columns(
+        table, options, metrics, all_outputs=all_outputs, is_target=like is not None
+    )
+    coding = Coding.of(vars(options))
+    if not any(metric.needs_truth for metric in metrics):
+        coding = replace(coding, ignore_case=bool(options.ignore_case))
+        if not (options.label or coding.skip_label or all_outputs):
+            found.pop("label", None)
+    elif request.needs_labels and "label" not in found:
+        reason = (
+            f"no column has a usual name for the truth. The columns are {table.listed()}. Name "
+            "the right one with `label=`. For passes or losses, choose another `metric=`"
+        )
+        raise InputError(reason, option="label")
+
+    stored = stated_classes(table.classes) if request.of_classifier else ()
+    if stored and not coding.classes:
+        # A file that lists two classes puts the one that its score speaks for second.
+        second = stored[1] if len(stored) == 2 and not coding.positive else None
+        coding = replace(coding, classes=stored, score_of=coding.score_of or second)
+    kind = next((role for role in CLASS_PREFIXES if role in found), "")
+    named = [name for name in found.get(kind, {}).values() if name]
+    inherited = like.classes if like and not coding.classes else ()
+
+    # Against a range of 0 to 100, or a tolerance of 5, 79% may well mean 79.
+    scale = max(max(metric.bounds[1], 2 * (metric.tolerance or 0)) for metric in metrics)
+    numbers = NumberFormat(options.decimal, table.separator == ";", percentages=scale <= 1)
+    roles = {role: tuple(names) for role, names in found.items()}
+    return replace(
+        request,
+        roles=roles | {role: tuple(names.values()) for role, names in beside.items()},
+        coding=coding,
+        class_names=named or stored or inherited,
+        numbers=numbers,
+        beside=_converters(beside, numbers, options.date_format),
+    )
 
 
-def _read(
-    table: Table, reducer: Reducer, used: Sequence[str], ids: Sequence[str]
-) -> tuple[list[Batch], list[str]]:
-    """The reduced batches, and those of the ``ids`` in which a value repeats."""
-    batches, total, kept = [], 0, 0
-    classes: set[str] = set()
-    hashes: dict[str, list[pl.Series]] = {name: [] for name in ids}
-    first = [] if table.typed or table.columns[0] in used else table.columns[:1]
-    for frame in table.batches([*used, *ids, *first]):
-        batch = reducer.reduce(frame)
-        if batch is not None:
-            batches.append(batch)
-            kept += len(batch.columns["row"])
-            _count_classes(batch, classes)
-        if total * len(ids) < _MOST_IDS:
-            for name in ids:
-                hashes[name].append(_filled(frame[name]).hash())
-        total += len(frame)
-    if not batches:
-        raise InputError("no row has a label" if total else "there are no rows")
-    if first:
-        check_no_totals(frame[first[0]])
-    if kept < total:
-        table.notes.append(reducer.coding.note_on_skipped(total - kept, total))
-    return batches, [name for name in ids if _repeats(pl.concat(hashes[name]))]
+def _converters(
+    beside: Beside, numbers: NumberFormat, date_format: str | None
+) -> dict[str, tuple[str, Callable[[pl.Series], pl.Series]]]:
+    by_role: dict[str, Callable[[pl.Series], pl.Series]] = {
+        "group": design.group_values,
+        "segment": design.group_values,
+        "id": partial(design.as_identifiers, role="id"),
+        "cluster": design.cluster_keys,
+        "weight": partial(design.as_weights, form=replace(numbers, percentages=True)),
+        "window": partial(dates.window_cells, date_format=date_format),
+        "sampled": as_flags,
+    }
+    converters = {}
+    for role, named in beside.items():
+        for given, column in named.items():
+            key = f"{role}:{given}" if role in ("group", "segment", "id") else role
+            converters[key] = column, by_role[role]
+    return converters
 
 
-def _filled(cells: pl.Series) -> pl.Series:
-    return cells.filter(cells != "") if cells.dtype == pl.String else cells.drop_nulls()
-
-
-def _count_classes(batch: Batch, classes: set[str]) -> None:
-    """Stop early where ids or free text stand in place of classes."""
-    for name in batch.columns.keys() & {"label", "predicted"}:
-        classes.update(names_in(pl.Series(batch.columns[name])))
-    if len(classes) > MOST_CLASSES:
-        raise InputError(f"there are more classes than the limit of {MOST_CLASSES:,}")
-
-
-def _repeats(hashes: pl.Series) -> bool:
-    """One value throughout, such as a run's id, says nothing about the rows."""
-    ordered = np.sort(hashes.to_numpy())
-    same = ordered[1:] == ordered[:-1]
-    return bool(same.any() and not same.all())
-
-
-def _finished(
-    rows: pl.DataFrame, beside: Mapping[str, Mapping[str, str]], *, dated: bool
-) -> pl.DataFrame:
+def _finished(rows: pl.DataFrame, beside: Beside, *, dated: bool) -> pl.DataFrame:
     """With the columns that depend on all rows, such as the names of the groups."""
     finished = {}
     for role, named in beside.items():
@@ -203,55 +195,62 @@ def _finished(
             rows = rows.drop(keys)
         elif role == "segment":
             finished |= {key: design.crossed([rows[key]], role) for key in keys}
-            alone = len(keys) == 1
-            finished[role] = (
-                finished[keys[0]] if alone else design.crossed([rows[k] for k in keys], role)
-            )
+            finished[role] = design.crossed([rows[key] for key in keys], role)
         elif role == "cluster":
             finished[role] = design.cluster_codes(rows[role])
         elif role == "weight":
             finished[role] = design.rescaled(rows[role], column)
         elif role == "window":
-            try:
+            with naming_rows(rows["row"]):
                 finished[role] = dates.windows(rows[role].alias(column), dated=dated)
-            except InputError as error:
-                error.row = None if error.row is None else rows["row"][error.row]
-                raise
     return rows.with_columns(**finished)
 
 
-def _check_some_pass(table: Predictions, request: Request) -> None:
-    """A misspelt value would make every row a failure."""
-    positive = table.coding.positive
-    if positive is None or request.like or not (request.reads(Reads.VALUES) and request.passes):
-        return
-    if not table.rows["value"].sum():
-        reason = f"no row has the value `positive={positive}`"
-        raise table.error(reason, role="value", option="positive")
+def _notes_on_decisions(table: Table, request: Request) -> list[str]:
+    hidden = columns.with_usual_name(table, "prediction")
+    cut = any(m.reads is Reads.DECISIONS and m.threshold is None for m in request.metrics)
+    if hidden and cut and not any(hidden[0] in names for names in request.roles.values()):
+        return [f"The model's own decisions are not used; `prediction={hidden[0]}` would use them."]
+    return []
 
 
-def _note_on_decisions(table: Predictions, hidden: Sequence[str]) -> list[str]:
-    if table.decides or not hidden:
-        return []
-    return [f"The model's own decisions are not used; `prediction={hidden[0]}` would use them."]
+def _hashing(
+    batches: Iterable[pl.DataFrame], hashes: Mapping[str, list[pl.Series]]
+) -> Iterator[pl.DataFrame]:
+    """Pass the batches on, and keep the hashes of the ids in these columns."""
+    kept = 0
+    for batch in batches:
+        for name in hashes if kept < _MOST_IDS else ():
+            ids = batch[name].replace("", None) if batch[name].dtype == pl.String else batch[name]
+            hashes[name].append(ids.drop_nulls().hash())
+            kept += len(batch)
+        yield batch
 
 
-def _questions(table: Predictions, repeated: Sequence[str]) -> tuple[InputError, ...]:
+def _questions(table: Predictions, hashes: Mapping[str, list[pl.Series]]) -> tuple[InputError, ...]:
     """About unused columns whose names say that the rows are not a plain sample."""
     questions = []
-    weights = [name for name in table.unused if is_named_as_weight(name)]
-    if weights and "weight" not in table.stated:
+    weight = next(filter(columns.is_named_as_weight, table.unused), None)
+    if weight and "weight" not in table.stated:
         reason = (
-            f"the column {weights[0]!r} is not used, but its name says that rows may count "
-            f"unequally. Give `weight={weights[0]}` if they do, or else `weight=False`"
+            f"the column {weight!r} is not used, but its name says that rows may count "
+            f"unequally. Give `weight={weight}` if they do, or else `weight=False`"
         )
-        questions.append(InputError(reason, column=weights[0], option="weight"))
+        questions.append(InputError(reason, column=weight, option="weight"))
+    repeated = next((name for name in hashes if _repeats(pl.concat(hashes[name]))), None)
     if repeated:
         reason = (
-            f"the values of {repeated[0]!r} repeat, so rows may depend on each other. Give "
-            f"`cluster={repeated[0]}` if they do, or else `cluster=False`"
+            f"the values of {repeated!r} repeat, so rows may depend on each other. Give "
+            f"`cluster={repeated}` if they do, or else `cluster=False`"
         )
-        questions.append(InputError(reason, column=repeated[0], option="cluster"))
+        questions.append(InputError(reason, column=repeated, option="cluster"))
     for question in questions:
         question.source = table.origin.name
     return tuple(questions)
+
+
+def _repeats(hashes: pl.Series) -> bool:
+    """One value throughout, such as a run's id, says nothing about the rows."""
+    ordered = np.sort(hashes.to_numpy())
+    same = ordered[1:] == ordered[:-1]
+    return bool(same.any() and not same.all())

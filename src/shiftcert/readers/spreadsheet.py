@@ -1,4 +1,4 @@
-"""A sheet of a spreadsheet as the CSV file that it would be saved as."""
+"""A sheet of a spreadsheet, with each cell as the text that a CSV file would hold."""
 
 import io
 import re
@@ -9,6 +9,8 @@ import polars as pl
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation.classes import list_names
+from shiftcert.readers.header import MOST_TITLE_LINES, HeaderTest, find_header
+from shiftcert.readers.table import Table
 from shiftcert.readers.text import MOST_DOCUMENT_BYTES
 
 MOST_CELLS = 20_000_000
@@ -16,8 +18,8 @@ MOST_CELLS = 20_000_000
 SPREADSHEET_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
-def write_sheet(path: Path, sheet: str | None, target: Path) -> list[str]:
-    """Text stays text, and numbers keep all of their digits. Returns any notes."""
+def of_sheet(path: Path, sheet: str | None, is_name: HeaderTest) -> Table:
+    """Text stays text, and numbers keep all of their digits."""
     import fastexcel
 
     try:
@@ -33,13 +35,13 @@ def write_sheet(path: Path, sheet: str | None, target: Path) -> list[str]:
     except fastexcel.FastExcelError as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"the spreadsheet is damaged or locked ({cause})") from error
-    cells = pl.DataFrame(
-        [_exact(text, number) for text, number in zip(texts, numbers, strict=True)]
-    )
-    cells.write_csv(target, include_header=False)
+    cells = pl.DataFrame(list(map(_exact, texts, numbers)))
+    header = find_header(cells.head(2 * MOST_TITLE_LINES).fill_null("").rows(), is_name)
+    notes = header.notes
     if sheet is None and len(names) > 1:
-        return [f"Of {len(names)} sheets, {chosen!r} is read; `sheet=` chooses another."]
-    return []
+        notes.append(f"Of {len(names)} sheets, {chosen!r} is read; `sheet=` chooses another.")
+    above = header.lines_above
+    return Table(cells[above:].lazy(), header.names, first_line=above + 1, notes=notes)
 
 
 def _exact(text: pl.Series, number: pl.Series) -> pl.Series:

@@ -103,10 +103,6 @@ SAVED = {
     "lined up with spaces": FRAME.to_pandas().to_string(),
     "quotes after spaces": '"prob_café", "prob_tea", "label"\n'
     + "".join(f'{a}, {b}, "{y}"\n' for y, a, b in FRAME.rows()),
-    "json of mixed types": "\n\n".join(
-        json.dumps(row | {"other": other})
-        for row, other in zip(FRAME.to_dicts(), [{"a": 1}, [1], "x"], strict=True)
-    ),
     "pandas' index": FRAME.to_pandas().to_csv(),
     "r's row names": '"label" "prob_café" "prob_tea"\n'
     + "".join(f'"{n}" {row.replace(",", " ")}\n' for n, row in enumerate(ROWS)),
@@ -206,15 +202,19 @@ def test_a_key_that_appears_late_is_read(read):
 
 
 @pytest.mark.parametrize(
-    "document",
+    "content",
     [
-        {"columns": FRAME.columns, "data": FRAME.rows()},
-        {"run": {"tags": [{"a": 1}], "results": FRAME.to_dicts()}},
-        FRAME.to_pandas().to_dict(),
+        json.dumps({"columns": FRAME.columns, "data": FRAME.rows()}),
+        json.dumps({"run": {"tags": [{"a": 1}], "results": FRAME.to_dicts()}}, indent=1),
+        FRAME.to_pandas().to_json(),
+        "\n\n".join(
+            json.dumps(row | {"other": other})
+            for row, other in zip(FRAME.to_dicts(), [{"a": 1}, [1], "x"], strict=True)
+        ),
     ],
+    ids=["split", "nested", "by column", "mixed kinds"],
 )
-def test_rows_inside_one_object_come_with_a_line_that_converts_them(values, refusal, document):
-    content = json.dumps(document, indent=1)
+def test_other_json_comes_with_a_line_that_converts_it(values, refusal, content):
     [program] = re.findall(r'python -c "(.*)" <', refusal(content, "brier").reason)
     converted = subprocess.check_output([sys.executable, "-c", program], input=content.encode())
     assert values(converted, "brier") == pytest.approx(BRIER)
