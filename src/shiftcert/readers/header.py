@@ -1,6 +1,7 @@
 """Find the header among the first rows of text or of a sheet."""
 
 import re
+import statistics
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ HeaderTest = Callable[[str], bool]
 
 
 class Header(NamedTuple):
-    """``line`` counts from 0. It is that of the first row, if the table has no names."""
+    """``line`` counts from 0, and is that of the first row if there are no names."""
 
     names: list[str]
     line: int
@@ -23,18 +24,21 @@ class Header(NamedTuple):
 
 
 def find_header(lines: Sequence[Sequence[str]], is_name: HeaderTest) -> Header:
-    """The line with the most usable names or, if none has any, the first with several cells."""
+    """The line with the most usable names or, if none has any, the first as wide as most."""
     stripped = ([cell.strip() for cell in cells] for cells in lines)
     rows = {line: cells for line, cells in enumerate(stripped) if any(cells)}
     if not rows:
         raise InputError(f"the file is empty, or its first {MOST_TITLE_LINES} lines are")
 
-    def rank(line: int) -> tuple[int, int]:
+    width = statistics.mode(len(cells) for cells in reversed(rows.values()))
+
+    def rank(line: int) -> tuple[int, bool]:
         cells = rows[line]
         words = [cell for cell in cells[:50] + cells[50:][-50:] if not _NUMBER.fullmatch(cell)]
         known = sum(is_name(word.removeprefix("#")) for word in words)
-        filled = sum(map(bool, cells))
-        return known, filled if known else min(filled, 2)
+        fits = len(cells) >= width - 1 and not any(cells[width:])
+        # One usable name may be a title. So may one filled cell, which a spreadsheet pads.
+        return known if fits or known > 1 else 0, fits and sum(map(bool, cells)) > 1
 
     line = max(rows, key=rank)
     names, body = rows[line], [cells for at, cells in rows.items() if at > line]

@@ -84,9 +84,8 @@ def _of_csv(chunks: Iterator[str], copy: Path, is_name: HeaderTest) -> Table:
     last = next((line.strip() for line in reversed(lines) if line.strip()), "")
     otherwise = " " if " " in last and not _separator(last) else "\t"
     separators = [_separator(line) or otherwise for line in lines]
-    rows = list(map(_split, lines, separators))
-    header = find_header(rows, is_name)
-    separator = separators[header.line]
+    separator = separators[find_header(list(map(_split, lines, separators)), is_name).line]
+    header = find_header([_split(line, separator) for line in lines], is_name)
 
     body: Iterator[str]
     body = itertools.chain(start.split("\n", header.lines_above)[header.lines_above :], chunks)
