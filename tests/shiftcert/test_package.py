@@ -44,7 +44,7 @@ GP_FUNCTIONS = ("fit", "condition", "hyperparameter_uncertainty")
     "name",
     [
         *(name for name in shiftcert.__all__ if name.islower()),
-        *(f"radii.{name}" for name in shiftcert.radii.__all__ if name.islower()),
+        *(f"radii.{name}" for name in ("from_class_shares", "from_new_data")),
         *(f"gp.{name}" for name in GP_FUNCTIONS),
     ],
 )

@@ -90,7 +90,8 @@ def read_predictions(
         ids = [] if "cluster" in stated else filter(columns.is_named_as_id, unused)
         hashes: dict[str, list[pl.Series]] = {name: [] for name in ids}
 
-        batches = _hashing(table.batches([*used, *hashes]), hashes)
+        classes = [*request.roles.get("label", ()), *request.roles.get("prediction", ())]
+        batches = _hashing(table.batches([*used, *hashes], classes), hashes)
         result = Predictions.from_batches(batches, request, like=like, unused=unused)
         # The same table without its cells, which may be large.
         result.origin, result.place = source.origin, replace(table, cells=pl.LazyFrame()).place

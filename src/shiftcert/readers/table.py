@@ -91,8 +91,13 @@ class Table:
     def listed(self) -> str:
         return list_names(list(self.columns), 20)
 
-    def batches(self, columns: Iterable[str]) -> Iterator[pl.DataFrame]:
-        """These columns, and each row's position as `ROW`. No batch is empty."""
+    def batches(
+        self, columns: Iterable[str], classes: Sequence[str] = ()
+    ) -> Iterator[pl.DataFrame]:
+        """These columns, and each row's position as `ROW`. No batch is empty.
+
+        In the columns that hold ``classes``, a word such as "Total" may be one.
+        """
         names = list(dict.fromkeys(columns))
         wanted = pl.nth([self.columns[name] for name in names])
         # Polars notices a stray quotation mark or an extra cell only if it parses every column.
@@ -114,7 +119,7 @@ class Table:
             if len(batch):
                 batch.columns = names
                 yield batch.hstack([rows])
-        if last and next(iter(self.columns)) not in names:
+        if last and next(iter(self.columns)) not in classes:
             _refuse_totals(*last)
 
     def _holds_data(self, batch: pl.DataFrame) -> pl.Series:
