@@ -39,7 +39,7 @@ class Gate:
         timeline = self._monitor.timeline()
         windows, ranks = list(timeline.windows), {}
         over = excess(self._metric, self._worst, self._limit)
-        for t in np.flatnonzero(self._judged):
+        for t in np.flatnonzero(self._judged).tolist():
             status = self._status(t)
             needed = self._labels_needed(t) if status is Status.CANNOT_TELL else None
             windows[t] = replace(windows[t], status=status, labels_needed=needed)

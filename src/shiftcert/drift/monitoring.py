@@ -82,7 +82,7 @@ class Monitor:
 
         sampled = self.drawn.sizes.any(axis=0)
         self._by_labels = np.array([self.labels.best, self.labels.worst])
-        for t in np.flatnonzero(sampled):
+        for t in np.flatnonzero(sampled).tolist():
             draw = self.draw(t)
             self._by_labels[:, t] = draw.best(delta), draw.worst(delta)
 
