@@ -139,10 +139,7 @@ def certify_table(data: Any, **options: Unpack[QuestionKeywords]) -> SignOff:
 
 
 def _search_thresholds(data: Any, question: Question) -> SignOff:
-    required = question.required
-    check_searchable(question.metrics, [metric for metric, _ in required], question.plan)
-    for requirement in question.requirements:
-        requirement.check_range((0, 1))
+    check_searchable(question.metrics, question.requirements, question.plan)
     checked(question.radii, "per-class")
     # With a threshold, the scores are read even where the table has the model's own decisions.
     recall = replace(METRICS["recall"], threshold=0.5)
@@ -159,7 +156,7 @@ def _search_thresholds(data: Any, question: Question) -> SignOff:
         certificates={},
         requirements=[],
         sources=[table.origin],
-        search=search(evaluation, required, setting.radius, question.plan),
+        search=search(evaluation, question.requirements, setting.radius, question.plan),
     )
 
 
@@ -168,7 +165,7 @@ def _naive_answer(question: Question, evaluations: Mapping[str, Evaluation]) -> 
     # A constant model leaves the normal approximation without a spread.
     plan = replace(question.plan, method="sharp") if question.plan.approximate else question.plan
     answer = None
-    for metric, value in question.required:
+    for metric, value in question.requirements:
         if (constant := naive(evaluations[metric.name])) is None:
             return None
         answer, evaluation = constant

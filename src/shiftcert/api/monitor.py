@@ -182,10 +182,6 @@ def monitor(
     )
     for each in metrics:
         check_choice("metric", each.name, [m.name for m in METRICS.values() if m.can_be_monitored])
-        for requirement in requirements:
-            if requirement.metric == each.name:
-                requirement.check_range(each.bounds)
-    limits = {m.name: [r.value for r in requirements if r.metric == m.name] for m in metrics}
     stated = _stated_radius(radius)
     _check_options(bool(requirements), stated, sampled, weight, last, fail_on)
     assumed = HISTORY if stated is None and not requirements else stated
@@ -201,10 +197,9 @@ def monitor(
     if any(each.of_classifier for each in metrics):
         old, new = align(old, new)
     if requirements:
-        required = [each for each in metrics if limits[each.name]]
         check_stated(
             [old, new],
-            required,
+            [each.metric for each in requirements],
             radius=stated is not None or sampled is not None,
             cluster=cluster is not None,
             unused=_unused(old, new),
@@ -223,7 +218,8 @@ def monitor(
     pager_delta = delta / len(requirements) if fail_on == "failing" else None
     timelines = []
     for followed in monitors:
-        gates = [Gate(followed, each, judged, overruling) for each in limits[followed.metric.name]]
+        limits = [each.value for each in requirements if each.metric == followed.metric]
+        gates = [Gate(followed, limit, judged, overruling) for limit in limits]
         timelines += [gate.timeline(pager_delta) for gate in gates] or [followed.timeline()]
 
     return Monitoring(

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from shiftcert.api.assumptions import check_stated
 from shiftcert.certificates.assessment import Setting
 from shiftcert.certificates.certificate import DEFAULT_RADII
-from shiftcert.certificates.gate import Check, Requirement
+from shiftcert.certificates.gate import Check, Requirement, parse_requirement
 from shiftcert.certificates.groups import Grouped
 from shiftcert.certificates.plan import Plan
 from shiftcert.errors import InputError
@@ -57,7 +57,7 @@ class Question:
     reading: ReadOptions
 
     @classmethod
-    def of(cls, keywords: QuestionKeywords) -> "Question":
+    def of(cls, keywords: QuestionKeywords, *, on_difference: bool = False) -> "Question":
         if unknown := keywords.keys() - QuestionKeywords.__optional_keys__:
             raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
         given: dict[str, Any] = dict(keywords)
@@ -67,14 +67,12 @@ class Question:
         if searches:
             settings["threshold"] = None
         metrics, requirements = metrics_and_requirements(
-            given.get("metric"), given.get("require"), **settings
+            given.get("metric"), given.get("require"), on_difference=on_difference, **settings
         )
-        radii, segment = listed(given.get("radius")), listed(given.get("segment"))
+        radii = listed(given.get("radius"))
         only_zero = not checked(radii).any() and (bool(radii) or given.get("shares") is not None)
         chosen = {k: given[k] for k in ("confidence", "method", "shift", "shares") if k in given}
         plan = Plan(**chosen, without_drift=only_zero)
-        if (plan.shift == "mix") != bool(segment):
-            raise InputError("`shift=mix` and `segment=` go together", option="segment")
         reading = {name: given[name] for name in given.keys() & ReadKeywords.__optional_keys__}
         return cls(
             metrics,
@@ -83,7 +81,7 @@ class Question:
             plan,
             searches,
             listed(given.get("by")),
-            segment,
+            listed(given.get("segment")),
             _column(given.get("cluster")),
             _column(given.get("weight")),
             ReadOptions(**reading),
@@ -93,12 +91,6 @@ class Question:
     def radius(self) -> float:
         """A gate's. Bounds widen with the radius, so what holds at the largest holds at all."""
         return max(map(float, self.radii))
-
-    @property
-    def required(self) -> list[tuple[Metric, float]]:
-        """Each requirement's metric and value."""
-        by_name = {metric.name: metric for metric in self.metrics}
-        return [(by_name[str(each.metric)], each.value) for each in self.requirements]
 
     def read(self, data: Any, **changes: Any) -> Predictions:
         """Read the table once, for all metrics. ``changes`` are keywords of `read_predictions`."""
@@ -120,7 +112,7 @@ class Question:
         """Refuse a gate that would take an assumption from a default."""
         if self.requirements:
             # A search takes no threshold from a default.
-            required = [] if self.searches_threshold else [metric for metric, _ in self.required]
+            required = [] if self.searches_threshold else [r.metric for r in self.requirements]
             radius, cluster = bool(self.radii), self.cluster is not None
             check_stated(tables, required, radius=radius, cluster=cluster, unused=unused)
 
@@ -151,12 +143,10 @@ class Question:
         """Hold each requirement against the certificates of its metric."""
         for each in certificates.values():
             checked(self.radii, each.pooled.radius_scope)
-        checks = []
-        for requirement in self.requirements:
-            own = certificates[str(requirement.metric)]
-            requirement.check_range(own.pooled.metric.bounds)
-            checks.append(Check(own, requirement.value, self.radius))
-        return checks
+        return [
+            Check(certificates[metric.name], value, self.radius)
+            for metric, value in self.requirements
+        ]
 
 
 def check_one_decision(threshold: float | str | None, reading: Mapping[str, Any]) -> None:
@@ -167,18 +157,18 @@ def check_one_decision(threshold: float | str | None, reading: Mapping[str, Any]
 
 
 def metrics_and_requirements(
-    metric: str | None, require: Any, **settings: Any
+    metric: str | None, require: Any, *, on_difference: bool = False, **settings: Any
 ) -> tuple[list[Metric], list[Requirement]]:
-    """The metrics that are asked for, the main one first, and the requirements with their names."""
-    written = [Requirement.parse(each) for each in listed(require)]
-    named = [each.metric for each in written if each.metric is not None]
+    """The metrics that are asked for, the main one first, and the requirements on them."""
+    written = [parse_requirement(each) for each in listed(require)]
+    named = [name for name, _ in written if name is not None]
     if metric is None:
         metric = named[0] if named and len(named) == len(written) else DEFAULT.name
     metrics = configured(list(dict.fromkeys([metric, *named])), **settings)
-    requirements = [Requirement(each.metric or metric, each.value) for each in written]
     by_name = {each.name: each for each in metrics}
+    requirements = [Requirement(by_name[name or metric], value) for name, value in written]
     for requirement in requirements:
-        requirement.check_can_fail(by_name[str(requirement.metric)])
+        requirement.check(on_difference=on_difference)
     return metrics, requirements
 
 

@@ -79,7 +79,7 @@ def versus(
     >>> round(result.certificate.estimate, 2), round(result.max_radius, 2)
     (0.2, 0.17)
     """
-    question = Question.of(options)
+    question = Question.of(options, on_difference=True)
     if question.searches_threshold:
         reason = "two models are compared at one threshold; give a number to `threshold=`"
         raise InputError(reason, option="threshold")
@@ -130,7 +130,7 @@ def _with_margin(question: Question, allowed: float, *, stated: bool) -> Questio
 
     A requirement on the main metric replaces a margin that the user did not state.
     """
-    main = question.metrics[0].name
+    main = question.metrics[0]
     replaced = not stated and any(each.metric == main for each in question.requirements)
     if replaced or not (question.radii or question.requirements):
         return question

@@ -6,10 +6,10 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from shiftcert.certificates.groups import Grouped
+from shiftcert.certificates.paired import of_difference
 from shiftcert.errors import InputError, check_choice
 from shiftcert.evaluation.metrics import METRICS, Metric
 
@@ -21,51 +21,48 @@ _WRITTEN = re.compile(
 _GROWTHS = [2 ** (20 * step / 256) for step in range(1, 256)]
 
 
-@dataclass(frozen=True)
-class Requirement:
-    """The metric must be certified no worse than ``value``. Without a name, it is the main one."""
+class Requirement(NamedTuple):
+    """The metric must be certified no worse than ``value``."""
 
-    metric: str | None
+    metric: Metric
     value: float
 
-    @classmethod
-    def parse(cls, written: Any) -> "Requirement":
-        """A number, or text such as "0.1", "recall>=0.6" or "fpr <= 10%"."""
-        if isinstance(written, Real) and not isinstance(written, bool) and math.isfinite(written):
-            return cls(None, float(written))
-        match = _WRITTEN.fullmatch(str(written).strip().lower())
-        if match is None or not math.isfinite(float(match["value"])):
+    def check(self, *, on_difference: bool) -> None:
+        """Refuse a value that is out of range, or that every model would meet."""
+        metric, value = self
+        if metric.cap is not None and value >= metric.cap:
             raise InputError(
-                f"`require=` takes a finite number, or a metric, >= or <= and a number, not "
-                f"{written!r}; a shell needs quotes around that",
-                option="require",
-            )
-        value = float(Decimal(match["value"]).scaleb(-2 if match["percent"] else 0))
-        if match["metric"] is None:
-            return cls(None, value)
-        name = re.sub("[ _]", "-", match["metric"])
-        check_choice("metric", name, list(METRICS))
-        if (match["relation"][0] in ">≥") != METRICS[name].higher_is_better:
-            better = "higher" if METRICS[name].higher_is_better else "lower"
-            wanted = f"{name}{relation(METRICS[name])}{value:g}"
-            reason = f"a {better} {name} is better, so write `require={wanted}`"
-            raise InputError(reason, option="require")
-        return cls(name, value)
-
-    def check_range(self, bounds: tuple[float, float]) -> None:
-        low, high = bounds
-        if not low <= self.value <= high:
-            hint = "; write 15% as 0.15" if high == 1 < self.value else ""
-            reason = f"`require={self.value:g}` is not between {low:g} and {high:g}{hint}"
-            raise InputError(reason, option="require")
-
-    def check_can_fail(self, metric: Metric) -> None:
-        if metric.cap is not None and self.value >= metric.cap:
-            raise InputError(
-                f"errors that are capped at {metric.cap:g} meet a requirement of {self.value:g} "
+                f"errors that are capped at {metric.cap:g} meet a requirement of {value:g} "
                 "whatever the model does; set `cap=` well above it",
                 option="cap",
             )
+        low, high = of_difference(metric).bounds if on_difference else metric.bounds
+        if not low <= value <= high:
+            hint = "; write 15% as 0.15" if high == 1 < value else ""
+            reason = f"`require={value:g}` is not between {low:g} and {high:g}{hint}"
+            raise InputError(reason, option="require")
+
+
+def parse_requirement(written: Any) -> tuple[str | None, float]:
+    """The metric's name, if any, and the value in "0.1", "recall>=0.6" or "fpr <= 10%"."""
+    match = _WRITTEN.fullmatch(str(written).strip().lower())
+    if match is None:
+        raise InputError(
+            f"`require=` takes a finite number, or a metric, >= or <= and a number, not "
+            f"{written!r}; a shell needs quotes around that",
+            option="require",
+        )
+    value = float(Decimal(match["value"]).scaleb(-2 if match["percent"] else 0))
+    if match["metric"] is None:
+        return None, value
+    name = re.sub("[ _]", "-", match["metric"])
+    check_choice("metric", name, list(METRICS))
+    if (match["relation"][0] in ">≥") != METRICS[name].higher_is_better:
+        better = "higher" if METRICS[name].higher_is_better else "lower"
+        wanted = f"{name}{relation(METRICS[name])}{value:g}"
+        reason = f"a {better} {name} is better, so write `require={wanted}`"
+        raise InputError(reason, option="require")
+    return name, value
 
 
 def relation(metric: Metric) -> str:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from shiftcert.bounds.worst_case import zero_one
 from shiftcert.certificates.constructions import notes_on, sample_of, with_weight
+from shiftcert.certificates.gate import Requirement
 from shiftcert.certificates.groups import rows_by_group
 from shiftcert.certificates.plan import ROUNDING_MARGIN, Plan
 from shiftcert.certificates.rates import from_rates, is_positive
@@ -132,12 +133,15 @@ class ThresholdSearch:
         return min(1.0, float(zero_one(rate, np.array(self.radius))) + ROUNDING_MARGIN)
 
 
-def check_searchable(metrics: Sequence[Metric], required: Sequence[Metric], plan: Plan) -> None:
+def check_searchable(
+    metrics: Sequence[Metric], requirements: Sequence[Requirement], plan: Plan
+) -> None:
     """Refuse metrics, or a plan, for which the search has no proof."""
+    required = {metric for metric, _ in requirements}
     forms = {metric.form for metric in required}
     others = forms - {Form.POSITIVES}
     proved = Form.POSITIVES in forms and others and others <= {Form.NEGATIVES, Form.COUNTS}
-    if not proved or set(metrics) != set(required):
+    if not proved or set(metrics) != required:
         raise InputError(
             "`threshold=auto` needs a requirement on recall, at least one on fpr, specificity, "
             "precision or f1, and no other metric; give each with `require=`",
@@ -150,7 +154,7 @@ def check_searchable(metrics: Sequence[Metric], required: Sequence[Metric], plan
 
 
 def search(
-    evaluation: Evaluation, requirements: Sequence[tuple[Metric, float]], radius: float, plan: Plan
+    evaluation: Evaluation, requirements: Sequence[Requirement], radius: float, plan: Plan
 ) -> ThresholdSearch:
     """``evaluation`` is that of a rate, whose rows have the positive class's score."""
     scores = pl.col("score").cast(pl.Float64)
