@@ -109,4 +109,3 @@ def test_a_shift_of_another_kind_can_go_unrefuted(load):
     print(f"\n{target}: error {truth:.3f} outside [{bound.lower:.3f}, {bound.upper:.3f}]")
     assert not bound.refuted
     assert truth > bound.upper
-    assert any("cannot confirm" in note for note in bound.notes)

@@ -12,7 +12,7 @@ from shiftcert.certificates.plan import Construction, Plan, combined
 from shiftcert.certificates.sample import Sample
 from shiftcert.errors import InputError
 from shiftcert.evaluation.evaluation import Evaluation
-from shiftcert.evaluation.metrics import Form, Metric
+from shiftcert.evaluation.metrics import Form
 from shiftcert.evaluation.settings import stated_shares
 
 _CONSTRUCTIONS: dict[Form, Callable[[Evaluation, Sample, Plan], Construction]] = {
@@ -108,8 +108,6 @@ def notes_on(evaluation: Evaluation, plan: Plan) -> list[str]:
     notes = list(evaluation.notes)
     if evaluation.default_cut:
         notes.append("A class is predicted at a probability above 0.5; `threshold=` sets another.")
-    if plan.shift != "any":
-        notes.append(_note_on_shift(evaluation.metric, plan))
     weights = evaluation.weights
     if plan.approximate:
         notes.append(
@@ -121,21 +119,7 @@ def notes_on(evaluation: Evaluation, plan: Plan) -> list[str]:
         notes.append(f"The bounds are for the population of clusters no {size} than those seen.")
     elif weights is not None:
         notes.append("The bounds are for the population of rows no heavier than those seen.")
-    if weights is not None and not weights.all():
-        notes.append(f"Rows with a weight of 0 do not count: {np.count_nonzero(weights == 0):,}.")
     return notes
-
-
-def _note_on_shift(metric: Metric, plan: Plan) -> str:
-    if plan.shift == "label" and metric.by_class and not metric.depends_on_prevalence:
-        return (
-            f"The {metric.noun} does not depend on the class shares, so the radius has no effect."
-        )
-    kind = "class" if plan.shift == "label" else "segment"
-    origin = "the population's" if plan.shares is None else "the stated"
-    return (
-        f"Only the {kind} shares may move, measured from {origin} shares; no new {kind} may appear."
-    )
 
 
 def _root(result: Construction, power: int) -> Construction:

@@ -54,7 +54,7 @@ def _row_by_row(baseline: Evaluation, candidate: Evaluation) -> Certifier:
 
 
 def _model_by_model(baseline: Evaluation, candidate: Evaluation) -> Certifier:
-    note = f"The {baseline.metric.noun} is no mean over rows, so each model is bounded on its own."
+    """For a metric that is no mean over rows."""
 
     def certifier(rows: Any, plan: Plan) -> Certificate:
         old, new = (certificate_of(e.take(rows), plan.split(2)) for e in (baseline, candidate))
@@ -67,7 +67,7 @@ def _model_by_model(baseline: Evaluation, candidate: Evaluation) -> Certifier:
             confidence=plan.confidence,
             estimate=new.estimate - old.estimate,
             uncapped=uncapped,
-            notes=tuple(dict.fromkeys([note, *old.notes, *new.notes])),
+            notes=tuple(dict.fromkeys(old.notes + new.notes)),
             curves={
                 "upper": combined(_halfway, new.curves["upper"], old.curves["lower"]),
                 "lower": combined(_halfway, new.curves["lower"], old.curves["upper"]),

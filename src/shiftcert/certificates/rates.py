@@ -58,12 +58,14 @@ def of_counts(evaluation: Evaluation, sample: Sample, plan: Plan) -> Constructio
         low, high = metric.prevalence
         most, fewest = partial(zero_one, high), partial(zero_one, 1 - low)
         share = Construction(positives.mean, Curves(most, most), Curves(fewest, fewest))
+        note = f"The measured {metric.noun} is at the sample's share of positives, not the stated."
     else:
         share = under_any_shift(positives, each)
+        note = f"The {metric.noun} depends on the share of positives; `prevalence=` sets a range."
     if plan.shift != "label":
         share = share.at_radius_zero()
 
-    notes = (_prevalence_note(metric, share), *recall.notes, *fpr.notes)
+    notes = (note, *recall.notes, *fpr.notes)
     return replace(_at_worst_ends(metric, recall, fpr, share), notes=notes)
 
 
@@ -115,8 +117,7 @@ def macro_f1(evaluation: Evaluation, sample: Sample, plan: Plan) -> Construction
 
     upper = combined(mean, *(score.upper for score in scores))
     lower = combined(mean, *(score.lower for score in scores))
-    note = f"The {evaluation.metric.noun} is for the sample's classes, at shares like theirs."
-    return Construction(float(np.mean(estimates)), upper, lower, (note, *unmeasured_notes(absent)))
+    return Construction(float(np.mean(estimates)), upper, lower, unmeasured_notes(absent))
 
 
 def balanced(evaluation: Evaluation, sample: Sample, plan: Plan) -> Construction:
@@ -159,22 +160,6 @@ def of_ranking(evaluation: Evaluation, sample: Sample, plan: Plan) -> Constructi
 
 def is_positive(evaluation: Evaluation) -> NDArray[np.bool_]:
     return np.asarray(evaluation.labels == evaluation.classes.index(str(evaluation.positive)))
-
-
-def _prevalence_note(metric: Metric, share: Construction) -> str:
-    high, not_low = (float(side.bound(np.zeros(1))[0]) for side in (share.upper, share.lower))
-    origin = "like the sample's; `prevalence=` sets a range"
-    if metric.prevalence:
-        origin = f"as stated; the measured value is for the sample's {share.estimate:.2%}"
-    return (
-        f"The {metric.noun} is for data with {_percent(1 - not_low, np.ceil)} to "
-        f"{_percent(high, np.floor)} positives, {origin}."
-    )
-
-
-def _percent(share: float, inwards: np.ufunc) -> str:
-    steps = 1e6 if share < 0.01 else 1e4
-    return f"{100 * inwards(round(share * steps, 6)) / steps:g}%"
 
 
 def _no_proof(evaluation: Evaluation, case: str, option: str) -> InputError:

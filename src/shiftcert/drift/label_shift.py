@@ -19,10 +19,10 @@ from shiftcert.bounds.label_shift import class_bounds
 from shiftcert.bounds.means import clopper_pearson
 from shiftcert.bounds.tally import tally
 from shiftcert.certificates.certification import certify_evaluation
+from shiftcert.certificates.shifts import unmeasured_notes
 from shiftcert.drift.distance import has_all_labels
 from shiftcert.drift.outputs import check_same_classifier, notes_on_outputs, shared_decisions
 from shiftcert.errors import InputError
-from shiftcert.evaluation.classes import list_names
 from shiftcert.evaluation.evaluation import Evaluation, evaluate
 from shiftcert.evaluation.metrics import DEFAULT, Form, Metric, as_metric
 from shiftcert.evaluation.predictions import Predictions, align
@@ -42,6 +42,7 @@ class TargetBound:
     """Each of ``lower`` and ``upper`` holds at ``confidence``, if only the class shares moved.
 
     If ``refuted``, the target's predictions or labels contradict that, and the bounds are 0 and 1.
+    Data can never confirm it.
     ``shares`` has the range of each class's share that the predictions leave open.
     """
 
@@ -82,14 +83,14 @@ def bound_under_label_shift(
     in_source, in_target = shared_decisions(source, target, metric.threshold)
     hits, rows = _confusion(in_source, source, full)
     predicted = np.bincount(in_target, minlength=len(classes))
-    notes = (*notes_on_outputs(source, target), *_notes(classes, rows, full))
+    absent = [classes[k] for k in np.flatnonzero(rows == 0)]
+    notes = (*notes_on_outputs(source, target), *unmeasured_notes(absent))
 
     constrain = _full_constraints if full else _diagonal_constraints
     constraints = constrain(hits, rows, predicted, 2 * delta / 3)
     ends = _range_of_mean(*_class_intervals(evaluation, delta / 3), constraints)
     if ends is None:
-        refutation = "Label shift is refuted: no class shares explain the target's predictions."
-        return TargetBound(metric, float(confidence), 0.0, 1.0, True, (*notes, refutation))
+        return TargetBound(metric, float(confidence), 0.0, 1.0, True, notes)
 
     shares = {}
     if full:
@@ -101,13 +102,8 @@ def bound_under_label_shift(
     if has_all_labels(target):
         check_same_classifier(source, target, metric)
         refuted |= _apart(ends, _own_interval(evaluate(target, metric), delta))
-    if refuted:
-        refutation = (
-            "Label shift is refuted: the target's labels show that the model treats some class "
-            "differently there."
-        )
-        return TargetBound(metric, float(confidence), 0.0, 1.0, True, (*notes, refutation), shares)
-    return TargetBound(metric, float(confidence), *ends, False, notes, shares)
+    lower, upper = (0.0, 1.0) if refuted else ends
+    return TargetBound(metric, float(confidence), lower, upper, refuted, notes, shares)
 
 
 def _check_metric(metric: Metric, n_classes: int) -> None:
@@ -117,21 +113,6 @@ def _check_metric(metric: Metric, n_classes: int) -> None:
         reason = f"a comparison under label shift cannot bound the {metric.noun} of these classes"
         advice = "; `shiftcert monitor` can" if metric.can_be_monitored else ""
         raise InputError(reason + advice, option="metric")
-
-
-def _notes(classes: tuple[str, ...], rows: NDArray, full: bool) -> list[str]:
-    notes = [
-        "The bounds hold only if the class shares alone have moved, with no new class. "
-        "Unlabelled data can refute that, but cannot confirm it."
-    ]
-    if absent := [classes[k] for k in np.flatnonzero(rows == 0)]:
-        notes.append(f"Classes without source rows count as the worst case: {list_names(absent)}.")
-    if not full:
-        notes.append(
-            f"With more than {_MOST_CLASSES_WITH_FULL_MATRIX} classes, only each class's own "
-            "accuracy limits its share, so the bounds are wide."
-        )
-    return notes
 
 
 def _apart(first: tuple[Any, Any], second: tuple[Any, Any]) -> bool:

@@ -122,14 +122,11 @@ class TestLabelShift:
         dogs = np.sin(np.arcsin(np.sqrt(share)) + np.arccos(1 - 0.3**2)) ** 2
         cert = self.certify()
         assert cert.upper(0.3) == pytest.approx(dogs * dog + (1 - dogs) * cat, abs=1e-7)
-        assert "the population's shares" in cert.notes[0]
-        assert "no new class" in cert.notes[0]
 
     @pytest.mark.parametrize("shares", [[0.1, 0.9], {"dog": 0.9, "cat": 0.1}])
     def test_stated_shares(self, shares):
         cert = self.certify(shares=shares)
         assert cert.upper(0) == pytest.approx(0.1 * self.cat + 0.9 * self.dog)
-        assert "the stated shares" in cert.notes[0]
 
     def test_an_absent_class_counts_as_the_worst_loss(self):
         cert = self.certify(classes=["cat", "dog", "bird"])

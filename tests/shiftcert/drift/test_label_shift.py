@@ -31,7 +31,6 @@ def test_large_samples_pin_down_the_metric(metric, truth):
 def test_predictions_that_no_class_shares_explain_refute_label_shift():
     result = bound(sample([1000, 1000], [0.2, 0.2]), np.zeros(1000, int))
     assert (result.refuted, result.lower, result.upper) == (True, 0, 1)
-    assert "refuted" in result.notes[-1]
 
 
 def test_a_class_that_the_source_lacks_counts_as_the_worst():
@@ -45,7 +44,6 @@ def test_a_thousand_classes_use_the_diagonal():
     _, said = sample(np.tile([200, 0], 500), rates)
     result = bound(sample([500] * 1000, rates), said)
     assert result.lower < 0.02 < result.upper < 0.2
-    assert "more than 100 classes" in result.notes[-1]
 
 
 def test_the_auc_does_not_move():
