@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation.arrays import first_row
-from shiftcert.evaluation.classes import MISSING, as_names, folded, is_missing, names_in
+from shiftcert.evaluation.classes import MISSING, as_names, folded, is_missing, names_in, renamed
 
 _YES = ("1", "t", "yes", "y", "pass", "passed", "correct")
 _NO = ("0", "f", "no", "n", "fail", "failed", "incorrect")
@@ -178,7 +178,7 @@ def as_passes(cells: pl.Series, positive: str | None, *, gaps: bool) -> pl.Serie
             )
             row = first_row(names == name)
             raise InputError(reason, row=row, column=cells.name, option="positive")
-    passes = names.cast(pl.String).replace_strict(numbers, return_dtype=pl.Float32)
+    passes = renamed(names, numbers, pl.Float32)
     if passes.has_nulls() and not gaps:
         reason = "a value is missing, and no row is dropped unasked"
         raise InputError(reason, row=first_row(passes.is_null()), column=cells.name)

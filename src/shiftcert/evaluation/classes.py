@@ -149,18 +149,24 @@ def match_classes(names: Sequence[str], classes: Sequence[str], listed: bool) ->
     return {name: classes[at] for name, at in zip(names, positions, strict=True) if at is not None}
 
 
+def as_strings(cells: pl.Series) -> pl.Series:
+    """Cells as the text that a CSV file would hold. A missing one is ""."""
+    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration, pl.Extension):
+        reason = f"expected one name or number in each row, not {cells.dtype.base_type()}"
+        raise InputError(reason, column=cells.name)
+    if cells.dtype.is_float():
+        cells = cells.fill_nan(None)
+    return cells.cast(pl.String).fill_null("")
+
+
 def as_categories(cells: pl.Series) -> pl.Series:
-    """Cells as categorical text, so that each distinct one is tidied once. An empty one is ""."""
-    if cells.dtype.is_nested() or cells.dtype == pl.Object:
-        raise InputError("a row holds several values, where one is expected", column=cells.name)
+    """Cells as categorical text, so that each distinct one is tidied once."""
     if cells.dtype.is_integer() and not cells.has_nulls():
         values = cells.to_numpy()
         if values.min() >= 0 and values.max() < len(values):  # Spell each number only once.
             numbers = pl.Series(cells.name, np.arange(int(values.max()) + 1))
             return numbers.cast(pl.String).cast(pl.Categorical).gather(cells)
-    if cells.dtype.is_float():
-        cells = cells.fill_nan(None)
-    return cells.cast(pl.String).fill_null("").cast(pl.Categorical)
+    return as_strings(cells).cast(pl.Categorical)
 
 
 def as_names(cells: pl.Series) -> pl.Series:
@@ -169,37 +175,26 @@ def as_names(cells: pl.Series) -> pl.Series:
     return renamed(texts, {text: class_name(text) for text in names_in(texts)}, pl.Categorical)
 
 
-def _categories(column: pl.Series) -> dict[int, str]:
-    """The name of each code that occurs. This is far quicker than `Series.unique`."""
-    names: dict[int, str] = {}
-    for chunk in column.get_chunks():
-        cells = chunk.drop_nulls() if chunk.has_nulls() else chunk
-        codes = cells.to_physical().to_numpy()
-        rows = np.full(int(codes.max(initial=0)) + 1, -1, np.int32)
-        rows[codes] = np.arange(len(codes), dtype=np.int32)
-        found = np.flatnonzero(rows >= 0)
-        names.update(zip(found.tolist(), cells[rows[found]].to_list(), strict=True))
-    return names
+def _distinct(column: pl.Series) -> set[str]:
+    """Chunk by chunk, since Polars would otherwise copy the whole column."""
+    return {name for chunk in column.get_chunks() for name in chunk.unique().drop_nulls().to_list()}
 
 
 def names_in(column: pl.Series) -> tuple[str, ...]:
     """The names that occur in a categorical column."""
-    names = _categories(column).values()
+    names = _distinct(column)
     if len(names) > MOST_CLASSES:
         raise InputError(f"there are more classes than the limit of {MOST_CLASSES:,}")
     return sorted_classes(names)
 
 
-def renamed(column: pl.Series, new: Mapping[str, str | None], dtype: Any) -> pl.Series:
-    """A categorical column with other names, without making a string for each row."""
+def renamed(column: pl.Series, new: Mapping[str, Any], dtype: Any) -> pl.Series:
+    """A categorical column with other names. One that ``new`` lacks is kept."""
     if dtype == pl.Categorical == column.dtype and all(old == name for old, name in new.items()):
         return column
-    names = _categories(column)
-    lookup = pl.Series(column.name, [new.get(name, name) for name in names.values()], dtype=dtype)
-    positions = np.zeros(max(names, default=0) + 1, np.uint32)
-    positions[list(names)] = np.arange(len(names))
-    by_code = pl.Series(positions)
-    return pl.concat([lookup[by_code[chunk.to_physical()]] for chunk in column.get_chunks()])
+    mapping = {name: new.get(name, name) for name in _distinct(column)}
+    chunks = column.get_chunks()
+    return pl.concat(c.replace_strict(mapping, default=None, return_dtype=dtype) for c in chunks)
 
 
 def code_labels(

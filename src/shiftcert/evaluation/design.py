@@ -8,7 +8,7 @@ import polars as pl
 from shiftcert.errors import InputError
 from shiftcert.evaluation.arrays import first_row
 from shiftcert.evaluation.cells import NumberFormat, as_numbers
-from shiftcert.evaluation.classes import as_categories, natural_order, renamed
+from shiftcert.evaluation.classes import as_categories, as_strings, natural_order, renamed
 
 MOST_GROUPS = 1_000
 _EMPTY = "(empty)"
@@ -17,15 +17,11 @@ _CROSS = " × "
 
 def as_text(cells: pl.Series) -> pl.Series:
     """One spelling for 1 and 1.0, and for True and true. 007 is not 7, and an empty cell is ""."""
-    if cells.dtype.is_nested() or cells.dtype == pl.Object:
-        raise InputError("a row holds several values, where one is expected", column=cells.name)
-    if cells.dtype.is_float():
-        cells = cells.fill_nan(None)
     if cells.dtype.is_integer():
-        return cells.cast(pl.String).fill_null("")
+        return as_strings(cells)
     if cells.dtype == pl.Binary:
         cells = cells.bin.encode("hex")
-    text = cells.cast(pl.String).fill_null("").str.strip_chars().str.strip_suffix(".0")
+    text = as_strings(cells).str.strip_chars().str.strip_suffix(".0")
     return text.replace({"True": "true", "TRUE": "true", "False": "false", "FALSE": "false"})
 
 
@@ -53,7 +49,7 @@ def group_values(cells: pl.Series) -> pl.Series:
     """Cells as categories, before `crossed` gives them their names."""
     texts = as_categories(cells)
     distinct = texts.unique().cast(pl.String)
-    tidied = as_text(distinct)
+    tidied = as_text(distinct).str.normalize("NFC")
     if tidied.n_unique() > MOST_GROUPS:
         reason = f"it has more values than the limit of {MOST_GROUPS:,} groups or segments"
         raise InputError(reason, column=cells.name)

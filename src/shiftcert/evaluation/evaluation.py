@@ -16,12 +16,12 @@ from shiftcert.evaluation.classes import (
     Coding,
     find_classes,
     list_names,
-    renamed,
+    match_classes,
     sorted_classes,
 )
 from shiftcert.evaluation.matching import cut, is_probability
 from shiftcert.evaluation.metrics import ABSOLUTE_ERROR, DEFAULT, OWN_LOSS, Metric, Reads, as_metric
-from shiftcert.evaluation.predictions import Predictions, take_rows
+from shiftcert.evaluation.predictions import Predictions, take_rows, with_classes
 from shiftcert.evaluation.reduction import Request, in_batches
 
 
@@ -116,7 +116,8 @@ class Evaluation:
             raise InputError("the batches differ in their metric or their positive class")
         shared = [name for name in first.rows.columns if all(name in part.rows for part in parts)]
         classes = _joint_classes(parts)
-        frames = [_in_classes(part.rows.select(shared), part.classes, classes) for part in parts]
+        names = match_classes([name for part in parts for name in part.classes], classes, False)
+        frames = [with_classes(part.rows.select(shared), names, classes) for part in parts]
         return replace(
             first,
             rows=pl.concat(frames, how="vertical_relaxed").drop("row").with_row_index("row"),
@@ -275,10 +276,3 @@ def _joint_classes(parts: Sequence[Evaluation]) -> tuple[str, ...]:
     if parts[0].metric.reads is Reads.RANKING and len(names) > 2:
         raise InputError(f"the batches have the classes {list_names(names)}", option="classes")
     return sorted_classes(names)
-
-
-def _in_classes(rows: pl.DataFrame, own: Sequence[str], classes: Sequence[str]) -> pl.DataFrame:
-    positions = find_classes(own, classes)
-    names = {name: classes[at or 0] for name, at in zip(own, positions, strict=True)}
-    columns = [rows[name] for name in ("label", "predicted") if name in rows]
-    return rows.with_columns(renamed(column, names, pl.Enum(classes)) for column in columns)

@@ -273,10 +273,13 @@ def align(source: Predictions, target: Predictions) -> tuple[Predictions, Predic
 
 def _in_classes(table: Predictions, names: dict[str, str], classes: Sequence[str]) -> Predictions:
     other = copy.copy(table)
-    if tuple(classes) == table.classes and all(old == new for old, new in names.items()):
-        return other
-    columns = [table.rows[name] for name in ("label", "predicted") if name in table.rows]
-    other.rows = table.rows.with_columns(renamed(c, names, pl.Enum(classes)) for c in columns)
-    other.classes = tuple(classes)
-    other.score_of = names.get(str(table.score_of), table.score_of)
+    if tuple(classes) != table.classes or any(old != new for old, new in names.items()):
+        other.rows, other.classes = with_classes(table.rows, names, classes), tuple(classes)
+        other.score_of = names.get(str(table.score_of), table.score_of)
     return other
+
+
+def with_classes(rows: pl.DataFrame, names: dict[str, str], classes: Sequence[str]) -> pl.DataFrame:
+    """The frame, with its labels and predictions renamed into these classes."""
+    columns = [rows[name] for name in ("label", "predicted") if name in rows]
+    return rows.with_columns(renamed(column, names, pl.Enum(classes)) for column in columns)

@@ -143,8 +143,8 @@ def _days(cells: pl.Series, forms: Sequence[str]) -> pl.Series:
     except InputError as error:
         error.row = first_seen[error.row or 0]
         raise
-    positions = renamed(cells, {}, pl.Enum(texts)).to_physical()
-    return pl.Series(cells.name, [moment.date() for moment in moments]).gather(positions)
+    days = {text: moment.date() for text, moment in zip(texts, moments, strict=True)}
+    return renamed(cells, days, pl.Date)
 
 
 def _days_since_epoch(cells: pl.Series, form: str) -> pl.Series:

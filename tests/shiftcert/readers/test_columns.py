@@ -136,6 +136,7 @@ def test_too_many_groups_are_refused(refusal):
 def test_groups_are_keyed_by_value_and_cross(read):
     groups = read(beside("g", "", "(empty)", "1.0", "1", "01"), by="g").rows["group"]
     assert groups.to_list() == ["(empty)", "'(empty)'", "1", "1", "01"]
+    assert read(beside("g", "\u00e9", "e\u0301"), by="g").rows["group"].n_unique() == 1
     content = "label,prediction,a,b\n0,0,x × y,z\n0,0,x,y × z\n0,0,x,z\n0,0,x,z\n"
     assert read(content, by=["a", "b"]).rows["group"].n_unique() == 3
 
