@@ -135,7 +135,7 @@ def _find(table: Table, options: ReadOptions, role: str, *, optional: bool) -> F
 
 
 def _usual(table: Table, role: str, options: ReadOptions) -> Found:
-    found = with_usual_name(table, role)
+    found = _with_usual_name(table, role)
     if role == "value" and len(found) > 1:  # "score" is only the second choice.
         found = table.matches("value") or found
     if len(found) > 1:
@@ -145,7 +145,7 @@ def _usual(table: Table, role: str, options: ReadOptions) -> Found:
     return prefixed if len(prefixed) > 1 or not found else {found[0]: ""}
 
 
-def with_usual_name(table: Table, role: str) -> list[str]:
+def _with_usual_name(table: Table, role: str) -> list[str]:
     usual = USUAL_NAMES.get(role, ())
     return [name for name, at in table.columns.items() if column_key(table.header[at]) in usual]
 
@@ -199,7 +199,7 @@ def unused_columns(table: Table, used: Collection[str]) -> tuple[str, ...]:
     """Those that may describe the rows: neither row numbers, nor spare labels or outputs."""
     spare = set(used)
     for role in ("label", "prediction", *SOFT_OUTPUTS):
-        spare.update(with_usual_name(table, role))
+        spare.update(_with_usual_name(table, role))
     outputs = re.compile("|".join(CLASS_PREFIXES.values()), re.IGNORECASE)
     for column, name in zip(table.columns, table.header, strict=True):
         if outputs.match(name) or (_INDEX_NAME.fullmatch(column) and any(table.header)):

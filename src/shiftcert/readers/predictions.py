@@ -96,7 +96,7 @@ def read_predictions(
         # The same table without its cells, which may be large.
         result.origin, result.place = source.origin, replace(table, cells=pl.LazyFrame()).place
         result.rows = _finished(result.rows, beside, dated=dated)
-        result.notes = (*table.notes, *result.notes, *_notes_on_decisions(table, request))
+        result.notes = (*table.notes, *result.notes)
         result.questions = _questions(result, hashes)
         if result.questions and not defer_questions:
             raise result.questions[0]
@@ -205,14 +205,6 @@ def _finished(rows: pl.DataFrame, beside: Beside, *, dated: bool) -> pl.DataFram
             with naming_rows(rows["row"]):
                 finished[role] = dates.windows(rows[role].alias(column), dated=dated)
     return rows.with_columns(**finished)
-
-
-def _notes_on_decisions(table: Table, request: Request) -> list[str]:
-    hidden = columns.with_usual_name(table, "prediction")
-    cut = any(m.reads is Reads.DECISIONS and m.threshold is None for m in request.metrics)
-    if hidden and cut and not any(hidden[0] in names for names in request.roles.values()):
-        return [f"The model's own decisions are not used; `prediction={hidden[0]}` would use them."]
-    return []
 
 
 def _hashing(
