@@ -69,7 +69,9 @@ Found = dict[str, str]
 def header_test(options: ReadOptions, others: Collection[str]) -> HeaderTest:
     given = [getattr(options, role) for role in ("label", *OUTPUTS)]
     named = [str(name) for each in given if each is not None for name in (each, *as_list(each))]
-    usual = [name for names in USUAL_NAMES.values() for name in names]
+    # A table whose columns are given by position may have no header, but a class named "loss".
+    by_position = any(name.startswith("@") for name in named)
+    usual = [] if by_position else [name for names in USUAL_NAMES.values() for name in names]
     keys = {column_key(name) for name in (*usual, *named, *others)} - {""}
     prefixes = [re.escape(p) for p in (options.probabilities, options.logits) if isinstance(p, str)]
     prefixed = re.compile(rf"(?i)({'|'.join([*CLASS_PREFIXES.values(), *prefixes])}).+")

@@ -34,8 +34,9 @@ def find_header(lines: Sequence[Sequence[str]], is_name: HeaderTest) -> Header:
 
     def rank(line: int) -> tuple[int, bool]:
         cells = rows[line]
-        words = [cell for cell in cells[:50] + cells[50:][-50:] if not _NUMBER.fullmatch(cell)]
-        known = sum(is_name(word.removeprefix("#")) for word in words)
+        # A name counts once, so that a row such as "loss,loss" does not outrank the header.
+        words = {cell for cell in (*cells[:50], *cells[-50:]) if not _NUMBER.fullmatch(cell)}
+        known = sum(map(is_name, words))
         fits = len(cells) >= width - 1 and not any(cells[width:])
         # One usable name may be a title. So may one filled cell, which a spreadsheet pads.
         return known if fits or known > 1 else 0, fits and sum(map(bool, cells)) > 1
@@ -52,7 +53,6 @@ def find_header(lines: Sequence[Sequence[str]], is_name: HeaderTest) -> Header:
 
     if not rank(line)[0] and _is_data(names, body):
         return Header([""] * len(names), line, line, notes)
-    names[0] = names[0].removeprefix("#").strip()  # as numpy.savetxt writes it
     if _has_row_names(names, body):
         names.insert(0, "")
     return Header(names, line, line + 1, notes)

@@ -24,6 +24,8 @@ MOST_EMPTY_CHARACTERS = 32 * 2**20
 MOST_DOCUMENT_BYTES = 256 * 2**20  # for a file that is parsed whole, such as a JSON array
 
 _CHUNK = 2**20
+# A row ends with its line, unless that is within a short cell in quotation marks, such as a name.
+_ROW = re.compile(r'((?:[^\n"]++|(?<![^\n\t,;])"[^"]{0,200}"(?![^\n\t,;])|")*+)\n?')
 _ARFF_ATTRIBUTE = re.compile(r"""(?im)^@attribute\s+('[^']*'|"[^"]*"|\S+)""")
 # Python writes NaN into JSON, which has no such word.
 _JSON_NAN = re.compile(r'(?<=[^\\]":) ?NaN\b')
@@ -79,7 +81,7 @@ def _chunks(text: io.TextIOWrapper) -> Iterator[str]:
 def _of_csv(chunks: Iterator[str], copy: Path, is_name: HeaderTest) -> Table:
     """The header's own line tells the separator."""
     start = "".join(itertools.islice(chunks, 2))
-    lines = start.split("\n", 2 * MOST_TITLE_LINES)[: 2 * MOST_TITLE_LINES]
+    lines = [row[1] for row in itertools.islice(_ROW.finditer(start), 2 * MOST_TITLE_LINES)]
     # Spaces separate cells only if nothing else does, or a title would pass for a header.
     last = next((line.strip() for line in reversed(lines) if line.strip()), "")
     otherwise = " " if " " in last and not _separator(last) else "\t"
@@ -87,11 +89,11 @@ def _of_csv(chunks: Iterator[str], copy: Path, is_name: HeaderTest) -> Table:
     separator = separators[find_header(list(map(_split, lines, separators)), is_name).line]
     header = find_header([_split(line, separator) for line in lines], is_name)
 
-    body: Iterator[str]
-    body = itertools.chain(start.split("\n", header.lines_above)[header.lines_above :], chunks)
+    above = sum(line.count("\n") + 1 for line in lines[: header.lines_above])
+    body: Iterator[str] = itertools.chain(start.split("\n", above)[above:], chunks)
     if separator == " ":  # Columns may be lined up with several.
         body = (re.sub(r"(?m)^ +| +$| +(?= )", "", chunk) for chunk in body)
-    table = _scanned(body, copy, header.names, header.lines_above, separator, quote='"')
+    table = _scanned(body, copy, header.names, above, separator, quote='"')
     return replace(table, notes=header.notes)
 
 
@@ -106,6 +108,7 @@ def _separator(line: str) -> str | None:
 
 def _split(line: str, separator: str) -> list[str]:
     csv.field_size_limit(2 * MOST_LINE_CHARACTERS)
+    line = line.removeprefix("#")  # numpy.savetxt writes one before the header.
     line = line.strip() if separator == " " else line
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 

@@ -96,6 +96,8 @@ SAVED = {
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n  \n,,\n"),
     "title": "Predictions,,\nEach label and prediction and score or loss\n\n" + CLEAN,
     "numpy's header": "# " + CLEAN,
+    "numpy's header with spaces": "# " + CLEAN.replace(",", " "),
+    "a name over two lines": "\n".join([f'{HEADER},"a\nb"', *(f"{row},0" for row in ROWS)]),
     "repeated header": "\n".join([HEADER, ROWS[0], "\ufeff" + HEADER, *ROWS[1:]]),
     "letter case and spaces": CLEAN.replace("label,", " Label , ").replace("\ntea", "\nTea "),
     "trailing commas": "\n".join([HEADER, *(f"{row}," for row in ROWS)]),
@@ -185,6 +187,12 @@ def test_a_file_without_a_header_keeps_its_first_row(values):
     assert values("1,0.25\n0,0.25\n", label="@1", score="@2") == [1, 0]
     assert values("a,b\nb,b\na,a\n", label="@1", prediction="@2") == [1, 0, 0]
     assert values("is,says\nb,b\na,a\n", label="@1", prediction="@2") == [0, 0]
+
+
+def test_a_class_with_a_usual_name_does_not_make_its_row_the_header(values):
+    rows = "win,win,win\nloss,loss,loss\nwin,loss,loss\n"
+    assert values(rows, label="@1", prediction="@2") == [0, 0, 1]
+    assert values("result,a,b\n" + rows, label="result", prediction="a") == [0, 0, 1]
 
 
 def test_a_folder_of_parts_is_one_table(read, tmp_path):
