@@ -35,6 +35,10 @@ MOST_ARRAY_BYTES = 8 * 2**30
 os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
 
 _PARQUET, _FEATHER, _ZIP, _OLD_EXCEL = b"PAR1", b"ARROW1", b"PK\3\4", b"\xd0\xcf\x11\xe0"
+_JOINED = (
+    "several files are joined end to end, which hides all but the last. For Parquet parts, give "
+    "their folder, or a quoted pattern such as 'parts/*.parquet'"
+)
 # What the libraries raise for bytes that they cannot read.
 _UNREADABLE = (
     EOFError,
@@ -97,6 +101,7 @@ def _of_file(path: Path, scratch: Path, is_name: HeaderTest, sheet: str | None) 
     if start.startswith(_PARQUET):
         return _of_parquet([path], partitioned=False)
     if start.startswith(_FEATHER):
+        _refuse_joined(path, _FEATHER)
         return _in_local_time(pl.scan_ipc(path, glob=False))
     if start.startswith(_ZIP) and not SPREADSHEET_MEMBERS.intersection(_members(path)):
         return _of_npz(path)
@@ -116,6 +121,8 @@ def _unpacked(path: Path, stack: ExitStack) -> Any:
 
 def _members(path: Path) -> list[str]:
     with zipfile.ZipFile(path) as archive:
+        if min((member.header_offset for member in archive.infolist()), default=0) > len(_ZIP):
+            raise InputError(_JOINED)
         return [name for name in archive.namelist() if not re.search("/$|^__MACOSX", name)]
 
 
@@ -129,7 +136,7 @@ def _of_parquet(files: Sequence[Path], *, partitioned: bool) -> Table:
     for path in files:
         if not _is_parquet(path):
             raise InputError(f"the parts of a table must all be Parquet, but {path.name!r} is not")
-        _refuse_joined_parquet(path)
+        _refuse_joined(path, _PARQUET)
     parts = [pl.scan_parquet(path, glob=False, hive_partitioning=partitioned) for path in files]
     table = _in_local_time(pl.concat(parts, how="diagonal_relaxed") if parts[1:] else parts[0])
     if table.cells.select(pl.len()).collect().item() > MOST_ROWS:
@@ -137,17 +144,14 @@ def _of_parquet(files: Sequence[Path], *, partitioned: bool) -> Table:
     return table
 
 
-def _refuse_joined_parquet(path: Path) -> None:
-    """The last footer tells of the last file alone."""
+def _refuse_joined(path: Path, mark: bytes) -> None:
+    """A file of Parquet or Feather starts and ends with its format's mark."""
     with path.open("rb") as file:
         end = b""
         while block := file.read(2**20):
-            if b"\0PAR1PAR1" in end + block:
-                raise InputError(
-                    "several Parquet files are joined end to end, which hides all but one; give "
-                    "their folder, or a quoted pattern such as 'parts/*.parquet'"
-                )
-            end = block[-8:]
+            if b"\0" + 2 * mark in end + block:
+                raise InputError(_JOINED)
+            end = block[-2 * len(mark) :]
 
 
 def _in_local_time(cells: pl.LazyFrame) -> Table:

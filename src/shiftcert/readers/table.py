@@ -33,6 +33,7 @@ class Table:
         first_line: The line of the first row, if this is delimited text or a sheet.
         separator: What stands between the cells of delimited text.
         quoted: Whether any of those cells is in quotation marks.
+        spaced: Whether its header has a space after a comma.
         classes: The names that an .npz file gives to its outputs.
     """
 
@@ -41,6 +42,7 @@ class Table:
     first_line: int | None = None
     separator: str = ""
     quoted: bool = False
+    spaced: bool = False
     classes: Sequence[str] = ()
     notes: Sequence[str] = ()
 
@@ -124,7 +126,10 @@ class Table:
 
     def _holds_data(self, batch: pl.DataFrame) -> pl.Series:
         """False for a row that is empty or repeats the header. A column or two usually tell."""
+        # In a single column, pandas writes "" for a missing value, so that no reader skips it.
         empty = pl.repeat(True, len(batch), eager=True)
+        if self.quoted and len(self.header) == 1:
+            empty = batch.to_series(0).ne_missing("")
         # In a single column, such as "correct", the name may be a value too.
         repeats = pl.repeat(len(self.header) > 1, len(batch), eager=True)
         for cells, name in zip(batch, self.header, strict=False):
@@ -146,8 +151,9 @@ class Table:
     def _refuse_joined_rows(self, batch: pl.DataFrame, rows: pl.Series) -> None:
         """Two stray quotation marks make one cell of the end of a row, whole rows, and a start."""
         mark, width = self.separator, len(self.header)
-        # Prose has a space after a comma, and cells seldom do.
-        cell = f"(?:[^\\n {mark}][^\\n{mark}]*)?"
+        # Prose has a space after a comma, which tells it from cells unless those have one too.
+        space = " " if mark == "," and not self.spaced else ""
+        cell = f"(?:[^\\n{space}{mark}][^\\n{mark}]*)?"
         further = f"(?:[{mark}]{cell})"
         for at, cells in enumerate(batch[:, :width]):
             if cells.str.contains("\n", literal=True).any():
@@ -155,7 +161,7 @@ class Table:
                 whole = f"(?:\\n{cell}{further}{{{width - 1}}}|\\n)*"
                 joined = cells.str.contains(f"{end}{whole}\\n{cell}{further}{{{at}}}\\n?$")
                 if joined.any():
-                    reason = "a stray quotation mark joins several rows into one cell; delete it"
+                    reason = "a stray quotation mark joins rows into one cell; delete or double it"
                     raise InputError(reason, row=rows[first_row(joined)])
 
 

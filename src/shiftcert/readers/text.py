@@ -26,6 +26,7 @@ MOST_DOCUMENT_BYTES = 256 * 2**20  # for a file that is parsed whole, such as a 
 _CHUNK = 2**20
 # A row ends with its line, unless that is within a short cell in quotation marks, such as a name.
 _ROW = re.compile(r'((?:[^\n"]++|(?<![^\n\t,;])"[^"]{0,200}"(?![^\n\t,;])|")*+)\n?')
+_QUOTED = r'"[^"]*"'
 _ARFF_ATTRIBUTE = re.compile(r"""(?im)^@attribute\s+('[^']*'|"[^"]*"|\S+)""")
 # Python writes NaN into JSON, which has no such word.
 _JSON_NAN = re.compile(r'(?<=[^\\]":) ?NaN\b')
@@ -94,12 +95,14 @@ def _of_csv(chunks: Iterator[str], copy: Path, is_name: HeaderTest) -> Table:
     if separator == " ":  # Columns may be lined up with several.
         body = (re.sub(r"(?m)^ +| +$| +(?= )", "", chunk) for chunk in body)
     table = _scanned(body, copy, header.names, above, separator, quote='"')
-    return replace(table, notes=header.notes)
+    return replace(
+        table, notes=header.notes, spaced=", " in re.sub(_QUOTED, "", lines[header.line])
+    )
 
 
 def _separator(line: str) -> str | None:
     """A tab or a semicolon comes first, since beside either a comma may be a decimal mark."""
-    bare = re.sub(r'"[^"]*"', "", line)
+    bare = re.sub(_QUOTED, "", line)
     for mark in ("\t", ";", max(",|", key=bare.count)):
         if mark in bare:
             return mark

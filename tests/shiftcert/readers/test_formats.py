@@ -264,6 +264,9 @@ UNREADABLE = {
     "binary": bytes(range(256)),
     "half a parquet file": PARQUET[:-20],
     "joined parquet files": PARQUET * 2,
+    "joined feather files": SAVED["feather"] * 2,
+    "joined zip archives": SAVED["zip"] * 2,
+    "joined npz files": SAVED["npz"] * 2,
     "half an npz file": SAVED["npz"][:-40],
     "half a gzip file": SAVED["gzip"][:-12],
     "json in a fence": f"```json\n{SAVED['json lines']}```\n",
@@ -281,6 +284,8 @@ UNREADABLE = {
     "a short row": CLEAN + "tea,0.5\n",
     "decimal commas among commas": "label,score\n1,0,5\n1,0,25\n0,0,75\n",
     "stray quotes": 'label,score,note\n1,0.5,"a\n0,0.5,b\n1,0.5,c"\n0,0.1,d\n',
+    "stray quotes before spaces": 'note, label, score\n"a, 1, 0.5\nb, 0, 0.5\nc", 0, 0.1\n',
+    "stray quotes among tabs": 'label\tscore\tnote\n1\t0.5\t"a\n0\t0.5\t b\n1\t0.5\tc"\n',
     "an open quote": 'label,score,note\n1,0.2,a\n1,0.5,"a\n0,0.5,b\n1,0.5,c\n',
     "totals": "id,label,score\n1,0,0.2\n2,1,0.7\nTotal,1,0.9\n",
     "rows above the header": "0,0.2\n1,0.7\nlabel,score\n1,0.4\n",
@@ -315,6 +320,12 @@ def test_text_past_a_limit_is_refused(refusal, monkeypatch, limit, content):
 def test_an_error_names_the_line_however_many_are_skipped(refusal):
     error = refusal("A title\n\nlabel,score\n1,0.5\n\n \nlabel,score\n0,high\n")
     assert (error.place, error.column) == ("line 8", "score")
+
+
+def test_a_missing_value_in_a_single_column_is_no_empty_row(values, refusal):
+    content = pd.DataFrame({"loss": [0.5, None, 1]}).to_csv(index=False)
+    assert refusal(content, "loss", {"bounds": (0, 1)}).row == 1
+    assert values('loss\n"0.5"\n\n1\n', "loss", {"bounds": (0, 1)}) == [0.5, 1]
 
 
 def test_rows_keep_their_positions_across_batches(refusal):
