@@ -95,11 +95,12 @@ def _grouped_by(mark: str) -> str:
 
 def _decimal_mark(text: pl.Series, semicolons: bool) -> str:
     """The mark that some cell proves to be the decimal one, as 0,5 does and 1,234 does not."""
-    for mark, other in _OTHER_MARK.items():
-        decimals = rf"^[+-]?(0?[{other}]\d|\d{{4,}}[{other}]\d|\d+[{other}](\d\d?|\d{{4,}})(\D|$))"
-        grouped = rf"[{mark}]\d{{3}}([{other}]\d|[{mark}]\d{{3}})"
-        if text.str.contains(f"{decimals}|{grouped}").any():
-            return other
+    for mark in ",.":
+        last = text.filter(text.str.contains(rf"^[+-]?[\d.,]*[{mark}]\d+([eE][+-]?\d+)?$"))
+        if not last.str.contains(_grouped_by(mark)).all():
+            return mark
+        if last.str.contains(rf"[{mark}]\d+[{mark}]").any():
+            return _OTHER_MARK[mark]
     doubtful = text.filter(text.str.contains(_grouped_by(",")))
     if semicolons:
         doubtful.append(text.filter(text.str.contains(_grouped_by("."))))

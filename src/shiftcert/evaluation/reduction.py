@@ -150,15 +150,18 @@ def _true_values(column: pl.Series, request: Request) -> pl.Series:
     skipped = pl.repeat(False, len(column), eager=True)
     if marks:
         skipped = design.as_text(column).is_in(marks)
-    numbers = _numbers(column.set(skipped, None), request, gaps=True)
-    truth = pl.Series(numbers, dtype=pl.Float64, nan_to_null=True)
+    numbers = pl.Series(_numbers(column.set(skipped, None), request, gaps=True), nan_to_null=True)
+    # A mark such as -99.9 stands for that number, however a cell spells it.
+    codes = pl.Series(marks, dtype=pl.String).cast(numbers.dtype, strict=False)
+    skipped |= numbers.is_in(codes.implode()).fill_null(False)
+    truth = numbers.cast(pl.Float64).set(skipped, None)
     missing = truth.is_null() & ~skipped
     if request.needs_labels and missing.any() and not any(map(is_missing, marks)):
         advice = f"To leave such rows out, give `skip_label={as_option([*marks, 'NA'])}`"
         reason = f"the true value is missing. {advice}"
         raise InputError(reason, row=first_row(missing), column=column.name, option="skip_label")
-    if np.isinf(numbers).any():
-        row = first_row(np.isinf(numbers))
+    if truth.is_infinite().any():
+        row = first_row(truth.is_infinite())
         raise InputError("a true value is infinite", row=row, column=column.name)
     return truth
 

@@ -164,12 +164,15 @@ def _of_json(text: io.TextIOWrapper, copy: Path, *, is_array: bool) -> Table:
     try:
         if is_array:
             return Table.of(pl.read_json(copy, infer_schema_length=None).lazy())
-        return Table.of(pl.scan_ndjson(copy, infer_schema_length=None))
+        # As text, a key may hold true in one row and 1 in the next.
+        found = pl.scan_ndjson(copy, infer_schema_length=None).collect_schema()
+        schema = {key: dtype if dtype.is_nested() else pl.String for key, dtype in found.items()}
+        return Table.of(pl.scan_ndjson(copy, schema=schema))
     except pl.exceptions.PolarsError as error:
         cause = str(error).partition("\n")[0][:100]
         raise InputError(
             "each row must be a whole JSON object, in one array or on a line of its own "
-            f"({cause}). If a key holds values of several kinds, this converts JSON Lines: "
+            f"({cause}). If a key holds Infinity or several kinds, this converts JSON Lines: "
             f'python -c "{_JSON_AS_TEXT}" < FILE > rows.jsonl'
         ) from error
 

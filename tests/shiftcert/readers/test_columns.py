@@ -197,3 +197,5 @@ def test_a_regression(values, refusal):
     assert refusal(content.replace("NA", "1")).option == "metric"
     assert refusal(content, "mae", {"cap": 3}, skip_label=-999).option == "skip_label"
     assert values(content, "mae", {"cap": 3}, skip_label="NA,-999") == [0.5, 3]
+    padded = content.replace("-999", "-99.90")
+    assert values(padded, "mae", {"cap": 3}, skip_label="NA,-99.9") == [0.5, 3]

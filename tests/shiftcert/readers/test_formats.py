@@ -87,6 +87,8 @@ SAVED = {
     "tabs": CLEAN.replace(",", "\t"),
     "bars": CLEAN.replace(",", " | "),
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace("0.", "0,"),
+    "r's exponents": "label;prob_café;prob_tea\n"
+    + "".join(f"{y};{a:.3e};{b:.3e}\n".replace(".", ",") for y, a, b in FRAME.rows()),
     "percentages": "label,prob_café,prob_tea\ncafé,75%,25%\ntea,50 %,50 %\ntea,87.5%,12.5%\n",
     "byte order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
@@ -202,6 +204,11 @@ def test_a_folder_of_parts_is_one_table(read, tmp_path):
     (tmp_path / "parts/_SUCCESS").touch()
     for path in (tmp_path / "parts", tmp_path / "parts/*/*.parquet"):
         assert read(path, by="day").rows["group"].to_list() == ["0", "1", "1"]
+
+
+def test_a_key_may_hold_numbers_and_truth_values(values):
+    content = '{"value": true}\n{"value": 0.0}\n{"value": 1}\n'
+    assert values(content, "pass-rate") == [1, 0, 1]
 
 
 def test_a_key_that_appears_late_is_read(read):
