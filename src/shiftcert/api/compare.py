@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from shiftcert.certificates.certificate import Certificate
+from shiftcert.api.question import check_one_decision
 from shiftcert.certificates.certification import certify_evaluation
 from shiftcert.drift.distance import MeasuredShift, has_all_labels, measure_shift
 from shiftcert.drift.label_shift import TargetBound, bound_under_label_shift
@@ -14,8 +14,7 @@ from shiftcert.drift.outputs import check_same_classifier, output_shares
 from shiftcert.errors import InputError, check_choice
 from shiftcert.evaluation.evaluation import evaluate
 from shiftcert.evaluation.metrics import DEFAULT, METRICS, Metric, Reads, as_metric
-from shiftcert.evaluation.predictions import Origin, Predictions, align
-from shiftcert.evaluation.settings import check_seed, delta_for
+from shiftcert.evaluation.predictions import Origin, align
 from shiftcert.readers import ReadKeywords, ReadOptions, read_predictions
 from shiftcert.reports.comparison import describe_comparison
 from shiftcert.reports.document import Document
@@ -27,7 +26,7 @@ class Comparison(Shown):
     """What `compare` finds. Print it, show it in a notebook, or `save_report`.
 
     Attributes:
-        certificates: For the "source" and the "target", if every row of it has a label.
+        estimates: The metric on the "source" and on the "target", if every row of it has a label.
         target_bound: The target's metric under label shift, if that was assumed.
         output_shares: Each "class", or "low" and "high" of some scores, and its share of each side.
         columns: For the "source" and the "target", the columns that served as each thing.
@@ -35,7 +34,7 @@ class Comparison(Shown):
 
     metric: Metric
     measured: MeasuredShift
-    certificates: dict[str, Certificate]
+    estimates: dict[str, float]
     target_bound: TargetBound | None
     output_shares: pl.DataFrame
     columns: dict[str, Mapping[str, tuple[str, ...]]]
@@ -60,12 +59,11 @@ class Comparison(Shown):
             "metric": self.metric.name,
             "n_source": self.measured.n_source,
             "n_target": self.measured.n_target,
-            "source_estimate": None,
-            "target_estimate": None,
+            "source_estimate": self.estimates.get("source"),
+            "target_estimate": self.estimates.get("target"),
             "columns": self.columns,
             "notes": list(self.notes),
         }
-        result |= {f"{side}_estimate": each.estimate for side, each in self.certificates.items()}
         if (bound := self.target_bound) is not None:
             result["target"] = {
                 "lower": bound.lower,
@@ -101,8 +99,7 @@ def compare(
     """
     check_choice("metric", metric, [name for name, each in METRICS.items() if each.of_classifier])
     check_choice("shift", shift, ("any", "label"))
-    check_seed(seed)
-    delta_for(confidence)
+    check_one_decision(threshold, reading)
     chosen, options = as_metric(metric, threshold=threshold), ReadOptions(**reading)
 
     shared: dict[str, Any] = {"cluster": False, "weight": False, "all_outputs": True}
@@ -129,30 +126,21 @@ def compare(
         )
     measured = measure_shift(old, new, confidence=confidence, seed=seed, scope=scope)
 
-    certificates = {}
+    estimates = {}
     for name, side in labelled.items():
         try:
             check_same_classifier(old, side, chosen)
-            certificates[name] = certify_evaluation(evaluate(side, chosen), confidence=confidence)
+            estimates[name] = certify_evaluation(evaluate(side, chosen)).estimate
         except InputError as error:  # The radius stands without the metric.
             notes.append(f"The {name}'s {chosen.noun} is not shown: {error.reason}.")
 
     return Comparison(
         metric=chosen,
         measured=measured,
-        certificates=certificates,
+        estimates=estimates,
         target_bound=bound,
         output_shares=output_shares(old, new),
         columns={name: side.roles for name, side in sides.items()},
-        notes=tuple(dict.fromkeys([*measured.notes, *_partly_labelled(sides, chosen), *notes])),
+        notes=tuple(dict.fromkeys([*measured.notes, *notes])),
         sources=(old.origin, new.origin),
     )
-
-
-def _partly_labelled(sides: dict[str, Predictions], metric: Metric) -> list[str]:
-    return [
-        f"Only {count:,} of the {name}'s {len(side):,} rows have a label, so the distance does not "
-        f"use labels, and its {metric.noun} is not shown."
-        for name, side in sides.items()
-        if 0 < (count := side.rows["label"].count()) < len(side)
-    ]

@@ -19,10 +19,7 @@ class Grid:
     caption: str = ""
     text_columns: Sequence[int] = ()
     key_column: int | None = None  # the one that holds the answer
-    leads: bool = False  # whether a page shows it above the picture
     failed_rows: Collection[int] = ()
-    in_terminal: bool = True
-    terminal_rows: Collection[int] | None = None  # the few that a terminal shows of a long table
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Verdict:
 class Document:
     """All text is plain: each renderer escapes it. The picture is drawn only if it is shown.
 
-    The terminal gives a short answer, without the ``assumptions`` and the ``method``.
+    The terminal gives a short answer, without the ``appendix``, ``assumptions`` and ``method``.
     """
 
     title: str
@@ -51,18 +48,9 @@ class Document:
     draw: Callable[[], "Figure"]
     picture_caption: str
     verdict: Verdict | None = None
-    conclusions: Sequence[str] = ()
+    appendix: Sequence[Grid] = ()
     plain: str = ""  # one sentence that goes with the verdict, for a reader who is no expert
     method: Sequence[str] = ()  # the place for terms of art
-
-    @property
-    def lists(self) -> list[tuple[str, Sequence[str]]]:
-        """The titled lists that are not empty."""
-        titles = ("What follows", "Assumptions", "Notes", "Method")
-        lists = zip(
-            titles, (self.conclusions, self.assumptions, self.notes, self.method), strict=True
-        )
-        return [(title, items) for title, items in lists if items]
 
 
 def printable(text: str) -> str:

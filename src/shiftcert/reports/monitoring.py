@@ -1,5 +1,6 @@
 """The report of ``monitor``."""
 
+from collections.abc import Sequence
 from statistics import median
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from shiftcert.reports.wording import (
     columns_used,
     counted,
     exact_percent,
+    joined,
     rounded,
     threshold_facts,
 )
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 
     from shiftcert.api.monitor import Monitoring
 
-_MOST_IN_TERMINAL = 6
+_MOST_IN_ANSWER = 6
 _METHOD = (
     "A window with sampled rows has an interval that inverts the hypergeometric test, or for a "
     "soft loss the Kullback–Leibler bound. For any other, the source is reweighted to the window's "
@@ -30,7 +32,7 @@ _METHOD = (
 
 
 def describe_monitoring(result: "Monitoring") -> Document:
-    """The latest window, every window's figures, and the verdict of a gate or a pager."""
+    """The windows' figures, with the verdict of a gate or a pager, or else the latest window."""
 
     def draw() -> "Figure":
         from shiftcert.reports.drift_pictures import draw_monitoring
@@ -38,18 +40,19 @@ def describe_monitoring(result: "Monitoring") -> Document:
         return draw_monitoring(result)
 
     titles = list(dict.fromkeys(MetricWords(each.metric).noun for each in result.timelines))
-    subject = " and ".join(titles)
+    subject = joined(titles)
+    long = [timeline for timeline in result.timelines if len(timeline.windows) > _MOST_IN_ANSWER]
     return Document(
         title=f"{subject[0].upper()}{subject[1:]} by {result.window_name}",
         facts=_facts(result),
-        statement=" ".join(filter(None, [_latest(result), _test_of_the_radius(result)])),
+        statement="" if result.requirements else " ".join([_latest(result), *_of_labels(result)]),
         verdict=verdict(result),
-        grids=[*map(_windows, result.timelines), *_moves(result)],
+        grids=[_windows(timeline, _most_telling(timeline)) for timeline in result.timelines],
+        appendix=[*(_windows(timeline, timeline.windows) for timeline in long), *_moves(result)],
         assumptions=_assumptions(result),
         notes=result.notes,
         draw=draw,
-        picture_caption=f"Each window's interval, at {exact_percent(result.confidence)} confidence "
-        "for each end and for each window on its own.",
+        picture_caption="Each window's interval holds on its own, and not together with the rest.",
         method=[_METHOD],
     )
 
@@ -104,25 +107,17 @@ def _latest(result: "Monitoring") -> str:
     )
 
 
-def _test_of_the_radius(result: "Monitoring") -> str:
+def _of_labels(result: "Monitoring") -> list[str]:
     """What the labels say of the radius."""
-    if result.refuted:  # A verdict says so itself.
-        return "" if result.requirements else " ".join(refutations(result))
     tested = [w for w in result.windows if w.n_labelled and w.radius is not None]
-    if not tested:
-        return ""
-    inside = sum(not window.outside for window in tested)
-    return (
-        f"So far, the labels lay inside the interval in {inside:,} of "
-        f"{counted(len(tested), 'window')}."
-    )
+    if result.refuted or not tested:
+        return refutations(result)
+    outside = sum(window.outside for window in tested)
+    return [f"Labels needed a larger one in {outside:,} of {counted(len(tested), 'window')}."]
 
 
 def _assumptions(result: "Monitoring") -> list[str]:
-    assumptions = [
-        f"Each end of an interval holds with {exact_percent(result.confidence)} confidence, for "
-        "each window on its own. It bounds the value that all the window's labels would show."
-    ]
+    assumptions = ["An interval bounds the value that all of its window's labels would show."]
     if any(window.n_sampled for window in result.windows):
         assumptions.append(
             "The sampled rows were drawn at random from their whole window, and their number was "
@@ -141,8 +136,8 @@ def _assumptions(result: "Monitoring") -> list[str]:
     return assumptions
 
 
-def _windows(timeline: Timeline) -> Grid:
-    words, windows = MetricWords(timeline.metric), timeline.windows
+def _windows(timeline: Timeline, windows: Sequence[Window]) -> Grid:
+    words, total = MetricWords(timeline.metric), len(timeline.windows)
     # One decimal keeps the table within 80 columns, unless the intervals are too narrow for it.
     coarse = words.is_rate and median(w.upper - w.lower for w in windows) > 0.02
     radii_differ = len({w.radius for w in windows} - {None}) > 1
@@ -174,7 +169,7 @@ def _windows(timeline: Timeline) -> Grid:
 
     rows = [cells(window) for window in windows]
     headers = [header for header in rows[0] if any(row[header] for row in rows)]
-    captions = []
+    captions = [f"The report has all {total:,} windows."] if len(windows) < total else []
     if "Needed" in headers:
         captions.append("Needed: the hidden radius that the labels show; * is more than assumed.")
     if any(row["Measured"].startswith("~") for row in rows):
@@ -186,12 +181,11 @@ def _windows(timeline: Timeline) -> Grid:
         " ".join(captions),
         text_columns=[at for at, header in enumerate(headers) if header in ("Window", "Result")],
         failed_rows=[at for at, w in enumerate(windows) if w.status and not w.status.passes],
-        terminal_rows=_most_telling(timeline),
     )
 
 
-def _most_telling(timeline: Timeline) -> list[int]:
-    """The positions of the windows that fare worst, and then of the latest."""
+def _most_telling(timeline: Timeline) -> list[Window]:
+    """The windows that fare worst, and then the latest."""
     windows = timeline.windows
 
     def importance(at: int) -> tuple[bool, int, int]:
@@ -202,7 +196,8 @@ def _most_telling(timeline: Timeline) -> list[int]:
             trouble = 0 if window.status.passes else window.status.severity
         return window in (timeline.worst, timeline.alarm, windows[-1]), trouble, at
 
-    return sorted(sorted(range(len(windows)), key=importance)[-_MOST_IN_TERMINAL:])
+    chosen = sorted(range(len(windows)), key=importance)[-_MOST_IN_ANSWER:]
+    return [windows[at] for at in sorted(chosen)]
 
 
 def _moves(result: "Monitoring") -> list[Grid]:
@@ -217,4 +212,4 @@ def _moves(result: "Monitoring") -> list[Grid]:
     if not rows:
         return []
     headers = ["Column", "Value", "Source", f"Window {result.latest.window}"]
-    return [Grid("Shares that moved most", headers, rows, text_columns=[0, 1], in_terminal=False)]
+    return [Grid("Shares that moved most", headers, rows, text_columns=[0, 1])]

@@ -29,21 +29,15 @@ def render_text(document: Document, spell: Callable[[str], str] = str) -> str:
             statement = _plain(spell(document.statement), "bold")
             console.print(Padding(statement, (1, 2, 0, 2), expand=False))
         for grid in document.grids:
-            if not grid.in_terminal:
-                continue
             console.print()
             console.print(_plain(grid.title, "bold"))
             console.print(_table(grid))
-            if grid.terminal_rows is not None and len(grid.terminal_rows) < len(grid.rows):
-                console.print(_plain(f"The report's table has {len(grid.rows):,} rows.", "dim"))
             if grid.caption:
                 console.print(_plain(spell(grid.caption), "dim"))
-        for title, items in (("What follows", document.conclusions), ("Notes", document.notes)):
-            if not items:
-                continue
+        if document.notes:
             console.print()
-            console.print(_plain(title, "bold"))
-            console.print(_pairs([("-", spell(item)) for item in items], gap=1))
+            console.print(_plain("Notes", "bold"))
+            console.print(_pairs([("-", spell(note)) for note in document.notes], gap=1))
         if document.verdict or document.plain:
             console.print()
         if verdict := document.verdict:  # last, where a CI log is read first
@@ -78,7 +72,5 @@ def _table(grid: Grid) -> Table:
             overflow="fold",
         )
     for index, row in enumerate(grid.rows):
-        if grid.terminal_rows is not None and index not in grid.terminal_rows:
-            continue
         table.add_row(*map(_plain, row), style="red" if index in grid.failed_rows else "")
     return table

@@ -32,7 +32,6 @@ def describe_thresholds(search: ThresholdSearch, setting: Setting, file: str) ->
         rows=[_row(limit, places) for limit in search.limits],
         caption=caption,
         text_columns=[0, 1],
-        leads=True,
         failed_rows=[at for at, limit in enumerate(search.limits) if limit.threshold is None],
     )
     return Document(

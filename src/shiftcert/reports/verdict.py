@@ -71,7 +71,6 @@ def requirements_grid(found: Assessment, words: Mapping[str, MetricWords]) -> Gr
         caption=caption,
         text_columns=[0, 1],
         key_column=3,
-        leads=True,
         failed_rows=[index for index, check in enumerate(found.requirements) if not check.passed],
     )
 
