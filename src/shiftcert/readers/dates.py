@@ -19,17 +19,25 @@ _MONTH_IN_WORDS = ("%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%b %Y", "%d %B %Y", "%B
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 ISO = "ISO 8601"
 UNITS = ("years", "weeks", "days", "hours", "minutes", "seconds")
-# How many of each unit make a second.
-EPOCHS = {"%s": 1, "epoch-s": 1, "epoch-ms": 10**3, "epoch-us": 10**6, "epoch-ns": 10**9}
+# Counts of time: how many make a day, and the count at the start of 1970.
+EPOCHS = {
+    "%s": (86_400, 0),
+    "epoch-s": (86_400, 0),
+    "epoch-ms": (86_400 * 10**3, 0),
+    "epoch-us": (86_400 * 10**6, 0),
+    "epoch-ns": (86_400 * 10**9, 0),
+    "excel": (1, 25_569),
+}
 # The time of day in a cell or a format. The year may follow it, as in "Nov 20 08:00:00 2023".
-_TIME_OF_DAY = r",?[T ]\s*(?:\d\d?:\d\d|%[HI]).*?( \d{4}| %Y)?$"
+_TIME_OF_DAY = r",?[T ]\s*(?:\d\d?:\d\d|%[HI]:).*?( \d{4}| %Y)?$"
 
 
 def parse_date(text: str, form: str) -> datetime | None:
     """The moment, in UTC if it names a time zone; None if ``text`` is not in this form."""
     try:
         if form in EPOCHS:
-            moment = datetime.fromtimestamp(float(text) / EPOCHS[form], UTC)
+            per_day, start = EPOCHS[form]
+            moment = datetime.fromtimestamp((float(text) - start) / (per_day / 86_400), UTC)
         elif re.search("%[UVW]", form) and not re.search("%[aAdjuw]", form):
             # Without a day of the week, strptime ignores the week.
             first_day = "0" if "%U" in form else "1"
@@ -88,7 +96,7 @@ def window_cells(cells: pl.Series, date_format: str | None) -> pl.Series:
     elif not cells.dtype.is_numeric() or date_format:
         text = as_text(cells)
         cells = text.set(text.str.contains(MISSING), None)
-    missing = cells.is_null() | cells.is_nan() if cells.dtype.is_float() else cells.is_null()
+    missing = ~cells.is_finite().fill_null(False) if cells.dtype.is_float() else cells.is_null()
     if missing.any():
         raise InputError("the row has no window", row=first_row(missing), column=cells.name)
     if cells.dtype != pl.String:
@@ -108,16 +116,12 @@ def windows(cells: pl.Series, *, dated: bool) -> pl.Series:
         forms, numbers = forms_of(texts[0]), texts.cast(pl.Float64, strict=False)
         # 2024.1 and 2024.10 are two windows, though one number, and 01.2024 follows 12.2023.
         months = texts.str.contains(r"^[01]\d\.(19|20)\d\d$").all()
-        if numbers.drop_nulls().n_unique() == len(texts) and not months:
+        if numbers.filter(numbers.is_finite()).n_unique() == len(texts) and not months:
             cells = cells.cast(pl.String).cast(pl.Float64)
         elif forms:
             cells = _days(cells, forms)
         else:
             cells = renamed(cells, {}, pl.Enum(texts))
-    if cells.dtype.is_float() and not cells.is_finite().all():
-        raise InputError(
-            "the row has no window", row=first_row(~cells.is_finite()), column=cells.name
-        )
     if cells.dtype.is_numeric():
         whole = cells.dtype.is_integer() or ((cells % 1 == 0) & (cells.abs() < 2**62)).all()
         cells = cells.cast(pl.Int64 if whole else pl.Float64)
@@ -148,7 +152,8 @@ def _days(cells: pl.Series, forms: Sequence[str]) -> pl.Series:
 
 
 def _days_since_epoch(cells: pl.Series, form: str) -> pl.Series:
-    days = cells.cast(pl.Float64, strict=False) / EPOCHS[form] // 86_400
+    per_day, start = EPOCHS[form]
+    days = (cells.cast(pl.Float64, strict=False) - start) // per_day
     wrong = ~days.is_between(-100_000, 100_000).fill_null(False)
     if wrong.any():
         row = first_row(wrong)

@@ -44,7 +44,8 @@ class Observations:
         except ValueError:
             value = math.nan
         if not math.isfinite(value):
-            raise InputError(f"`at={text}`: x holds numbers, so give a number, such as 41.5")
+            advice = "If they are a spreadsheet's dates, give `date_format=excel`"
+            raise InputError(f"`at={text}`: x holds numbers, so give one, such as 41.5. {advice}")
         return value
 
 

@@ -46,6 +46,14 @@ def test_dates(read, days):
     assert [result.position(text) for text in (days[1], "2024-01-03 12:00")] == [42, 1.5]
 
 
+def test_a_spreadsheets_day_numbers_are_dates_if_the_user_says_so(read):
+    content = "x,y\n45292,1\n45293.5,2\n"
+    with pytest.raises(InputError, match="`date_format=excel`"):
+        read(content).position("2024-01-03")
+    result = read(content, date_format="excel", time_unit="hours")
+    assert (result.x.tolist(), result.position("2024-01-03")) == ([0, 36], 48)
+
+
 def test_stored_timestamps(read):
     moments = [datetime(2024, 3, 31, 0), datetime(2024, 3, 31, 5)]
     table = pl.DataFrame({"x": moments, "y": [1, 2]})
