@@ -187,7 +187,7 @@ def _no_outputs(
         return InputError(f"{reason}, or another `metric=`", option="metric")
     reason = (
         f"no column has a usual name for the {metric.reads.value} that the {metric.noun} needs. "
-        f"The columns are {table.listed()}. Name the right one with {options}"
+        f"The columns are {table.listed()} Name the right one with {options}"
     )
     if metric.of_classifier:
         reason += (

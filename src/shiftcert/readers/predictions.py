@@ -138,7 +138,7 @@ def _with_columns(
             found.pop("label", None)
     elif request.needs_labels and "label" not in found:
         reason = (
-            f"no column has a usual name for the truth. The columns are {table.listed()}. Name "
+            f"no column has a usual name for the truth. The columns are {table.listed()} Name "
             "the right one with `label=`. For passes or losses, choose another `metric=`"
         )
         raise InputError(reason, option="label")

@@ -42,7 +42,7 @@ def open_source(data: Any) -> Iterator[Source]:
         yield Source(Origin("the data frame"), frame=data)
     elif files := _files(os.fspath(data)):
         with _unchanged(os.fspath(data)):
-            origin = Origin(os.fspath(data), _sha256(files), files)
+            origin = Origin(os.fspath(data), _sha256(files), tuple(map(Path.absolute, files)))
             yield Source(origin, files, in_parts=files != (Path(data),))
     else:
         with tempfile.TemporaryDirectory(prefix="shiftcert-") as folder:

@@ -91,7 +91,8 @@ class Table:
         return f"line {self.first_line + row:,}" if self.first_line else f"row {row + 1:,}"
 
     def listed(self) -> str:
-        return list_names(list(self.columns), 20)
+        """The columns, and the notes that may explain them, such as which sheet is read."""
+        return " ".join([f"{list_names(list(self.columns), 20)}.", *self.notes])
 
     def batches(
         self, columns: Iterable[str], classes: Sequence[str] = ()

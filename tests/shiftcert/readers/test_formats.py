@@ -11,6 +11,7 @@ import subprocess
 import sys
 import zipfile
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -338,6 +339,12 @@ def test_a_missing_value_in_a_single_column_is_no_empty_row(values, refusal):
 def test_rows_keep_their_positions_across_batches(refusal):
     frame = pl.DataFrame({"label": [0] * 300_000, "score": [0.25] * 299_999 + [None]})
     assert refusal(frame).row == 299_999
+
+
+def test_the_origin_names_its_file_from_any_directory(read, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.csv").write_bytes(CLEAN.encode())
+    assert read(Path("a.csv")).origin.paths == (Path.cwd() / "a.csv",)
 
 
 def test_the_hash_is_of_the_bytes_that_were_read(read, tmp_path):
