@@ -13,6 +13,8 @@ from typing import Any, TextIO, TypeVar, get_args, get_type_hints
 
 T = TypeVar("T")
 
+ERROR = "Error: "
+
 _terminal: TextIO = sys.stderr
 
 
@@ -27,11 +29,17 @@ def run(main: Callable[..., None]) -> None:
     try:
         main(**_arguments(main, json.loads(settings), json.loads(offered)))
     except JobError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        _fail(f"Error: {error}")
+        _fail(str(error))
     except Exception as error:
         traceback.print_exc()
         _fail(f"{type(error).__name__}: {error} (traceback in {log})")
+
+
+def logged_error(log: Path) -> str | None:
+    """The message with which a job failed. One that was killed, or never began, left none."""
+    text = log.read_text(errors="replace") if log.exists() else ""
+    _, found, message = text.rpartition(f"\n{ERROR}")
+    return ERROR + message.strip() if found else None
 
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
@@ -47,7 +55,8 @@ def warn(message: str) -> None:
 
 
 def _fail(message: str) -> None:
-    warn(message)
+    print(f"\n{ERROR}{message}")
+    warn(ERROR + message)
     sys.exit(1)
 
 

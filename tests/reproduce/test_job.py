@@ -52,4 +52,4 @@ def test_a_bug_leaves_its_traceback_in_the_log_only(job):
     done, log = job("1")
     assert done.returncode == 1
     assert "Traceback" in log
-    assert done.stderr.startswith("KeyError: 'bug' (traceback in")
+    assert done.stderr.startswith("Error: KeyError: 'bug' (traceback in")

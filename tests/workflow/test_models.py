@@ -25,7 +25,7 @@ def kept(checkout):
 def test_a_collapsed_model_stops_the_run_and_keeps_its_weights(fresh):
     configure(fresh, least_accuracy=0.9, training={"epochs": 1, "learning_rate": 0.0001})
     output = fresh.run("fig02", "--keep-going", succeeds=False)
-    assert re.search(f"Error: .*{NAME} .*least_accuracy", output)
+    assert re.search(f"Error: .*{NAME} .*least_accuracy", "\n".join(output.splitlines()[-10:]))
     assert not list(fresh.root.glob("figures/**/*.png"))
     assert not list(fresh.root.glob("data/tiny/predictions/*.npz"))
     assert kept(fresh)

@@ -17,7 +17,7 @@ def examples(page, language):
 IMAGENET, SOURCE, DATA_SET = examples("data.md", "yaml")
 
 
-@pytest.mark.parametrize("text", [*examples("models.md", "yaml"), IMAGENET, DATA_SET])
+@pytest.mark.parametrize("text", [*examples("models.md", "yaml"), IMAGENET])
 def test_documented_settings_are_valid(text):
     own = yaml.safe_load(text)
     settings = load(own)

@@ -62,8 +62,7 @@ def test_a_failed_download_stops_the_run_first_and_ends_with_the_remedy(unreacha
     targets = ["data/paper/datasets/snli/test.parquet", "data/paper/results/coverage.json"]
     output = unreachable.run(*targets, cores=["--cores=1"], scale=PAPER, succeeds=False)
     assert unreachable.jobs_in(output) == {"fetch_source:snli"}
-    assert "data/raw/downloads/snli/snli_1.0.zip" in output
-    assert "--config skip=snli" in "\n".join(output.splitlines()[-15:])
+    assert "data/raw/downloads/snli/snli_1.0.zip" in "\n".join(output.splitlines()[-10:])
     assert "ImageNet" not in output  # Only the chosen targets count.
 
 

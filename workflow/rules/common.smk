@@ -8,12 +8,13 @@ ROOT = Path(str(workflow.current_basedir)).parents[1]
 # Also when another checkout is installed, or none is.
 sys.path.insert(0, str(ROOT / "src"))
 
+from reproduce.job import JobError
 from reproduce.planning import settings
 
 try:
     settings.check_flags(workflow.config_settings.config)
     SETTINGS = settings.load(config)
-except settings.SettingsError as error:
+except JobError as error:
     sys.exit(f"The configuration is not valid:\n{error}")
 
 FIRST_DATA = f"data/{SETTINGS['scale']}"

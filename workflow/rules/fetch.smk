@@ -1,16 +1,11 @@
 # From a publisher, a mirror or the user's folder to the prepared splits of each data set.
 
-from reproduce.fetching.sources import check_datasets, raw_folder, read_sources
-from reproduce.job import JobError
+from reproduce.fetching.sources import raw_folder, read_sources
 
 DATASETS = SETTINGS["datasets"]
 IS_REHEARSAL = SETTINGS["scale"] == "rehearsal"
 SOURCES_TABLE = SETTINGS.get("sources_file")
-try:
-    SOURCES = read_sources(SOURCES_TABLE)
-    check_datasets(DATASETS, SOURCES)
-except JobError as error:
-    sys.exit(f"The configuration is not valid:\n{error}")
+SOURCES = read_sources(SOURCES_TABLE)
 
 # Stamps must exist before Snakemake lists their folder, so an input function cannot write them.
 READER_CODE = {

@@ -2,20 +2,11 @@
 
 import re
 
-from reproduce.fetching.preflight import require_model_files
 from reproduce.fetching.sources import hub_name
 from reproduce.planning.kept_weights import KeptWeights
 
 MODELS = SETTINGS["models"]
 TRAINED = [name for name, model in MODELS.items() if "training" in model]
-
-for name, model in MODELS.items():
-    needed = {"train"} if "training" in model else set()
-    if "family" in model and {"fig04", "fig11"} & set(model["figures"]):
-        needed.add("flipped")
-    for split in needed:
-        if split not in SETTINGS["datasets"][model["dataset"]]["splits"]:
-            sys.exit(f"models.{name}: the data set {model['dataset']} has no {split} split")
 
 
 def one_of(names):
@@ -23,25 +14,28 @@ def one_of(names):
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
-def user_path(path):
-    require_model_files(SETTINGS, path)
-    return os.path.normpath(os.path.expanduser(path))
+def user_path(name, key):
+    path = os.path.expanduser(MODELS[name][key])
+    if not os.path.exists(path):
+        sys.exit(f"models.{name}.{key}: {path} does not exist")
+    return os.path.normpath(path)
 
 
-def weights_path(model, key):
+def weights_path(name, key):
     """A hub name is `owner/model`; anything else, such as `./owner/model`, is the user's path."""
+    model = MODELS[name]
     if key not in model:
         return []
     if model[key] != hub_name(model):
-        return user_path(model[key])
+        return user_path(name, key)
     return raw(f"weights/{model[key]}")
 
 
 def starting_weights(wildcards):
     """A user's folder is listed too, since overwriting a file does not change the folder's date."""
-    model = MODELS[wildcards.model]
-    paths = {"initial": weights_path(model, "weights"), "base": weights_path(model, "base")}
-    folder = None if hub_name(model) else paths["base"] or paths["initial"]
+    name = wildcards.model
+    paths = {"initial": weights_path(name, "weights"), "base": weights_path(name, "base")}
+    folder = None if hub_name(MODELS[name]) else paths["base"] or paths["initial"]
     files = [path for path in Path(folder).glob("[!.]*") if path.is_file()] if folder else []
     return paths | {"initial_files": sorted(files)}
 

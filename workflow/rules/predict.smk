@@ -89,7 +89,7 @@ rule merge_shards:
 
 rule import_predictions:
     input:
-        source=lambda wildcards: user_path(MODELS[wildcards.model]["predictions"]),
+        source=lambda wildcards: user_path(wildcards.model, "predictions"),
         code=code("reproduce.models.import_predictions", env="analysis"),
     output:
         predictions=f"{DATA}/predictions/{{model}}.npz",
@@ -108,7 +108,7 @@ rule import_predictions:
 
 use rule import_predictions as import_flipped_predictions with:
     input:
-        source=lambda wildcards: user_path(MODELS[wildcards.model]["flipped_predictions"]),
+        source=lambda wildcards: user_path(wildcards.model, "flipped_predictions"),
         like=f"{DATA}/predictions/{{model}}.npz",
         code=code("reproduce.models.import_predictions", env="analysis"),
     output:

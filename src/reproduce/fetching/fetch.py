@@ -53,8 +53,8 @@ def _gather_publishers_files(
                 path = download(source.urls(name), target, checksum, source.members)
             except JobError as error:
                 raise JobError(
-                    f"{error}.\nRun again to retry, or get the file from {source.page} and save it "
-                    f"as {target}."
+                    f"{error}.\nRun again to retry, or leave its data set out with `skip`, or get "
+                    f"the file from {source.page} and save it as {target}."
                 ) from None
         if source.members:
             extract(path, source.members, folder)

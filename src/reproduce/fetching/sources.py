@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -101,13 +100,3 @@ def sources_by_dataset(settings: Mapping[str, Any]) -> dict[str, set[str]]:
     ]:
         found.setdefault(name, set()).update(entry["sources"])
     return found
-
-
-def check_datasets(datasets: Mapping[str, Any], sources: Mapping[str, Source]) -> None:
-    """Refuse a data set that names an unknown source or reader."""
-    for name, dataset in datasets.items():
-        if unknown := [source for source in dataset["sources"] if source not in sources]:
-            known = ", ".join(sources)
-            raise JobError(f"datasets.{name}: unknown source {unknown[0]!r}; choose from {known}")
-        if find_spec(f"reproduce.datasets.{dataset['reader']}") is None:
-            raise JobError(f"datasets.{name}: unknown reader {dataset['reader']!r}")

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from reproduce.fetching import preflight
-from reproduce.planning import cluster
+from reproduce.job import logged_error
+from reproduce.planning import cluster, preflight
 from reproduce.planning.calls import JOB
 from reproduce.planning.summary import summary
 
@@ -59,11 +59,11 @@ class Guard:
             sys.exit(f"\n{preflight.message(problems)}")
 
     def on_error(self) -> None:
-        """End with the ways round a failed download, whose own message is far above by now."""
-        failed = _named(_ours(job for job in self._workflow.scheduler.failed if not job.is_group()))
-        if problems := preflight.failed_downloads(self._settings, failed):
-            heading = "These downloads failed, for the reasons above. Run again to retry them, or:"
-            print(f"\n{preflight.message(problems, heading)}\n", file=sys.stderr)
+        """End with each failed job's message, which is far above by now."""
+        failed = _ours(job for job in self._workflow.scheduler.failed if not job.is_group())
+        errors = {logged_error(Path(job.log[0])) for job in failed}
+        for error in sorted(filter(None, errors)):
+            print(f"\n{error}\n", file=sys.stderr)
 
     def at_exit(self) -> None:
         """End a dry run with the summary, lest the list of jobs bury it."""
@@ -80,7 +80,7 @@ class Guard:
                 print(f"\n{self._summary(jobs)}\n\n{lacks}")
 
     def _summary(self, jobs: Sequence[Any]) -> str:
-        downloads = preflight.megabytes(self._settings, _named(jobs))
+        downloads = list(preflight.megabytes(self._settings, _named(jobs)))
         return "\n\n".join([summary(self._settings, len(jobs), downloads), *self.notes])
 
     def _problems(self, jobs: Sequence[Any], environments_exist: bool = False) -> list[str]:

@@ -2,7 +2,8 @@
 
 import difflib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ import jsonschema
 import yaml
 from snakemake.utils import update_config
 
-from reproduce.fetching.sources import sources_by_dataset
+from reproduce.fetching.sources import read_sources, sources_by_dataset
+from reproduce.job import JobError
 from reproduce.planning import model_entries, rehearsal
 
 ROOT = Path(__file__).parents[3]
@@ -21,7 +23,7 @@ GP_SOURCES = ("co2", "heart_rate")
 OPTIONAL = {"seeds": [], "deterministic": True, "retrain": []}
 
 
-class SettingsError(ValueError):
+class SettingsError(JobError):
     """The configuration cannot be used; the message says why."""
 
 
@@ -45,7 +47,8 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     for section in SCALE_SECTIONS:
         _validate(settings[section], section)
     settings["mirror"] = _mirror(settings["mirror"])
-    _check_names(settings)
+    _check_datasets(settings)
+    _check_models(settings)
     if settings["scale"] == "rehearsal":
         settings = rehearsal.cut(settings, _read(ROOT / "workflow/scales/rehearsal.yaml"))
         for section in SCALE_SECTIONS:
@@ -122,22 +125,39 @@ def _mirror(configured: str | None) -> str | None:
     return str(path.resolve())
 
 
-def _check_names(settings: Mapping[str, Any]) -> None:
-    datasets = list(settings["datasets"])
+def _check_datasets(settings: Mapping[str, Any]) -> None:
+    sources, used = read_sources(settings.get("sources_file")), sources_by_dataset(settings)
     for name in settings["skip"]:
-        if name not in (known := [*sources_by_dataset(settings), *GP_SOURCES]):
-            raise SettingsError(f"skip: {_unknown('data set', name, known)}")
-    trained = [name for name, model in settings["models"].items() if "training" in model]
+        _require("skip", "data set", name, [*used, *GP_SOURCES])
+    for name, names in used.items():
+        for source in sorted(names):
+            _require(f"datasets.{name}", "source", source, sources)
+    for name, dataset in settings["datasets"].items():
+        if find_spec(f"reproduce.datasets.{dataset['reader']}") is None:
+            raise SettingsError(f"datasets.{name}: unknown reader {dataset['reader']!r}")
+
+
+def _check_models(settings: Mapping[str, Any]) -> None:
+    models, datasets = settings["models"], settings["datasets"]
+    trained = [name for name, model in models.items() if "training" in model]
     for name in settings["retrain"]:
-        if name not in trained:
-            raise SettingsError(f"retrain: {_unknown('trained model', name, trained)}")
-    for name, model in settings["models"].items():
-        if model.get("jsd_from", name) not in (known := list(settings["models"])):
-            raise SettingsError(f"models.{name}: {_unknown('model', model['jsd_from'], known)}")
-        if "dataset" in model and model["dataset"] not in datasets:
-            raise SettingsError(
-                f"models.{name}: {_unknown('data set', model['dataset'], datasets)}"
-            )
+        _require("retrain", "trained model", name, trained)
+    for name, model in models.items():
+        key = f"models.{name}"
+        _require(key, "model", model.get("jsd_from", name), models)
+        if "family" not in model:
+            continue
+        _require(key, "data set", model["dataset"], datasets)
+        needed = {"train"} if "training" in model else set()
+        if {"fig04", "fig11"} & set(model["figures"]):
+            needed.add("flipped")
+        if lacking := sorted(needed - set(datasets[model["dataset"]]["splits"])):
+            raise SettingsError(f"{key}: the data set {model['dataset']} has no {lacking[0]} split")
+
+
+def _require(key: str, kind: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise SettingsError(f"{key}: {_unknown(kind, name, list(known))}")
 
 
 def _validate(value: Any, schema_name: str) -> None:

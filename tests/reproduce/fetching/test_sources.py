@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from reproduce.fetching.sources import check_datasets, read_sources
+from reproduce.fetching.sources import read_sources
 from reproduce.job import JobError
 from reproduce.planning import settings
 
@@ -24,7 +24,6 @@ def sources_at(scale):
 
 
 def test_paper_scale_names_no_sample_and_demo_scale_no_source():
-    assert sources_at("paper") | sources_at("laptop") <= set(SOURCES)
     assert not [source for source in sources_at("paper") if source.endswith("_sample")]
     assert not sources_at("demo")
 
@@ -39,18 +38,6 @@ def test_a_bad_table_is_named(tmp_path, text):
     (tmp_path / "mine.yaml").write_text(text)
     with pytest.raises(JobError, match=r"mine\.yaml is not a table of sources"):
         read_sources(tmp_path / "mine.yaml")
-
-
-@pytest.mark.parametrize(
-    ("dataset", "message"),
-    [
-        ({"sources": ["mnst"], "reader": "mnist"}, "unknown source 'mnst'"),
-        ({"sources": ["mnist"], "reader": "mnst"}, "unknown reader 'mnst'"),
-    ],
-)
-def test_a_misspelt_source_or_reader_is_named(dataset, message):
-    with pytest.raises(JobError, match=f"datasets.mine: {message}"):
-        check_datasets({"mine": dataset}, SOURCES)
 
 
 def test_a_users_table_adds_to_the_shipped_one(tmp_path):

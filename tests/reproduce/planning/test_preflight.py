@@ -4,17 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from reproduce.fetching import preflight
-from reproduce.planning import settings
+from reproduce.planning import preflight, settings
 
 HUB_NAME = "owner/model"
 FETCH_WEIGHTS = [("fetch_weights", {"name": HUB_NAME})]
-OWN_MODEL = {
-    "title": "Mine",
-    "dataset": "snli",
-    "family": "transformers_text",
-    "figures": ["fig01"],
-}
 
 
 def fetching(*sources):
@@ -68,19 +61,11 @@ def test_one_message_lists_everything_and_the_ways_on(check, torch_python):
         "imagenet.validation",
         "imagenet.train",
         "A GPU",
-        "--config skip=imagenet_pair,imagenet",
+        "--config skip=imagenet,imagenet_pair",
         "--config scale=laptop",
         "--config scale=demo",
     ]:
         assert expected in text
-
-
-def test_a_failed_download_says_where_its_files_go_and_what_to_skip(load):
-    failed = fetching("yelp", "co2") + FETCH_WEIGHTS + [("prepare_split", {"dataset": "snli"})]
-    text = preflight.message(preflight.failed_downloads(load(skip="cifar10"), failed))
-    for expected in ("yelp_review_full_csv.tgz", f"weights/{HUB_NAME}", "skip=cifar10,co2,yelp "):
-        assert expected in text
-    assert "snli" not in text.lower()
 
 
 @pytest.mark.parametrize(
@@ -95,9 +80,9 @@ def test_a_failed_download_says_where_its_files_go_and_what_to_skip(load):
 def test_a_mirrored_or_downloaded_file_is_not_counted_as_a_download(load, path):
     jobs = fetching("snli") + FETCH_WEIGHTS
     touch("m/README")
-    assert len(preflight.megabytes(load(mirror="m"), jobs)) == 2
+    assert list(preflight.megabytes(load(mirror="m"), jobs)) == [95, None]
     touch(path)
-    assert len(preflight.megabytes(load(mirror="m"), jobs)) == 1
+    assert len(list(preflight.megabytes(load(mirror="m"), jobs))) == 1
 
 
 def test_a_mirrors_sample_does_not_serve_paper_scale(check, load):
@@ -105,8 +90,7 @@ def test_a_mirrors_sample_does_not_serve_paper_scale(check, load):
     touch("m/imagenet/val_sample_1300.tar")
     assert check(fetching("imagenet_sample"), mirror="m") == []
     assert "imagenet.validation" in check(fetching("imagenet_validation"), mirror="m")[0]
-    assert preflight.megabytes(load(mirror="m"), fetching("yelp_sample")) == []
-    assert "only a part" in preflight.failed_downloads(load(mirror="m"), fetching("yelp"))[0]
+    assert list(preflight.megabytes(load(mirror="m"), fetching("yelp", "yelp_sample"))) == [196]
 
 
 def test_imagenet_must_exist_where_the_user_says(check):
@@ -115,26 +99,6 @@ def test_imagenet_must_exist_where_the_user_says(check):
     assert "val.tar does not exist" in problem
     touch("val.tar")
     assert check(jobs, imagenet={"validation": "val.tar"}) == []
-
-
-def missing_files(**config):
-    return list(preflight.missing_model_files(settings.load(config)))
-
-
-def test_a_users_prediction_file_must_exist(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    ready = {"title": "Mine", "data_title": "Ours", "predictions": "a/b", "figures": ["fig01"]}
-    assert missing_files(models={"mine": ready}) == [
-        "Your predictions: a/b does not exist. Correct models.mine.predictions."
-    ]
-    touch("a/b")
-    assert missing_files(models={"mine": ready}) == []
-
-
-def test_a_users_checkpoint_must_exist_unless_its_model_is_skipped():
-    models = {"mine": OWN_MODEL | {"weights": "./absent"}}
-    assert "models.mine.weights" in missing_files(models=models)[0]
-    assert missing_files(skip="snli", models=models) == []
 
 
 def test_torch_itself_is_asked_whether_the_gpu_works(check, torch_python):
@@ -146,7 +110,7 @@ def test_torch_itself_is_asked_whether_the_gpu_works(check, torch_python):
 
 
 def test_the_check_imports_nothing_heavy():
-    script = "import sys, reproduce.fetching.preflight; print(*sys.modules)"
+    script = "import sys, reproduce.planning.guard; print(*sys.modules)"
     result = subprocess.run(
         [sys.executable, "-c", script], cwd=settings.ROOT / "src", capture_output=True, check=True
     )
