@@ -3,13 +3,12 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from shiftcert.errors import InputError
@@ -159,20 +158,15 @@ def as_strings(cells: pl.Series) -> pl.Series:
     return cells.cast(pl.String).fill_null("")
 
 
-def as_categories(cells: pl.Series) -> pl.Series:
-    """Cells as categorical text, so that each distinct one is tidied once."""
-    if cells.dtype.is_integer() and not cells.has_nulls():
-        values = cells.to_numpy()
-        if values.min() >= 0 and values.max() < len(values):  # Spell each number only once.
-            numbers = pl.Series(cells.name, np.arange(int(values.max()) + 1))
-            return numbers.cast(pl.String).cast(pl.Categorical).gather(cells)
-    return as_strings(cells).cast(pl.Categorical)
-
-
 def as_names(cells: pl.Series) -> pl.Series:
     """A column's cells as categorical class names."""
-    texts = as_categories(cells)
-    return renamed(texts, {text: class_name(text) for text in names_in(texts)}, pl.Categorical)
+    return as_categories(cells, lambda texts: list(map(class_name, texts.to_list())))
+
+
+def as_categories(cells: pl.Series, tidy: Callable[[pl.Series], Any]) -> pl.Series:
+    """Cells as categorical text. Each distinct one is spelt and tidied only once."""
+    distinct = cells.unique()
+    return cells.replace_strict(distinct, tidy(as_strings(distinct)), return_dtype=pl.Categorical)
 
 
 def _distinct(column: pl.Series) -> set[str]:
@@ -190,8 +184,6 @@ def names_in(column: pl.Series) -> tuple[str, ...]:
 
 def renamed(column: pl.Series, new: Mapping[str, Any], dtype: Any) -> pl.Series:
     """A categorical column with other names. One that ``new`` lacks is kept."""
-    if dtype == pl.Categorical == column.dtype and all(old == name for old, name in new.items()):
-        return column
     mapping = {name: new.get(name, name) for name in _distinct(column)}
     chunks = column.get_chunks()
     return pl.concat(c.replace_strict(mapping, default=None, return_dtype=dtype) for c in chunks)

@@ -8,7 +8,7 @@ import polars as pl
 from shiftcert.errors import InputError
 from shiftcert.evaluation.arrays import first_row
 from shiftcert.evaluation.cells import NumberFormat, as_numbers
-from shiftcert.evaluation.classes import as_categories, as_strings, natural_order, renamed
+from shiftcert.evaluation.classes import as_categories, as_strings, natural_order
 
 MOST_GROUPS = 1_000
 _EMPTY = "(empty)"
@@ -47,13 +47,11 @@ def cluster_codes(keys: pl.Series) -> pl.Series:
 
 def group_values(cells: pl.Series) -> pl.Series:
     """Cells as categories, before `crossed` gives them their names."""
-    texts = as_categories(cells)
-    distinct = texts.unique().cast(pl.String)
-    tidied = as_text(distinct).str.normalize("NFC")
-    if tidied.n_unique() > MOST_GROUPS:
+    values = as_categories(cells, lambda texts: as_text(texts).str.normalize("NFC"))
+    if values.n_unique() > MOST_GROUPS:
         reason = f"it has more values than the limit of {MOST_GROUPS:,} groups or segments"
         raise InputError(reason, column=cells.name)
-    return renamed(texts, dict(zip(distinct, tidied, strict=True)), pl.Categorical)
+    return values
 
 
 def crossed(columns: Sequence[pl.Series], option: str) -> pl.Series:
@@ -65,9 +63,6 @@ def crossed(columns: Sequence[pl.Series], option: str) -> pl.Series:
         raise InputError(reason, option=option)
     combinations = sorted(distinct.rows(), key=lambda row: [natural_order(value) for value in row])
     names = [_CROSS.join(map(_shown, combination)) for combination in combinations]
-    if len(columns) == 1:
-        shown = {value: name for (value,), name in zip(combinations, names, strict=True)}
-        return renamed(columns[0], shown, pl.Enum(names))
     table = pl.DataFrame(combinations, schema=distinct.schema, orient="row")
     table = table.with_columns(name=pl.Series(names, dtype=pl.Enum(names)))
     named = values.join(table.lazy(), on=distinct.columns, how="left", maintain_order="left")
