@@ -9,7 +9,7 @@ import polars as pl
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation.arrays import first_row
-from shiftcert.evaluation.classes import MISSING, is_missing, renamed
+from shiftcert.evaluation.classes import MISSING, renamed
 from shiftcert.evaluation.design import as_text
 
 _YEAR_FIRST = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y-%m", "%Y/%m")
@@ -60,12 +60,6 @@ def forms_of(text: str) -> list[str]:
         return [ISO]
     days = (*_YEAR_FIRST, *_YEAR_LAST, *_SHORT_YEAR, *_MONTH_IN_WORDS)
     return [day + time for day in days for time in _TIMES if parse_date(text, day + time)]
-
-
-def first_value(cells: pl.Series) -> str:
-    """The first cell that is not missing, as text."""
-    texts = (text.strip() for text in cells.cast(pl.String).drop_nulls())
-    return next((text for text in texts if not is_missing(text)), "")
 
 
 def read_dates(

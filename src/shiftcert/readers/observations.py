@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from shiftcert.errors import InputError, check_choice
 from shiftcert.evaluation.arrays import first_row
 from shiftcert.evaluation.cells import NumberFormat, as_numbers
+from shiftcert.evaluation.classes import as_strings, is_missing
 from shiftcert.evaluation.reduction import ROW, naming_rows
-from shiftcert.readers.dates import UNITS, TimeAxis, first_value, forms_of, parse_date, read_dates
+from shiftcert.readers.dates import UNITS, TimeAxis, forms_of, parse_date, read_dates
 from shiftcert.readers.formats import open_table
 from shiftcert.readers.source import Source
 from shiftcert.readers.table import Table, column_key
@@ -96,25 +97,23 @@ def _whole_columns(table: Table, x: str, y: str) -> pl.DataFrame:
         frames.append(frame)
     if not frames:
         raise InputError("there are no rows")
-    if frames[0][x].dtype.is_nested():
-        raise InputError("expected one value in each row, not a list", column=x)
     return pl.concat(frames)
 
 
 def _positions(
     cells: pl.Series, form: NumberFormat, date_format: str | None, time_unit: str
 ) -> tuple[NDArray[np.float64], TimeAxis | None]:
-    date_format = date_format or _form_without_marks(cells)
-    forms = [date_format] if date_format else forms_of(first_value(cells))
+    texts = as_strings(cells).str.strip_chars()
+    date_format = date_format or _form_without_marks(texts)
+    forms = [date_format] if date_format else forms_of(texts[0])
     if forms:
-        texts = cells.cast(pl.String).fill_null("").str.strip_chars().to_list()
-        moments, forms = read_dates(texts, cells.name, forms)
+        moments, forms = read_dates(texts.to_list(), cells.name, forms)
         time_axis = TimeAxis(time_unit, min(moments), forms)
         return np.array([time_axis.position(moment) for moment in moments]), time_axis
     try:
         positions = as_numbers(cells.to_frame(), form)[:, 0].astype(np.float64)
     except InputError as error:
-        if error.row == 0 and error.option is None:
+        if error.row == 0 and error.option is None and not is_missing(texts[0]):
             error.reason += "; if it is a date, give its `date_format=`"
             error.option = "date_format"
         raise
@@ -122,9 +121,8 @@ def _positions(
     return positions, None
 
 
-def _form_without_marks(cells: pl.Series) -> str | None:
+def _form_without_marks(texts: pl.Series) -> str | None:
     """Dates such as 20240131, which as numbers would leap at the end of each month."""
-    texts = cells.cast(pl.String).str.strip_chars().replace("", None).drop_nulls()
     if not texts.str.contains(r"^(18|19|20|21)\d{6}$").all():
         return None
     dates = texts.str.to_date("%Y%m%d", strict=False)
