@@ -34,9 +34,6 @@ def read(request: Request, classes: Sequence[str] | None = None) -> Examples:
 
 def _read_binary(paths: Sequence[Path]) -> Examples:
     """A record is a label byte, then the red, green and blue planes, each row by row."""
-    for path in paths:
-        if path.stat().st_size % RECORD_BYTES:
-            raise JobError(f"{path} does not hold whole records of {RECORD_BYTES} bytes")
     records = np.concatenate([np.fromfile(path, np.uint8) for path in paths])
     records = records.reshape(-1, RECORD_BYTES)
     images = records[:, 1:].reshape(-1, 3, 32, 32).transpose(0, 2, 3, 1)
@@ -44,16 +41,9 @@ def _read_binary(paths: Sequence[Path]) -> Examples:
 
 
 def _read_parquet(paths: Sequence[Path]) -> Examples:
-    images: list[bytes] = []
-    labels: list[int] = []
-    for path in paths:
-        try:
-            table = pq.ParquetFile(path).read().flatten()
-            images += table["img.bytes"].to_pylist()
-            labels += table["label"].to_pylist()
-        except (pa.ArrowInvalid, KeyError) as error:
-            raise JobError(f"{path} is not Parquet with columns img and label: {error}") from None
-    return Examples("encoded", images, np.array(labels, np.int64), CLASSES)
+    table = pa.concat_tables(pq.ParquetFile(path).read() for path in paths).flatten()
+    labels = np.array(table["label"].to_pylist(), np.int64)
+    return Examples("encoded", table["img.bytes"].to_pylist(), labels, CLASSES)
 
 
 def _first_of_each_class(images: Examples, count: int) -> Examples:

@@ -1,22 +1,19 @@
 """Monthly carbon dioxide at Mauna Loa, from a Scripps release or from statsmodels' weekly copy."""
 
-import logging
-import math
 from dataclasses import asdict, dataclass
 from pathlib import Path
+
+import numpy as np
 
 from reproduce.files import write_json
 from reproduce.job import JobError, run
 
-# The release of early 2021, under the authors' name and under a mirror's.
-PAPER_RELEASES = ("maunaloa.csv", "monthly_in_situ_co2_mlo_2021.csv")
-CURRENT_RELEASE = "monthly_in_situ_co2_mlo.csv"
-
+# The paper's release of early 2021, under the authors' name and a mirror's; then the current one.
+RELEASES = ("maunaloa.csv", "monthly_in_situ_co2_mlo_2021.csv", "monthly_in_situ_co2_mlo.csv")
+# Later releases add the station's name to these columns of numbers.
+COLUMNS = 10
 DATE_COLUMN, PPM_COLUMN = 3, 4
-COLUMN_COUNTS = (10, 11)  # later releases add the station
 MISSING = -99.99
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -28,48 +25,19 @@ class Record:
     ppm: list[float]
 
 
-def read_scripps(path: Path) -> Record:
-    """Read a release of the Scripps monthly in-situ file, leaving out the unmeasured months."""
-    years: list[float] = []
-    ppm: list[float] = []
-    in_header = True
-    for number, line in enumerate(path.read_text("utf-8", errors="replace").splitlines(), 1):
-        fields = line.split(",")
-        in_header = in_header and not fields[0].strip().isdigit()
-        if in_header or not line.strip():
-            continue
-        year, value = _measurement(fields, f"{path}, line {number}")
-        if years and year <= years[-1]:
-            raise JobError(f"{path}, line {number}: the date {year} is not after {years[-1]}.")
-        if value != MISSING:
-            years.append(year)
-            ppm.append(value)
-    if not years:
-        raise JobError(f"{path} holds no measurement. Is it the Scripps monthly in-situ file?")
-    return Record(f"Scripps CO₂ Program, measured to {int(years[-1])}", years, ppm)
-
-
-def _measurement(fields: list[str], where: str) -> tuple[float, float]:
-    if len(fields) not in COLUMN_COUNTS:
-        raise JobError(f"{where}: expected 10 or 11 columns, found {len(fields)}.")
-    try:
-        year, value = float(fields[DATE_COLUMN]), float(fields[PPM_COLUMN])
-    except ValueError as error:
-        raise JobError(f"{where}: {error}.") from error
-    if not (math.isfinite(year) and (0 < value < math.inf or value == MISSING)):
-        raise JobError(f"{where}: {value} ppm at {year} is not a measurement.")
-    return year, value
-
-
 def read_release(folder: Path) -> Record:
-    """The 2021 release, which the paper used, if ``folder`` has it; else the current one."""
-    for name in PAPER_RELEASES:
-        if (folder / name).exists():
-            return read_scripps(folder / name)
-    if not (folder / CURRENT_RELEASE).exists():
-        raise JobError(f"{folder} holds neither {PAPER_RELEASES[0]} nor {CURRENT_RELEASE}.")
-    log.warning("Using the current Scripps release, whose values are revised from the paper's.")
-    return read_scripps(folder / CURRENT_RELEASE)
+    """The measured months of the first Scripps release that ``folder`` holds."""
+    path = next((folder / name for name in RELEASES if (folder / name).exists()), None)
+    if path is None:
+        raise JobError(f"{folder} holds none of {', '.join(RELEASES)}")
+    lines = path.read_text("utf-8", errors="replace").splitlines()
+    months = [line for line in lines if line.partition(",")[0].strip().isdigit()]
+    if not months:
+        raise JobError(f"{path} holds no measurement. Is it the Scripps monthly in-situ file?")
+    table = np.loadtxt(months, delimiter=",", usecols=range(COLUMNS), ndmin=2)
+    measured = table[table[:, PPM_COLUMN] != MISSING]
+    years, ppm = measured[:, DATE_COLUMN].tolist(), measured[:, PPM_COLUMN].tolist()
+    return Record(f"Scripps CO₂ Program, measured to {int(years[-1])}", years, ppm)
 
 
 def read_statsmodels() -> Record:

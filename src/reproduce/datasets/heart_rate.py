@@ -1,7 +1,5 @@
 """Hourly heart rates of ICU patients (PhysioNet/CinC Challenge 2019), or simulated ones."""
 
-import csv
-import math
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -39,26 +37,9 @@ class Patient:
 
 def read_patient(path: Path) -> Patient:
     """Read one of the challenge's pipe-separated files, leaving out the hours with no rate."""
-    hours: list[float] = []
-    bpm: list[float] = []
-    with path.open(newline="", encoding="utf-8", errors="replace") as file:
-        rows = csv.DictReader(file, delimiter="|", restval="")
-        if not {"HR", "ICULOS"} <= set(rows.fieldnames or ()):
-            raise JobError(f"{path} lacks the pipe-separated columns HR and ICULOS.")
-        for row in rows:
-            where = f"{path}, line {rows.line_num}"
-            try:
-                hour, rate = float(row["ICULOS"]), float(row["HR"])
-            except ValueError as error:
-                raise JobError(f"{where}: {error}.") from error
-            if math.isnan(rate):
-                continue
-            if not (math.isfinite(hour) and 0 < rate < math.inf):
-                raise JobError(f"{where}: {rate} bpm at hour {hour} is not a measurement.")
-            if hours and hour <= hours[-1]:
-                raise JobError(f"{where}: hour {hour:g} is not after hour {hours[-1]:g}.")
-            hours.append(hour)
-            bpm.append(rate)
+    table = np.genfromtxt(path, delimiter="|", names=True, loose=False)
+    recorded = table[~np.isnan(table["HR"])]
+    hours, bpm = recorded["ICULOS"].tolist(), recorded["HR"].tolist()
     if len(bpm) < TREND_READINGS or len(set(bpm)) == 1:
         raise JobError(f"{path} needs at least {TREND_READINGS} heart rates, not all equal.")
     return Patient(path.stem, hours, bpm)

@@ -4,14 +4,13 @@ import io
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from pathlib import Path
 from typing import TypedDict
 
 import numpy as np
 from PIL import Image, UnidentifiedImageError
 
 from reproduce.datasets.examples import ROWS_PER_GROUP, Examples
-from reproduce.datasets.imagenet_files import ImageFile, Listing, Wanted, list_images
+from reproduce.datasets.imagenet_files import ImageFile, Listing, list_images
 from reproduce.datasets.request import Request
 from reproduce.job import JobError, progress
 
@@ -34,8 +33,8 @@ def read(
 ) -> Iterator[Examples]:
     """Yield the split in batches, so that it is never in memory whole.
 
-    The first source holds validation images and the last training images. With ``hold_out``, all
-    sources hold validation images, which are pooled and then divided between the splits.
+    The first source holds validation images and the last training images. With ``hold_out``, the
+    validation images are divided between the splits.
     A synset with under ``fewest_training_images`` shows that the source is only a part.
     """
 
@@ -43,35 +42,19 @@ def read(
         return not groups or _group_of(synset, groups) is not None
 
     with ExitStack() as stack:
-        if hold_out:
-            listing = _pool(request.folders, "val", wanted, stack)
-            rows = request.hold_out(len(listing.images))
-        elif request.training:
-            listing = _pool(request.folders[-1:], "train", wanted, stack)
+        if request.training and not hold_out:
+            listing = list_images(request.folders[-1] / "images", "train", wanted, stack)
             _check_whole(listing, fewest_training_images)
             rows = request.shuffle(len(listing.images))
         else:
-            listing = _pool(request.folders[:1], "val", wanted, stack)
-            rows = request.sample(len(listing.images))
+            listing = list_images(request.folders[0] / "images", "val", wanted, stack)
+            choose = request.hold_out if hold_out else request.sample
+            rows = choose(len(listing.images))
         classes, codes = _group_codes(listing, groups) if groups else _synset_codes(listing)
         for start in progress(range(0, len(rows), ROWS_PER_GROUP), "Reading ImageNet"):
             batch = [listing.images[row] for row in rows[start : start + ROWS_PER_GROUP]]
             labels = np.array([codes[image.synset] for image in batch], np.int64)
             yield Examples("encoded", [_checked_bytes(image) for image in batch], labels, classes)
-
-
-def _pool(folders: Sequence[Path], part: str, wanted: Wanted, stack: ExitStack) -> Listing:
-    """Each image once, in the order of file names, which is the same in every layout."""
-    by_name: dict[tuple[str, str], ImageFile] = {}
-    synsets: set[str] = set()
-    for path in dict.fromkeys((folder / "images").resolve() for folder in folders):
-        listing = list_images(path, part, wanted, stack)
-        synsets |= listing.synsets
-        before = len(by_name)
-        for image in listing.images:
-            by_name.setdefault((image.name, image.synset), image)
-        print(f"{path}: {len(listing.images):,} images, {len(by_name) - before:,} of them new")
-    return Listing([by_name[key] for key in sorted(by_name)], synsets)
 
 
 def _check_whole(listing: Listing, fewest: int) -> None:

@@ -43,6 +43,7 @@ class Listing:
 def list_images(path: Path, part: str, wanted: Wanted, stack: ExitStack) -> Listing:
     """The images of the ``wanted`` synsets in a folder or archive, of ``part`` "val" or "train".
 
+    Each comes once, in the order of file names, which is the same in every layout.
     Archives stay open, so that the images can be read, until ``stack`` closes.
     """
     path = path.resolve()
@@ -68,7 +69,8 @@ def list_images(path: Path, part: str, wanted: Wanted, stack: ExitStack) -> List
             raise JobError(f"the ground truth has no label for {unknown[0]} in {path}")
         listing.images.extend(ImageFile(stem, truth[stem], read) for stem, read in unsorted)
         listing.synsets.update(synsets)
-    images = [image for image in listing.images if wanted(image.synset)]
+    by_name = {(image.name, image.synset): image for image in listing.images}
+    images = [image for _, image in sorted(by_name.items()) if wanted(image.synset)]
     if not images:
         raise JobError(f"{path} holds no ImageNet image of the classes that are needed")
     return Listing(images, listing.synsets | {image.synset for image in images})

@@ -32,12 +32,9 @@ def read_ground_truth(images: Path) -> tuple[dict[str, str], set[str]]:
 
 
 def _read_member(archive: Path, name: str) -> bytes:
-    try:
-        with tarfile.open(archive) as tar:
-            if member := tar.extractfile(f"{DEVKIT}/{name}"):
-                return member.read()
-    except (tarfile.TarError, KeyError) as error:
-        raise JobError(f"cannot read {name} from {archive}: {error}") from None
+    with tarfile.open(archive) as tar:
+        if member := tar.extractfile(f"{DEVKIT}/{name}"):
+            return member.read()
     raise JobError(f"{name} in {archive} is not a file")
 
 

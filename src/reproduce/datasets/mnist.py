@@ -3,7 +3,6 @@
 import gzip
 from collections.abc import Sequence
 from importlib.resources import as_file, files
-from math import prod
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +10,8 @@ from numpy.typing import NDArray
 
 from reproduce.datasets.examples import Examples
 from reproduce.datasets.request import Request, keep_classes
-from reproduce.job import JobError
 
 DIGITS = tuple("0123456789")
-UNSIGNED_BYTES = b"\0\0\x08"
 
 
 def read(request: Request, classes: Sequence[str] | None = None) -> Examples:
@@ -40,9 +37,5 @@ def _read_idx(path: Path, dimensions: int) -> NDArray[np.uint8]:
     """An IDX file is a type code, the number of axes, their big-endian sizes, then the values."""
     content = gzip.decompress(path.read_bytes())
     header = 4 + 4 * dimensions
-    if content[:4] != UNSIGNED_BYTES + bytes([dimensions]) or len(content) < header:
-        raise JobError(f"{path} is not an IDX file of bytes with {dimensions} axes")
     shape = np.frombuffer(content[4:header], ">u4").tolist()
-    if len(content) - header != prod(shape):
-        raise JobError(f"{path} holds {len(content) - header:,} values, not {prod(shape):,}")
     return np.frombuffer(content, np.uint8, offset=header).reshape(shape)

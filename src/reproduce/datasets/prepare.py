@@ -1,7 +1,7 @@
 """Write one split of a data set, as read by the module that the scale file names."""
 
 import importlib
-import inspect
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -28,16 +28,15 @@ def main(
     read = importlib.import_module(f"reproduce.datasets.{reader}").read
     request = Request(split, sources, rows, seed)
     try:
-        inspect.signature(read).bind(request, **options)
-    except TypeError as error:
-        raise JobError(f"the options do not suit the {reader} reader: {error}") from None
-    try:
         with atomic(output) as temporary:
             count = write_examples(temporary, read(request, **options))
             if count != rows.get(split, count):
                 raise JobError(f"this scale needs {rows[split]:,} examples, not {count:,}")
-    except (JobError, OSError, EOFError) as error:
-        raise JobError(f"cannot prepare {output}: {error}") from None
+    except Exception as error:  # A damaged file can fail a reader's library in any way.
+        traceback.print_exc()
+        reason = error if isinstance(error, JobError | OSError) else repr(error)
+        origin = ", ".join(map(str, sources)) or reader
+        raise JobError(f"cannot prepare {output} from {origin}: {reason}") from None
     print(f"Wrote {count:,} examples to {output}")
 
 

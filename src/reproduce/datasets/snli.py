@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from reproduce.datasets.examples import Examples
@@ -35,20 +34,10 @@ def read(request: Request) -> Examples:
 
 
 def _read_json_lines(path: Path) -> list[Row]:
-    rows = []
-    for number, line in enumerate(path.read_bytes().splitlines(), start=1):
-        try:
-            pair = json.loads(line)
-            rows.append((pair["sentence1"], pair["sentence2"], CODES[pair["gold_label"]]))
-        except (ValueError, KeyError, TypeError) as error:
-            raise JobError(f"{path}, line {number}, is not an SNLI pair: {error!r}") from None
-    return rows
+    pairs = map(json.loads, path.read_bytes().splitlines())
+    return [(pair["sentence1"], pair["sentence2"], CODES[pair["gold_label"]]) for pair in pairs]
 
 
 def _read_parquet(path: Path) -> list[Row]:
-    try:
-        table = pq.ParquetFile(path).read()
-        columns = [table[name].to_pylist() for name in ("premise", "hypothesis", "label")]
-    except (pa.ArrowInvalid, KeyError) as error:
-        raise JobError(f"{path} is not a Parquet file of SNLI pairs: {error}") from None
-    return list(zip(*columns, strict=True))
+    pairs = pq.ParquetFile(path).read().to_pylist()
+    return [(pair["premise"], pair["hypothesis"], pair["label"]) for pair in pairs]

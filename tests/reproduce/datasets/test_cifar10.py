@@ -71,8 +71,8 @@ def test_damaged_or_absent_files_are_named(prepared, binary, parquet, tmp_path):
     (binary / "test_batch.bin").write_bytes(bytes(3000))
     (parquet / "test-00000-of-00001.parquet").write_text("version https://git-lfs")
     for folder, message in [
-        (binary, "whole records"),
-        (parquet, "not Parquet"),
+        (binary, "from .*binary: "),
+        (parquet, "from .*hub: .*Parquet"),
         (tmp_path, "no b"),
     ]:
         with pytest.raises(JobError, match=message):

@@ -22,27 +22,10 @@ def test_a_gap_keeps_the_later_hours_in_place(tmp_path_factory, rates):
     ]
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "lacks the pipe-separated columns"),
-        ("HR,ICULOS\n80,1\n", "lacks the pipe-separated columns"),
-        (psv([80, "fast"]), "line 3: could not convert"),
-        (psv([80]) + "81|Na", "line 3: could not convert"),
-        (psv([80, 0]), "line 3: 0.0 bpm"),
-        (psv([80]) + "81|NaN|3\n", "line 3: hour 3 is not after"),
-        (psv([80, 81]), "at least 6 heart rates"),
-        (psv([80] * 9), "not all equal"),
-    ],
-)
-def test_a_damaged_file_is_refused(tmp_path, text, message):
-    (tmp_path / "p000001.psv").write_text(text)
-    with pytest.raises(JobError, match=message):
-        heart_rate.read_patients(tmp_path)
-
-
-def test_an_empty_folder_is_refused(tmp_path):
-    with pytest.raises(JobError, match="no patient file"):
+@pytest.mark.parametrize("rates", [[80, 81], [80] * 9])
+def test_a_record_with_no_trend_to_fit_is_refused(tmp_path, rates):
+    (tmp_path / "p000001.psv").write_text(psv(rates))
+    with pytest.raises(JobError, match="p000001"):
         heart_rate.read_patients(tmp_path)
 
 

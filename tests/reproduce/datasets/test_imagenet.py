@@ -158,10 +158,9 @@ def test_a_pair_trains_on_training_images_and_tests_on_validation(prepared, sour
     assert (test.labels.tolist(), test.classes) == ([1, 0, 0, 1], ("c20", "c827"))
 
 
-def test_an_image_in_two_sources_lands_in_one_split(prepared, source, root):
-    sources = source(synset_folders(root)), source(flat_with_devkit(root))
-    options = {"rows": {"test": 2}, "hold_out": True}
-    train, test = (prepared("imagenet", split, *sources, **options) for split in ("train", "test"))
+def test_held_out_images_land_in_one_split(prepared, source, root):
+    images, options = source(synset_folders(root)), {"rows": {"test": 2}, "hold_out": True}
+    train, test = (prepared("imagenet", split, images, **options) for split in ("train", "test"))
     assert sorted(train.inputs + test.inputs) == sorted(JPEGS)
 
 

@@ -35,19 +35,10 @@ def test_training_digits_are_shuffled_with_their_labels(prepared, idx):
     np.testing.assert_array_equal(digits.labels, LABELS[rows])
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (gzip.compress(b"<html>Not found</html>"), "is not an IDX file"),
-        (gzip.compress(struct.pack(">2i", 2049, 10) + bytes(9)), "holds 9 values, not 10"),
-        (b"plain", "Not a gzipped file"),
-    ],
-    # A gzip header holds the time, so two workers would not agree on a name made of it.
-    ids=lambda value: "bytes" if isinstance(value, bytes) else None,
-)
-def test_a_damaged_file_is_refused(prepared, idx, content, message):
-    (idx / "t10k-labels-idx1-ubyte.gz").write_bytes(content)
-    with pytest.raises(JobError, match=message):
+def test_a_file_that_is_cut_off_is_refused(prepared, idx):
+    labels = struct.pack(">2i", 2049, 10) + bytes(9)
+    (idx / "t10k-labels-idx1-ubyte.gz").write_bytes(gzip.compress(labels))
+    with pytest.raises(JobError, match="cannot prepare"):
         prepared("mnist", "test", idx)
 
 

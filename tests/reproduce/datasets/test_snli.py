@@ -5,8 +5,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from reproduce.job import JobError
-
 GOLD = ["neutral", "-", "contradiction", "entailment"]
 PREMISES = [f"Premise\u2028{row}." for row in range(4)]
 HYPOTHESES = [f"Hypothesis {row}." for row in range(4)]
@@ -33,15 +31,6 @@ def test_unlabelled_pairs_are_left_out_and_counted(prepared, tmp_path, capsys, w
     assert pairs.inputs == [(PREMISES[row], HYPOTHESES[row]) for row in (0, 2, 3)]
     assert [pairs.classes[label] for label in pairs.labels] == [GOLD[row] for row in (0, 2, 3)]
     assert "Left out 1 of 4 pairs" in capsys.readouterr().out
-
-
-@pytest.mark.parametrize("line", ["{", "[]", '{"sentence1":"","sentence2":"","gold_label":"yes"}'])
-def test_a_bad_line_is_named(prepared, tmp_path, line):
-    write_json_lines(tmp_path)
-    with (tmp_path / "snli_1.0_test.jsonl").open("a") as file:
-        file.write(line)
-    with pytest.raises(JobError, match="line 5"):
-        prepared("snli", "test", tmp_path)
 
 
 def test_real_test_set_has_the_published_class_counts(from_mirror):

@@ -6,7 +6,7 @@ jobs: 64
 # No limit in practice. Without one, a dry run would plan every job with one thread.
 cores: 4096
 local-cores: 2
-# Rules ask for more memory at each attempt, and training resumes from its last epoch.
+# Rules ask for more memory at each attempt, and training resumes from its checkpoint.
 retries: 2
 latency-wait: 60
 # Turn the workflow's limit of one GPU in all into one GPU for each job.
