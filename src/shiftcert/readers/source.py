@@ -103,13 +103,9 @@ def _unchanged(name: str) -> Iterator[None]:
         found = (path.stat() for path in _files(name))
         return [(s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in found]
 
-    changed = InputError(f"{name}: it changed while it was read; try again once it is complete")
     before = state()
     try:
         yield
-    except InputError:
-        if state() != before:  # The change is then the likely cause.
-            raise changed from None
-        raise
-    if state() != before:
-        raise changed
+    finally:  # The change is also the likely cause of any error in reading.
+        if state() != before:
+            raise InputError(f"{name}: it changed while it was read; try again once it is complete")
