@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation.arrays import first_row
-from shiftcert.evaluation.classes import MISSING, as_names, folded, is_missing, names_in, renamed
+from shiftcert.evaluation.classes import (
+    MISSING,
+    as_names,
+    as_strings,
+    folded,
+    is_missing,
+    names_in,
+    renamed,
+)
 
 _YES = ("1", "t", "yes", "y", "pass", "passed", "correct")
 _NO = ("0", "f", "no", "n", "fail", "failed", "incorrect")
@@ -36,8 +44,6 @@ def as_numbers(
 ) -> NDArray[np.floating]:
     """Rows by columns. A missing value is refused or, with ``gaps``, is NaN."""
     dtypes = set(cells.dtypes)
-    if any(dtype.is_nested() or dtype in (pl.Object, pl.Duration) for dtype in dtypes):
-        raise InputError("expected one number in each row", column=cells.columns[0])
     if dtypes in ({pl.Float32()}, {pl.Float64()}):
         values = cells.to_numpy()
     elif all(dtype.is_numeric() or dtype == pl.Boolean for dtype in dtypes):
@@ -67,7 +73,7 @@ def _refuse_faults(cells: pl.DataFrame, faults: NDArray[np.bool_], gaps: bool) -
 def _parsed(cells: pl.DataFrame, form: NumberFormat) -> NDArray[np.float64]:
     """NaN where a cell is no number."""
     if set(cells.dtypes) != {pl.String()}:
-        cells = cells.cast(pl.String)
+        cells = pl.DataFrame(list(map(as_strings, cells)))
     if form.decimal != "," and not form.semicolons:
         plain = cells.cast(pl.Float64, strict=False).to_numpy()
         if not np.isnan(plain.min()):

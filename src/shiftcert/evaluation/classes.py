@@ -24,6 +24,7 @@ CLASS_PREFIXES = {
 
 _WHOLE_NUMBER = re.compile(r"[+-]?\d{1,30}(\.0*|,00?|[.,]\d+[eE][+-]?\d\d?|[eE][+-]\d\d)?")
 _FRACTION = re.compile(r"[+-]?(\d*[.,]\d+([eE][+-]?\d+)?|\d+[eE]-\d+)")
+_WITHOUT_TEXT = (pl.Object, pl.Duration, pl.BaseExtension)
 _TRUTH_VALUES = {"false": "0", "true": "1"}
 
 
@@ -150,8 +151,8 @@ def match_classes(names: Sequence[str], classes: Sequence[str], listed: bool) ->
 
 def as_strings(cells: pl.Series) -> pl.Series:
     """Cells as the text that a CSV file would hold. A missing one is ""."""
-    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Duration, pl.Extension):
-        reason = f"expected one name or number in each row, not {cells.dtype.base_type()}"
+    if cells.dtype.is_nested() or isinstance(cells.dtype, _WITHOUT_TEXT):
+        reason = f"expected one name, number or date in each row, not {cells.dtype.base_type()}"
         raise InputError(reason, column=cells.name)
     if cells.dtype.is_float():
         cells = cells.fill_nan(None)

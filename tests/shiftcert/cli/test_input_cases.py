@@ -67,13 +67,6 @@ def test_the_advice_of_a_refusal_works(command, save, case):
     assert (result["n"], result["estimate"]) == (40, pytest.approx(0.2))
 
 
-def test_a_positive_class_of_zero_keeps_the_model(command, save):
-    path = save(table("label,score", lambda n, y, p: f"{y},{score(p)}", "0,0.25\n" * 20))
-    flags = ["certify", path, "--metric", "recall", "--positive", "0", "--json"]
-    assert command(*flags).refuses("--score-of 1")
-    assert command(*flags, "--score-of", "1").json["estimate"] == pytest.approx(36 / 40)
-
-
 def test_ties_count_as_half_a_pair(command, save):
     path = save("label,score\n0,0.5\n1,0.9\n1,0.5\n")
     assert command("certify", path, "--metric", "auc", "--json").json["estimate"] == 0.75

@@ -255,6 +255,12 @@ def test_any_time_zone_is_read_and_a_day_is_the_local_one(read):
     assert str(read(content, window="t").rows["window"][0]) == "2024-02-01"
 
 
+@pytest.mark.parametrize("role", ["window", "by", "weight"])
+def test_a_column_of_an_unusable_type_is_named(refusal, role):
+    frame = FRAME.to_pandas().assign(month=pd.Period("2024-01"))
+    assert refusal(frame.to_parquet(), **{role: "month"}).column == "month"
+
+
 def test_mixed_objects_in_a_pandas_column(values):
     assert values(pd.DataFrame({"label": [1, "1.0", True], "prediction": [1, 1, 0]})) == [0, 0, 1]
 
