@@ -238,17 +238,13 @@ def monitor(
     )
 
 
-def _stated_radius(given: Any) -> float | str | None:
-    if given is None:
-        return None
-    if isinstance(given, str) and given.lower() == HISTORY:
-        return HISTORY
-    try:
-        number = given if isinstance(given, Radius) else float(given)
-    except (TypeError, ValueError):
+def _stated_radius(given: float | str | None) -> float | str | None:
+    if given is None or given == HISTORY:
+        return given
+    if isinstance(given, str):
         reason = f"`radius=` takes a number from 0 to 1, or {HISTORY!r}, not {given!r}"
-        raise InputError(reason, option="radius") from None
-    return float(Radius(number, "joint"))
+        raise InputError(reason, option="radius")
+    return float(Radius(given, "joint"))
 
 
 def _check_options(

@@ -31,8 +31,6 @@ def read_paired(
     if candidate is None and column is None:
         reason = "give the candidate's table, or its column here with `candidate_column=`"
         raise InputError(reason, option="candidate_column")
-    if all(isinstance(data, str) and data == "-" for data in (baseline, candidate)):
-        raise InputError("only one of the baseline and the candidate can be standard input")
     # Whatever the baseline's table says of clusters and weights settles the candidate's too.
     settled = {name: False for name in ("cluster", "weight") if getattr(question, name) is not None}
     options = _for_candidate(question.reading, column)

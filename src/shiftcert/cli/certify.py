@@ -6,26 +6,8 @@ import click
 
 import shiftcert
 from shiftcert.cli import options
-from shiftcert.cli.output import Output
+from shiftcert.cli.output import answer
 from shiftcert.cli.terms import Rejected
-
-
-def _number_or_auto(text: str) -> float | str:
-    if text.lower() == "auto":
-        return "auto"
-    try:
-        return float(text)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is neither a number nor auto.") from None
-
-
-_THRESHOLD = options.option(
-    "--threshold",
-    _number_or_auto,
-    "T|auto",
-    "Predict the positive class where its score is at least T. auto: find the thresholds that "
-    "meet all requirements.",
-)
 
 
 @click.command(
@@ -33,10 +15,9 @@ _THRESHOLD = options.option(
         *options.QUESTION,
         *options.OUTPUT,
         *options.SAMPLING,
-        _THRESHOLD,
-        *options.RANGES,
+        options.THRESHOLD_OR_AUTO,
         options.PREVALENCE,
-        *options.OWN_VALUES,
+        *options.VALUES,
         *options.READING,
     ],
     short_help="Bound a model's metric under drift, and gate on it.",
@@ -52,8 +33,5 @@ def certify(file: str, **keywords: Any) -> None:
     With --require it is a gate, which takes no assumption from a default. It then needs --radius
     and, where they apply, --cluster and --threshold.
     """
-    output = Output.taken_from(keywords, [file])
-    result = shiftcert.certify_table(file, **options.given(keywords))
-    output.show(result)
-    if result.passed is False:
+    if answer(shiftcert.certify_table, [file], keywords).passed is False:
         raise Rejected

@@ -6,8 +6,7 @@ import click
 
 import shiftcert
 from shiftcert.cli import options
-from shiftcert.cli.output import Output
-from shiftcert.errors import InputError
+from shiftcert.cli.output import answer
 from shiftcert.evaluation.metrics import METRICS
 
 
@@ -34,7 +33,4 @@ def compare(source: str, target: str, **keywords: Any) -> None:
     new data, with or without labels. This can show that a radius is too small, but never that one
     is large enough. With --shift label, also bound the metric on TARGET from its predictions alone.
     """
-    if source == target == "-":
-        raise InputError("only one of SOURCE and TARGET can be standard input")
-    output = Output.taken_from(keywords, [source, target])
-    output.show(shiftcert.compare(source, target, **options.given(keywords)))
+    answer(shiftcert.compare, [source, target], keywords)

@@ -8,7 +8,7 @@ import click
 import shiftcert
 from shiftcert.cli import options
 from shiftcert.cli.options import finite, option
-from shiftcert.cli.output import Output
+from shiftcert.cli.output import answer
 from shiftcert.cli.terms import Rejected
 
 # A number, or a date that starts with one or with the name of a month.
@@ -123,8 +123,7 @@ def certify_gp(file: str, **keywords: Any) -> None:
     FILE is a table, or - for standard input. Exits with 1 unless the decision survives --factor.
     Fitting needs the [gp] extra.
     """
-    output = Output.taken_from(keywords, [file])
-    output.show(found := shiftcert.certify_gp(file, **options.given(keywords)))
+    found = answer(shiftcert.certify_gp, [file], keywords)
     if not found.passed:
         raise Rejected
 
@@ -142,7 +141,6 @@ def audit_gp(file: str, **keywords: Any) -> None:
     FILE is a table, or - for standard input. Exits with 1 if there is such a kernel. Finding none
     proves nothing; certify-gp gives a proof.
     """
-    output = Output.taken_from(keywords, [file])
-    output.show(found := shiftcert.audit_gp(file, **options.given(keywords)))
+    found = answer(shiftcert.audit_gp, [file], keywords)
     if not found.passed:
         raise Rejected

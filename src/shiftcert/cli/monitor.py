@@ -7,9 +7,8 @@ import click
 import shiftcert
 from shiftcert.cli import options
 from shiftcert.cli.options import option
-from shiftcert.cli.output import Output
+from shiftcert.cli.output import answer
 from shiftcert.cli.terms import Rejected
-from shiftcert.errors import InputError
 from shiftcert.evaluation.metrics import METRICS
 
 _WINDOWS = [
@@ -31,7 +30,7 @@ _QUESTION = [
     ),
     option(
         "--radius",
-        str,
+        options.number_or("history"),
         "R|history",
         "For other windows: the drift that neither outputs nor segments show, from 0 to 1. "
         "history is the most that labels have needed so far, which is a heuristic.  "
@@ -70,8 +69,8 @@ _QUESTION = [
         options.SEED,
         *options.OUTPUT,
         *options.SAMPLING,
-        *options.SETTINGS,
-        *options.OWN_VALUES,
+        options.THRESHOLD,
+        *options.VALUES,
         *options.READING,
     ],
     short_help="Follow a deployed model's metric, with few labels or none.",
@@ -85,10 +84,5 @@ def monitor(source: str, target: str, **keywords: Any) -> None:
     A few hundred labels that were drawn at random (--sampled) bound a window under any drift.
     Without them, drift that shows in the outputs is corrected for, and --radius covers the rest.
     """
-    if source == target == "-":
-        raise InputError("only one of SOURCE and TARGET can be standard input")
-    output = Output.taken_from(keywords, [source, target])
-    result = shiftcert.monitor(source, target, **options.given(keywords))
-    output.show(result)
-    if result.passed is False:
+    if answer(shiftcert.monitor, [source, target], keywords).passed is False:
         raise Rejected

@@ -2,7 +2,7 @@
 
 import csv
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -34,13 +34,6 @@ def _only_one(_context: click.Context, parameter: click.Parameter, values: Seque
     return values[0] if values else None
 
 
-def given(keywords: Mapping[str, Any]) -> dict[str, Any]:
-    """The options that the user set, so that the Python function's defaults serve for the rest."""
-    source = click.get_current_context().get_parameter_source
-    typed = click.core.ParameterSource.COMMANDLINE
-    return {name: value for name, value in keywords.items() if source(name) == typed}
-
-
 def finite(least: float = -math.inf, most: float = math.inf) -> Callable[[str], float]:
     """NaN would compare false with every bound, and infinity is not JSON."""
 
@@ -59,6 +52,16 @@ def share(text: str) -> float:
     if not 0 < value < 1 or "%" in text:
         raise click.BadParameter(f"{text} is not between 0 and 1; write 95% as 0.95.")
     return value
+
+
+def number_or(word: str) -> Callable[[str], float | str]:
+    def number(text: str) -> float | str:
+        try:
+            return word if text.lower() == word else float(text)
+        except ValueError:
+            raise click.BadParameter(f"{text!r} is neither a number nor {word}.") from None
+
+    return number
 
 
 def listed(text: str) -> list[str]:
@@ -158,8 +161,10 @@ SAMPLING = [
     ),
     option("--weight", column_or_none, "COLUMN|none", "How much each row counts. none: the same."),
 ]
-THRESHOLD = option(
-    "--threshold", float, "T", "Predict the positive class where its score is at least T."
+_CUT = "Predict the score's class where the score is at least T."
+THRESHOLD = option("--threshold", float, "T", _CUT)
+THRESHOLD_OR_AUTO = option(
+    "--threshold", number_or("auto"), "T|auto", f"{_CUT} auto: find all that meet the requirements."
 )
 PREVALENCE = option(
     "--prevalence",
@@ -167,15 +172,12 @@ PREVALENCE = option(
     "LOW HIGH",
     _for("prevalence", "the range of the share of positives."),
 )
-RANGES = [
+VALUES = [
     option(
         "--bounds", (float, float), "LO HI", _for("bounds", "the range that a value can ever take.")
     ),
     option("--tolerance", float, "T", _for("tolerance", "the largest error that counts as right.")),
     option("--cap", float, "C", _for("cap", "larger errors count as this.")),
-]
-SETTINGS = [THRESHOLD, *RANGES]
-OWN_VALUES = [
     option("--loss", str, "COLUMN", "Use these losses."),
     option("--value", str, "COLUMN", "Use these passes or scores."),
 ]

@@ -3,48 +3,44 @@
 import json
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 from shiftcert.cli.terms import as_flags
+from shiftcert.errors import InputError
 from shiftcert.reports.saving import check_report_path, write_report
 
 
-@dataclass(frozen=True)
-class Output:
-    """Where the result goes. ``arguments`` are those of the command line."""
+def answer(function: Callable[..., Any], files: Sequence[str], keywords: dict[str, Any]) -> Any:
+    """Call a command's function on its files, hand over the result, and return it."""
+    as_json, report = keywords.pop("as_json"), keywords.pop("report")
+    if files.count("-") > 1:
+        raise InputError("only one of the files can be standard input")
+    if report is not None:
+        check_report_path(report, [Path("/dev/stdin" if name == "-" else name) for name in files])
 
-    as_json: bool
-    report: Path | None
-    arguments: Sequence[str]
+    # Only the options that the user set, so that the function's defaults serve for the rest.
+    context, typed = click.get_current_context(), click.core.ParameterSource.COMMANDLINE
+    given = {
+        name: keywords[name] for name in keywords if context.get_parameter_source(name) == typed
+    }
+    result = function(*files, **given)
 
-    @classmethod
-    def taken_from(cls, options: dict[str, Any], inputs: Sequence[str]) -> "Output":
-        """Remove ``--json`` and ``--report`` from the options of a command with these inputs."""
-        output = cls(options.pop("as_json"), options.pop("report"), click.get_current_context().obj)
-        if output.report is not None:
-            paths = [Path("/dev/stdin" if name == "-" else name) for name in inputs]
-            check_report_path(output.report, paths)
-        return output
+    if report is not None:  # It comes first, so that nothing is printed by a run that then fails.
+        from shiftcert.reports.page import render_html
 
-    def show(self, result: Any) -> None:
-        """The report comes first, so that nothing is printed by a run that then fails."""
-        if self.report is not None:
-            from shiftcert.reports.page import render_html
+        command = shlex.join(["shiftcert", *context.obj])
+        write_report(report, render_html(result.describe(), result.sources, command, as_flags))
+    if as_json:
+        print(json.dumps(_with_flags(result.to_dict()), indent=2, allow_nan=False))
+    else:
+        from shiftcert.reports.terminal import render_text
 
-            command = shlex.join(["shiftcert", *self.arguments])
-            page = render_html(result.describe(), result.sources, command, as_flags)
-            write_report(self.report, page)
-        if self.as_json:
-            print(json.dumps(_with_flags(result.to_dict()), indent=2, allow_nan=False))
-        else:
-            from shiftcert.reports.terminal import render_text
-
-            sys.stdout.write(render_text(result.describe(), as_flags))
+        sys.stdout.write(render_text(result.describe(), as_flags))
+    return result
 
 
 def _with_flags(result: Any) -> Any:

@@ -7,7 +7,7 @@ import click
 import shiftcert
 from shiftcert.cli import options
 from shiftcert.cli.options import option
-from shiftcert.cli.output import Output
+from shiftcert.cli.output import answer
 from shiftcert.cli.terms import Rejected
 
 _OWN = [
@@ -34,9 +34,9 @@ _OWN = [
         *options.QUESTION,
         *options.OUTPUT,
         *options.SAMPLING,
-        *options.SETTINGS,
+        options.THRESHOLD,
         options.PREVALENCE,
-        *options.OWN_VALUES,
+        *options.VALUES,
         *options.READING,
     ],
     short_help="Ask if a candidate model beats the baseline.",
@@ -54,8 +54,7 @@ def versus(baseline: str, candidate: str | None, **keywords: Any) -> None:
     unless the candidate is shown to be no worse, give or take --margin. With --radius it is a
     gate: that must hold at the radius, and no assumption is taken from a default.
     """
-    output = Output.taken_from(keywords, [baseline, candidate or baseline])
-    result = shiftcert.versus(baseline, candidate, **options.given(keywords))
-    output.show(result)
+    files = [baseline] if candidate is None else [baseline, candidate]
+    result = answer(shiftcert.versus, files, keywords)
     if result.passed is False or result.max_radius is None:
         raise Rejected
