@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 if TYPE_CHECKING:
     from shiftcert.certificates.certificate import Certificate
 
-_BLUE = "#0072B2"
+BLUE = "#0072B2"
 _RADIUS_LABELS = {
     "joint": "Radius of drift",
     "per-class": "Radius of drift in each class",
@@ -23,21 +23,26 @@ def draw_band(ax: Axes, certificate: "Certificate", up_to: float, title: str) ->
     radii, metric = np.linspace(0, up_to, 201), certificate.metric
     lower, upper = certificate.lower(radii), certificate.upper(radii)
     label = "Approximate bound" if certificate.method == "normal" else "Certified"
-    ax.fill_between(radii, lower, upper, color=_BLUE, alpha=0.15, linewidth=0)
-    ax.plot(radii, upper, color=_BLUE, label=label, clip_on=False)
-    ax.plot(radii, lower, color=_BLUE, clip_on=False)
+    ax.fill_between(radii, lower, upper, color=BLUE, alpha=0.15, linewidth=0)
+    ax.plot(radii, upper, color=BLUE, label=label, clip_on=False)
+    ax.plot(radii, lower, color=BLUE, clip_on=False)
     exact = "Worst case without sampling error"
-    ax.plot(radii, certificate.limit(radii), "--", color=_BLUE, linewidth=0.9, label=exact)
+    ax.plot(radii, certificate.limit(radii), "--", color=BLUE, linewidth=0.9, label=exact)
     ax.plot([0, up_to], [certificate.estimate] * 2, ":", color="0.2", label="Measured")
 
     ax.set_title(title, fontsize="medium", parse_math=False, usetex=False)
     ax.set(xlabel=_RADIUS_LABELS[certificate.radius_scope], ylabel=metric.title, xlim=(0, up_to))
-    if metric.percent:
-        ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.6g}%"))
     # Leave room for the legend, but show no value that the metric cannot take.
     room, (least, most) = 0.3 * (upper.max() - lower.min()), metric.bounds
     ax.set_ylim(max(least, lower.min() - room), min(most, upper.max() + room))
+    style_axes(ax, percent=metric.percent)
+
+
+def style_axes(ax: Axes, *, percent: bool) -> None:
+    """``percent`` is whether the heights are written as percentages."""
+    if percent:
+        ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+        ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
     ax.spines[["top", "right"]].set_visible(False)
     ax.grid(color="0.92", linewidth=0.6)
     ax.set_axisbelow(True)
-    ax.legend(loc="best", edgecolor="none", framealpha=0.9, fontsize="small")

@@ -151,6 +151,7 @@ class Certificate:
         sample = f"n = {self.n:,}, {100 * self.confidence:.10g}% confidence"
         title = title or f"{self.metric.title} under {self.shift} shift ({sample})"
         draw_band(ax, self, float(checked(up_to, self.radius_scope)), title)
+        ax.legend(loc="best", edgecolor="none", framealpha=0.9, fontsize="small")
         return ax
 
     def to_dict(self, radii: ArrayLike = DEFAULT_RADII) -> dict[str, Any]:

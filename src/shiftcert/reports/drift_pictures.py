@@ -7,25 +7,17 @@ import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
+from shiftcert.certificates.band import BLUE, style_axes
 from shiftcert.drift.timeline import Status, Timeline, Window
-from shiftcert.reports.pictures import (
-    BLUE,
-    MOST_BARS,
-    VERMILION,
-    as_percent,
-    draw_level,
-    legend_below,
-    name_rows,
-    short,
-)
+from shiftcert.reports.pictures import VERMILION, draw_level, legend_below, short
 
 if TYPE_CHECKING:
     from shiftcert.api.monitor import Monitoring
 
 _CHARACTERS_ACROSS = 80
 _DARK = "0.15"
+_MOST_BARS = 15
 
 
 def draw_monitoring(result: "Monitoring") -> Figure:
@@ -37,11 +29,7 @@ def draw_monitoring(result: "Monitoring") -> Figure:
         _draw_intervals(ax, timeline.windows)
         _draw_requirement(ax, timeline)
         ax.set_ylabel(timeline.metric.title)
-        if timeline.metric.percent:
-            ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-            ax.yaxis.set_major_formatter(as_percent())
-        ax.spines[["top", "right"]].set_visible(False)
-        ax.legend()
+        style_axes(ax, percent=timeline.metric.percent)
 
     names = [short(str(window.window)) for window in result.windows]
     room = max(2, min(12, _CHARACTERS_ACROSS // (2 + max(map(len, names)))))
@@ -65,11 +53,9 @@ def _draw_intervals(ax: Axes, windows: Sequence[Window]) -> None:
     if sampled.any():
         at, label = np.flatnonzero(sampled), "Interval, from sampled labels"
         ax.bar(at, (upper - lower)[at], 0.6, lower[at], color=BLUE, alpha=0.3, lw=0, label=label)
-        counts = {window.n_sampled_labelled for window in windows if window.n_sampled}
-        label = f"Estimate, from {min(counts):,} sampled labels"
-        if len(counts) > 1:
-            label = "Estimate, from sampled labels"
-        _mark(ax, sampled, estimate, label, marker="o", color=BLUE, ms=size)
+        _mark(
+            ax, sampled, estimate, "Estimate, from sampled labels", marker="o", color=BLUE, ms=size
+        )
 
     assumed = np.array([window.radius is not None for window in windows])
     if assumed.any():
@@ -120,30 +106,22 @@ def draw_comparison(shares: pl.DataFrame) -> Figure:
     figure = Figure(figsize=(8.5, 4.2), layout="constrained")
     ax = figure.subplots()
     if "class" in shares:
-        _draw_classes(ax, shares)
+        moved = (pl.col("target") - pl.col("source")).abs().rank("ordinal", descending=True)
+        shown = shares.filter(moved <= _MOST_BARS)
+        places = np.arange(len(shown))
+        ax.bar(places - 0.2, shown["source"], 0.4, color=BLUE, label="Source")
+        ax.bar(places + 0.2, shown["target"], 0.4, color=VERMILION, label="Target")
+        names = [short(name) for name in shown["class"]]
+        ax.set_xticks(places, names, parse_math=False, rotation=30, ha="right")
+        ax.set_xlabel("Predicted class" if len(shown) == len(shares) else "Classes that moved most")
     else:
-        _draw_scores(ax, shares)
-    ax.spines[["top", "right"]].set_visible(False)
-    ax.legend(frameon=False)
+        edges = [*shares["low"], shares["high"][-1]]
+        ax.stairs(shares["source"].to_numpy(), edges, color=BLUE, linewidth=1.5, label="Source")
+        ax.stairs(
+            shares["target"].to_numpy(), edges, color=VERMILION, linewidth=1.5, label="Target"
+        )
+        ax.set_xlabel("Score")
+    ax.set_ylabel("Share of rows")
+    style_axes(ax, percent=True)
+    legend_below(figure)
     return figure
-
-
-def _draw_classes(ax: Axes, shares: pl.DataFrame) -> None:
-    old, new = shares["source"].to_numpy(), shares["target"].to_numpy()
-    shown = np.sort(np.argsort(-np.abs(new - old), kind="stable")[:MOST_BARS])
-    heights = np.arange(len(shown))
-    ax.barh(heights - 0.2, old[shown], height=0.4, color=BLUE, label="Source")
-    ax.barh(heights + 0.2, new[shown], height=0.4, color=VERMILION, label="Target")
-    name_rows(ax, shares["class"].gather(shown).to_list())
-    title = "Predicted classes" if len(old) == len(shown) else "Predicted classes that moved most"
-    ax.set(title=title, xlabel="Share of rows")
-    ax.set_xlim(0, 1.3 * max(old[shown].max(), new[shown].max()))  # room for the legend
-    ax.xaxis.set_major_formatter(as_percent())
-
-
-def _draw_scores(ax: Axes, shares: pl.DataFrame) -> None:
-    edges = [*shares["low"], shares["high"][-1]]
-    ax.stairs(shares["source"].to_numpy(), edges, color=BLUE, linewidth=1.5, label="Source")
-    ax.stairs(shares["target"].to_numpy(), edges, color=VERMILION, linewidth=1.5, label="Target")
-    ax.set(title="Scores", xlabel="Score", ylabel="Share of rows")
-    ax.yaxis.set_major_formatter(as_percent())

@@ -8,18 +8,16 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
 
 from shiftcert.certificates.assessment import Assessment
-from shiftcert.certificates.certificate import Certificate
+from shiftcert.certificates.band import BLUE, draw_band, style_axes
 from shiftcert.certificates.threshold import ThresholdSearch
 from shiftcert.reports.document import printable
 from shiftcert.reports.wording import MetricWords
 
 # Blue and vermilion stay apart in print and for colour-blind readers.
-BLUE, VERMILION = "#0072B2", "#D55E00"
-GREEN = "#009E73"
-MOST_BARS = 15
+VERMILION = "#D55E00"
+_GREEN = "#009E73"
 _THRESHOLDS_DRAWN = 80
 
 
@@ -27,16 +25,17 @@ def draw_assessment(found: Assessment, words: Mapping[str, MetricWords]) -> Figu
     """Each metric's certificate against the radius. With groups, it is the worst one's."""
     figure, axes = _panels(len(found.certificates))
     radius = found.setting.radius
-    up_to = max(0.1, 1.1 * max(found.setting.radii))
+    up_to = float(np.clip(1.1 * max(found.setting.radii), 0.1, 1))
     for ax, (name, certificates) in zip(axes, found.certificates.items(), strict=True):
         own, worst = words[name], certificates.worst_group(radius)
         title = f"Worst group: {short(worst)}" if found.groups else own.title
-        draw_curves(ax, certificates.groups[worst], own, up_to, title)
+        draw_band(ax, certificates.groups[worst], up_to, textwrap.fill(title, 48))
         label = f"At radius {radius:g}"
         ax.plot(radius, certificates.worst(radius), "o", color=BLUE, label=label, clip_on=False)
         for check in found.checks_of(certificates):
             draw_level(ax, check.value, "Required", color=VERMILION)
         if own.difference:
+            ax.set_ylabel(f"Change in {own.metric.noun}")
             draw_level(ax, 0, "No change", color="0.5", zorder=1)
     legend_below(figure)
     return figure
@@ -65,24 +64,13 @@ def draw_thresholds(search: ThresholdSearch) -> Figure:
         if search.range is not None:
             low, high = search.range
             edge = 3 if low == high else 0  # A single threshold has no width to shade.
-            ax.axvspan(low, high, color=GREEN, alpha=0.35, lw=edge, label="Meets all requirements")
+            ax.axvspan(low, high, color=_GREEN, alpha=0.35, lw=edge, label="Meets all requirements")
         title = metric.title if len(search.groups) == 1 else f"{metric.title} in the worst group"
         ax.set_title(title, fontsize="medium")
         ax.set(xlabel="Threshold", ylabel=metric.title, ylim=(-0.02, 1.02))
-        ax.yaxis.set_major_formatter(as_percent())
-        ax.spines[["top", "right"]].set_visible(False)
-        ax.grid(color="0.92", linewidth=0.6)
-        ax.set_axisbelow(True)
-        ax.legend()
+        style_axes(ax, percent=True)
     legend_below(figure, columns=4)
     return figure
-
-
-def draw_curves(
-    ax: Axes, certificate: Certificate, words: MetricWords, up_to: float, title: str
-) -> None:
-    certificate.plot(ax, up_to=min(1.0, up_to), title=textwrap.fill(title, 48))
-    ax.set_ylabel(f"Change in {words.metric.noun}" if words.difference else words.metric.title)
 
 
 def draw_level(ax: Axes, value: float, label: str, **style: Any) -> None:
@@ -92,22 +80,14 @@ def draw_level(ax: Axes, value: float, label: str, **style: Any) -> None:
     ax.set_ylim(min(low, value), max(high, value))
 
 
-def as_percent() -> FuncFormatter:
-    return FuncFormatter(lambda share, _: f"{100 * share:.6g}%")
-
-
 def legend_below(figure: Figure, columns: int = 3) -> None:
     """One legend for all panels."""
     handles: dict[str, Any] = {}
     for ax in figure.axes:
-        if legend := ax.get_legend():
-            legend.remove()
-            handles |= {
-                label: line for line, label in zip(*ax.get_legend_handles_labels(), strict=True)
-            }
+        lines, labels = ax.get_legend_handles_labels()
+        handles.update(zip(labels, lines, strict=True))
     figure.legend(
-        [*handles.values()],
-        [*handles],
+        handles=[*handles.values()],
         loc="outside lower center",
         ncols=columns,
         frameon=False,
@@ -119,12 +99,6 @@ def _panels(count: int) -> tuple[Figure, list[Axes]]:
     rows, columns = math.ceil(count / 2), min(count, 2)
     figure = Figure(figsize=(8.5, 0.8 + 3 * rows), layout="constrained")
     return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
-
-
-def name_rows(ax: Axes, names: list[str]) -> None:
-    ax.locator_params(axis="x", nbins=6)
-    ax.set_yticks(range(len(names)), [short(name) for name in names], parse_math=False)
-    ax.set_ylim(len(names) - 0.4, -0.6)
 
 
 def short(name: str) -> str:
