@@ -139,7 +139,7 @@ def _assumptions(result: "Monitoring") -> list[str]:
 def _windows(timeline: Timeline, windows: Sequence[Window]) -> Grid:
     words, total = MetricWords(timeline.metric), len(timeline.windows)
     # One decimal keeps the table within 80 columns, unless the intervals are too narrow for it.
-    coarse = words.is_rate and median(w.upper - w.lower for w in windows) > 0.02
+    coarse = timeline.metric.percent and median(w.upper - w.lower for w in windows) > 0.02
     radii_differ = len({w.radius for w in windows} - {None}) > 1
 
     def value(number: float, side: str | None = None) -> str:

@@ -26,19 +26,26 @@ def allowance(radius: float, plan: Plan, metrics: Sequence[Metric]) -> str:
     return f"Radius {radius:.15g} allows, for example, {change}."
 
 
-def reach(radius: float, plan: Plan, metric: Metric) -> str:
-    """The data for which a bound holds."""
+def reach(radius: float, plan: Plan, metrics: Sequence[Metric]) -> str:
+    """The data for which the bounds on these metrics hold."""
+    places = dict.fromkeys(_place(radius, plan, metric) for metric in metrics)
+    # Under label shift, the place says all about the class shares.
+    provisos = dict.fromkeys(_proviso(metric) for metric in metrics if plan.shift != "label")
+    return "; and ".join(places) + "".join(provisos)
+
+
+def _place(radius: float, plan: Plan, metric: Metric) -> str:
     within = f"within radius {radius:.15g} of " if radius else ""
     if plan.shift == "any":
         whose = "whose classes each lie" if metric.by_class else "that lies"
         data = f"any data {whose} {within}this sample's source"
-        return f"on {data if radius else 'the data that this sample came from'}{_proviso(metric)}"
+        return f"on {data if radius else 'the data that this sample came from'}"
+    kind = _MOVING[plan.shift]
     start = "those of this sample's source" if plan.shares is None else "the stated ones"
-    if plan.shift == "label":
-        start = _positives(metric.prevalence) if metric.prevalence else start
-        return f"if the class shares are {within}{start}, and nothing else changes"
-    shares = "segment shares in each class" if metric.by_class else "segment shares"
-    return f"if the {shares} are {within}{start}, and nothing else changes{_proviso(metric)}"
+    if plan.shift == "label" and metric.prevalence:
+        start = _positives(metric.prevalence)
+    shares = "shares in each class" if plan.shift == "mix" and metric.by_class else "shares"
+    return f"if the {kind} {shares} are {within}{start}, no {kind} is new, and nothing else changes"
 
 
 def new_data_percent(radius: float) -> str:

@@ -7,7 +7,7 @@ from shiftcert.certificates.plan import Plan
 from shiftcert.evaluation.classes import list_names
 from shiftcert.evaluation.metrics import Metric
 from shiftcert.reports.radius import reach
-from shiftcert.reports.wording import columns_used, counted, exact_percent
+from shiftcert.reports.wording import columns_used, counted, exact_percent, threshold_facts
 
 _METHODS = {
     "sharp": "The sharp method takes the exact worst case within it, and adds sampling error.",
@@ -39,19 +39,15 @@ def facts(setting: Setting, files: str, metrics: Sequence[Metric]) -> list[tuple
         found.append(("Not used", list_names(setting.unused)))
     if setting.positive is not None:
         found.append(("Positive", f"the class {setting.positive!r}"))
-    for threshold in {metric.threshold for metric in metrics} - {None}:
-        rule = f"{setting.score_of!r} is predicted where its score is at least {threshold:.15g}"
-        found.append(("Threshold", rule))
+    found += threshold_facts(metrics, repr(setting.score_of))
     return [*found, ("Assumed", assumed)]
 
 
 def scope(setting: Setting, metrics: Sequence[Metric]) -> tuple[str, str]:
     """The fact that says where a gate's bounds hold."""
     where = " in every group" if "group" in setting.roles else ""
-    reaches = dict.fromkeys(reach(setting.radius, setting.plan, metric) for metric in metrics)
-    # One that only adds a proviso to another serves for both.
-    said = [each for each in reaches if not any(other.startswith(f"{each},") for other in reaches)]
-    return "Bounds", f"hold with {confidence(setting.plan)}{where}, {'; and '.join(said)}"
+    data = reach(setting.radius, setting.plan, metrics)
+    return "Bounds", f"hold with {confidence(setting.plan)}{where}, {data}"
 
 
 def assumptions(setting: Setting, metrics: Sequence[Metric], *, tuned: str) -> list[str]:

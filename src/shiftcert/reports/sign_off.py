@@ -80,7 +80,7 @@ def _statement(certificates: Grouped, setting: Setting, words: MetricWords) -> s
     statement = (
         f"With {say.confidence(setting.plan)}, the {words.noun}{where} is {RELATION[side]} "
         f"{words.value(certificates.worst(radius), side)} "
-        f"{reach(radius, setting.plan, words.metric)}."
+        f"{reach(radius, setting.plan, [words.metric])}."
     )
     if certificates.by is None:
         return statement

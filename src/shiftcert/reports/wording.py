@@ -38,10 +38,13 @@ def columns_used(roles: Mapping[str, Sequence[str]]) -> str:
     return "; ".join(f"{role} {list_names(names, 3)}" for role, names in roles.items())
 
 
-def threshold_facts(metrics: Iterable[Metric]) -> list[tuple[str, str]]:
+def threshold_facts(
+    metrics: Iterable[Metric], predicted: str = "the score's class"
+) -> list[tuple[str, str]]:
     """A line for a document's facts, if the scores are cut where the user says."""
     cuts = {metric.threshold for metric in metrics if metric.threshold is not None}
-    return [("Threshold", f"positive where the score is at least {cut:.15g}") for cut in cuts]
+    rule = f"{predicted} is predicted where its score is at least"
+    return [("Threshold", f"{rule} {cut:.15g}") for cut in cuts]
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,6 @@ class MetricWords:
         """For a heading."""
         return self.noun[0].upper() + self.noun[1:]
 
-    @property
-    def is_rate(self) -> bool:
-        """Whether it is written as a percentage."""
-        return self.metric.percent
-
     def value(self, value: float, side: str | None = None) -> str:
         """To a ten-thousandth of the metric's range."""
         if math.isnan(value):
@@ -73,12 +71,14 @@ class MetricWords:
         if math.isinf(value):
             return "infinite" if value > 0 else "minus infinite"
         low, high = self.metric.bounds
-        places = 2 if self.is_rate else 4 - math.floor(math.log10(high - low))
-        return self._sign(value) + rounded(value, places, side, percent=self.is_rate)
+        places = 2 if self.metric.percent else 4 - math.floor(math.log10(high - low))
+        return self._sign(value) + rounded(value, places, side, percent=self.metric.percent)
 
     def given(self, value: float) -> str:
         """A value that the user gave, with all of its digits."""
-        return self._sign(value) + (exact_percent(value) if self.is_rate else f"{value:.15g}")
+        return self._sign(value) + (
+            exact_percent(value) if self.metric.percent else f"{value:.15g}"
+        )
 
     def claim(self, value: float) -> str:
         """A requirement without its metric, such as "at least 60%"."""
