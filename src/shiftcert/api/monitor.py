@@ -84,7 +84,7 @@ class Monitoring(Shown):
     @property
     def passed(self) -> bool | None:
         """Whether the gate passes or, for a pager, no alarm rings. None without a requirement."""
-        return all(map(self._passes, self.requirements)) if self.requirements else None
+        return all(each.passed for each in self.requirements) if self.requirements else None
 
     def to_frame(self) -> pl.DataFrame:
         """A row for each window of each timeline."""
@@ -121,16 +121,11 @@ class Monitoring(Shown):
     def describe(self) -> Document:
         return describe_monitoring(self)
 
-    def _passes(self, timeline: Timeline) -> bool:
-        if self.fail_on == "failing":
-            return timeline.alarm is None
-        return timeline.status is not None and timeline.status.passes
-
     def _requirement_to_dict(self, timeline: Timeline) -> dict[str, Any]:
         return {
             "metric": timeline.metric.name,
             "require": timeline.required,
-            "passed": self._passes(timeline),
+            "passed": timeline.passed,
             "status": timeline.status,
             "alarm": None if timeline.alarm is None else timeline.alarm.window,
             "tipping_radius": timeline.tipping_radius,
@@ -202,9 +197,12 @@ def monitor(
             [each.metric for each in requirements],
             radius=stated is not None or sampled is not None,
             cluster=cluster is not None,
-            unused=_unused(old, new),
+            unused=list(dict.fromkeys([*old.unused, *new.unused])),
             instead_of_radius="or mark the rows drawn at random for labelling with `sampled=`",
         )
+    if requirements and assumed is not None and "cluster" in old.rows and "cluster" not in new.rows:
+        reason = "a gate at a radius needs the clusters here too; add the column of `cluster=`"
+        raise new.error(reason, option="cluster")
 
     windows = by_rows(len(new), rows) if rows else by_column(new.rows["window"], period)
     judged = windows.judged(last)
@@ -282,12 +280,6 @@ def _monitor(
         score = shared_score(source, target)
     evaluations = evaluate(source, metric), evaluate(target, metric, keep_unlabelled=True)
     return Monitor(*evaluations, score, windows, assumptions)
-
-
-def _unused(source: Predictions, target: Predictions) -> list[str]:
-    """The columns that play a role in neither table."""
-    used = {name for side in (source, target) for names in side.roles.values() for name in names}
-    return [name for name in dict.fromkeys([*source.unused, *target.unused]) if name not in used]
 
 
 def _notes(source: Predictions, target: Predictions, timeline: Timeline) -> list[str]:

@@ -50,6 +50,7 @@ class Gate:
             timeline,
             windows=tuple(windows),
             required=self._limit,
+            passed=self._status(worst).passes if pager_delta is None else alarm is None,
             worst=windows[worst],
             worst_radius=float(self._radii[worst]) if self._monitor.uses_radius[worst] else None,
             settled=bool(self._settled[worst]),

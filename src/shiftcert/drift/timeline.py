@@ -72,6 +72,7 @@ class Timeline:
 
     Attributes:
         refuted: Whether the labels contradict a stated radius.
+        passed: Whether every judged window passes or, for a pager, no alarm rings.
         worst: The judged window that fares worst, and so gives the verdict.
         worst_radius: The radius at which it was judged, which its labels may have raised.
         settled: Whether its labels decide it, with no assumption.
@@ -83,6 +84,7 @@ class Timeline:
     windows: tuple[Window, ...]
     refuted: bool
     required: float | None = None
+    passed: bool | None = None
     worst: Window | None = None
     worst_radius: float | None = None
     settled: bool = False

@@ -68,6 +68,12 @@ def test_refusals(command, source, target, save):
     assert command("compare", source, save("prediction\n0\n1\n")).refuses("'cat'", "--classes")
 
 
+def test_a_threshold_does_not_overrule_decisions_that_are_named(command, save):
+    both = save("label,score,said\n" + "0,0.1,0\n1,0.7,0\n1,0.9,1\n" * 100)
+    options = ("--score", "score", "--prediction", "said", "--threshold", 0.5)
+    assert command("compare", both, both, *options).refuses("--threshold")
+
+
 def test_a_threshold_other_than_a_half_is_not_drift(command, save):
     both = save("score,prediction\n" + "0.1,0\n0.7,0\n0.9,1\n" * 300, "both.csv")
     scores = save("score\n" + "0.1\n0.7\n0.9\n" * 300, "scores.csv")

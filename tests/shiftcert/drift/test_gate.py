@@ -53,6 +53,28 @@ def test_the_gate_and_the_radius_that_would_change_it(metric, required, status):
         assert (at(tipping).status, at(tipping + 0.002).status) == (status, "cannot tell")
 
 
+def test_a_column_of_the_source_may_hide_clusters_though_it_makes_the_windows():
+    with pytest.raises(InputError) as raised:
+        monitor(
+            SOURCE.with_columns(day=1),
+            window(0, 0, 1000, day=2).drop("sampled"),
+            window="day",
+            radius=0,
+            require=0.2,
+        )
+    assert raised.value.option == "cluster"
+
+
+def test_a_gate_does_not_take_the_rows_of_a_target_without_clusters_as_independent():
+    users = pl.int_range(pl.len()) % 500
+    source, target = SOURCE.with_columns(user=users), window(0, 0, 1000)
+    options = {"rows": 1000, "radius": 0, "require": 0.3, "cluster": "user"}
+    assert monitor(source, target.with_columns(user=users), **options)
+    with pytest.raises(InputError) as raised:
+        monitor(source, target, **options)
+    assert raised.value.option == "cluster"
+
+
 def test_a_gate_takes_no_assumption_from_a_default():
     source = pl.DataFrame({"label": [0, 1, 1, 0] * 50, "score": [0.1, 0.9, 0.2, 0.4] * 50})
     target = source.with_columns(user=1, drawn=pl.int_range(200) % 3 == 0)
