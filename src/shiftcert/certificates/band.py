@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 if TYPE_CHECKING:
     from shiftcert.certificates.certificate import Certificate
@@ -42,7 +42,7 @@ def style_axes(ax: Axes, *, percent: bool) -> None:
     """``percent`` is whether the heights are written as percentages."""
     if percent:
         ax.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-        ax.yaxis.set_major_formatter(PercentFormatter(xmax=1))
+        ax.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
     ax.spines[["top", "right"]].set_visible(False)
     ax.grid(color="0.92", linewidth=0.6)
     ax.set_axisbelow(True)

@@ -50,7 +50,7 @@ def describe_comparison(comparison: "Comparison") -> Document:
         notes=comparison.notes,
         draw=draw,
         picture_caption="The model's outputs in both files.",
-        plain="The true distance may be far larger, since not all drift reaches a model's outputs.",
+        plain="The true distance may be far larger: not all drift reaches a model's outputs.",
         method=[
             "The distance is a Hellinger distance between distributions, from 0 to 1. It holds "
             "with the stated confidence on its own, as does each end of a bound on the metric."

@@ -75,8 +75,8 @@ def _facts(result: "Monitoring") -> list[tuple[str, str]]:
     ]
     if _has_radius(result):
         facts.append(("Radius", _radius_in_words(result.radius)))
-        if "cluster" not in result.columns["source"]:
-            facts.append(("Rows", "taken to be independent"))
+        units = "clusters" if "cluster" in result.columns["source"] else "rows"
+        facts.append(("Assumed", f"the {units} are independent"))
     return facts
 
 
@@ -169,13 +169,15 @@ def _windows(timeline: Timeline, windows: Sequence[Window]) -> Grid:
 
     rows = [cells(window) for window in windows]
     headers = [header for header in rows[0] if any(row[header] for row in rows)]
-    captions = [f"The report has all {total:,} windows."] if len(windows) < total else []
+    captions = []
     if "Needed" in headers:
         captions.append("Needed: the hidden radius that the labels show; * is more than assumed.")
     if any(row["Measured"].startswith("~") for row in rows):
         captions.append("~ is of the labelled rows only.")
     return Grid(
-        words.title,
+        words.title
+        if len(windows) == total
+        else f"{words.title} in {len(windows)} of {total:,} windows",
         headers,
         [[row[header] for header in headers] for row in rows],
         " ".join(captions),

@@ -25,7 +25,7 @@ def draw_assessment(found: Assessment, words: Mapping[str, MetricWords]) -> Figu
     """Each metric's certificate against the radius. With groups, it is the worst one's."""
     figure, axes = _panels(len(found.certificates))
     radius = found.setting.radius
-    up_to = float(np.clip(1.1 * max(found.setting.radii), 0.1, 1))
+    up_to = float(np.clip(1.1 * radius, 0.1, 1))
     for ax, (name, certificates) in zip(axes, found.certificates.items(), strict=True):
         own, worst = words[name], certificates.worst_group(radius)
         title = f"Worst group: {short(worst)}" if found.groups else own.title

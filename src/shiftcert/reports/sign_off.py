@@ -1,6 +1,5 @@
 """The report of ``certify``, on which that of ``versus`` builds."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -24,6 +23,11 @@ def describe_sign_off(found: Assessment, files: str, *, difference: bool = False
     setting, is_gate = found.setting, bool(found.requirements)
     metrics = [each.pooled.metric for each in found.certificates.values()]
     words = {metric.name: MetricWords(metric, difference) for metric in metrics}
+
+    def draw() -> "Figure":
+        from shiftcert.reports.pictures import draw_assessment
+
+        return draw_assessment(found, words)
 
     facts = say.facts(setting, files, metrics)
     grids = []
@@ -49,7 +53,7 @@ def describe_sign_off(found: Assessment, files: str, *, difference: bool = False
         appendix=grids[1:],
         assumptions=say.assumptions(setting, stated, tuned="the model or its threshold"),
         notes=found.notes,
-        draw=lambda: _draw(found, words),
+        draw=draw,
         picture_caption="The bounds widen as the data may drift further.",
         verdict=verdict(found, words) if is_gate else None,
         plain=allowance(setting.radius, setting.plan, metrics),
@@ -58,12 +62,6 @@ def describe_sign_off(found: Assessment, files: str, *, difference: bool = False
             f"Each side of each metric holds with {say.confidence(setting.plan)}, {radii}.",
         ],
     )
-
-
-def _draw(found: Assessment, words: Mapping[str, MetricWords]) -> "Figure":
-    from shiftcert.reports.pictures import draw_assessment
-
-    return draw_assessment(found, words)
 
 
 def _measured(certificate: Certificate, words: MetricWords) -> str:
