@@ -136,7 +136,7 @@ class Question:
             plan=self.plan,
             radii=radii or DEFAULT_RADII,
             radius=max(radii, default=usual_radius),
-            cluster_stated=self.cluster is not None,
+            may_hide_clusters=bool(unused) and self.cluster is None,
         )
 
     def checks(self, certificates: Mapping[str, Grouped]) -> list[Check]:

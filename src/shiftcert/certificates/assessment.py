@@ -24,7 +24,7 @@ class Setting:
         unused: The other columns.
         radii: Those that are tabulated.
         radius: The one that is quoted and required.
-        cluster_stated: Whether the user said which rows are related, or that none are.
+        may_hide_clusters: Whether columns are unused, and nobody said which rows are related.
     """
 
     n: int
@@ -36,7 +36,7 @@ class Setting:
     plan: Plan
     radii: Sequence[float]
     radius: float
-    cluster_stated: bool
+    may_hide_clusters: bool
 
     @property
     def columns(self) -> dict[str, list[str]]:

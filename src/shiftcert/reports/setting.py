@@ -32,7 +32,7 @@ def facts(setting: Setting, files: str, metrics: Sequence[Metric]) -> list[tuple
     if setting.clusters is not None:
         size += f" in {counted(setting.clusters, 'cluster')}"
         assumed = "the clusters are independent"
-    elif setting.unused and not setting.cluster_stated:
+    elif setting.may_hide_clusters:
         assumed += " (if some are related, name a `cluster=`)"
     found = [("Data", f"{files} ({size})"), ("Columns", columns_used(setting.roles))]
     if setting.unused:

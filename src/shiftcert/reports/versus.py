@@ -37,7 +37,8 @@ def _lead(found: Assessment, words: MetricWords, allowed: float) -> Verdict:
     verb = shown(found.setting.plan)
     if found.max_radius is not None:
         radius = rounded(found.max_radius, 4, "lower")
-        reason = f"the candidate is {verb} to be {claim}, up to radius {radius}."
+        reason = f"the candidate is {verb} to be {claim}, up to radius {radius}"
+        reason += ", if the rows are independent." if found.setting.may_hide_clusters else "."
         return Verdict("WITHIN THE MARGIN" if allowed else "BETTER", reason, True)
 
     groups = found.main.groups.values()

@@ -67,6 +67,14 @@ def test_a_metric_that_is_no_mean_is_bounded_for_each_model(command, models, fil
     assert result["bounds"][2]["upper"] == pytest.approx(new.upper(0.05) - old.lower(0.05))
 
 
+def test_a_lead_names_the_assumption_that_nobody_stated(models):
+    def verdict(**options):
+        return shiftcert.versus(*models, **options).describe().verdict.reason
+
+    assert "independent" in verdict()
+    assert "independent" not in verdict(cluster=False)
+
+
 def test_ids_pair_rows_in_any_order(command, models, files, save):
     shuffled = save(models[1].sample(fraction=1, shuffle=True, seed=0).write_csv(), "c.csv")
     assert command("versus", files[0], shuffled).refuses("--id")
