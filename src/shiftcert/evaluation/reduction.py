@@ -71,7 +71,7 @@ def batch_rows(schema: pl.Schema) -> int:
 
 def in_batches(arrays: Mapping[str, Any]) -> Iterator[pl.DataFrame]:
     frame = as_frame(arrays).with_row_index(ROW)
-    return frame.iter_slices(batch_rows(frame.schema))
+    return frame.iter_slices(4 * batch_rows(frame.schema))  # They are in memory already.
 
 
 @contextmanager
