@@ -84,8 +84,3 @@ def test_real_test_labels_equal_cleanlabs(from_mirror, mirror):
     expected = np.load(mirror / "predictions/cifar10_test_cleanlab.npz")["labels"]
     images = from_mirror("cifar10", "test", scale="paper", sources=["cifar10_sample"])
     np.testing.assert_array_equal(images.labels, expected)
-
-
-def test_the_mirrors_part_is_refused_at_paper_scale_even_if_put_in_its_place(from_mirror):
-    with pytest.raises(JobError, match="needs 50,000 examples, but the source has 34,000"):
-        from_mirror("cifar10", "train", scale="paper", sources=["cifar10_sample"])

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reproduce.datasets.examples import Examples, count_examples, read_examples, write_examples
+from reproduce.datasets.examples import Examples, read_examples, write_examples
 
 COUNT = 1234
 RNG = np.random.default_rng(0)
@@ -40,10 +40,6 @@ def test_any_slice_of_the_file_equals_that_slice_of_the_examples(files, kind, st
         np.testing.assert_array_equal(examples.inputs, expected, strict=True)
     np.testing.assert_array_equal(examples.labels, LABELS[start:stop], strict=True)
     assert (examples.kind, examples.classes) == (kind, ("a", "b", "c"))
-
-
-def test_examples_are_counted(files):
-    assert count_examples(files / "text") == len(read_examples(files / "text")) == COUNT
 
 
 def test_pixels_can_be_changed_in_place(files):

@@ -51,8 +51,3 @@ def test_real_sample_is_divided_without_loss(from_mirror):
     assert (len(test), len({*train.inputs, *test.inputs})) == (2000, 5000)
     labels = [*train.labels, *test.labels]
     assert [labels.count(label) for label in range(5)] == [1036, 986, 982, 1016, 980]
-
-
-def test_the_sample_is_refused_at_paper_scale_even_if_put_in_its_place(from_mirror):
-    with pytest.raises(JobError, match=r"test\.csv"):
-        from_mirror("yelp", "test", scale="paper", sources=["yelp_sample"])

@@ -93,11 +93,6 @@ def test_a_silent_server_times_out(get, monkeypatch):
         get("hang")
 
 
-def test_the_next_address_is_tried(get, publisher):
-    assert get(CONTENT, names=("moved", "file")).read_bytes() == CONTENT
-    assert publisher.requests == ["moved", "file"]
-
-
 def test_a_sound_file_is_kept_and_a_damaged_one_replaced(get, publisher):
     get(CONTENT)
     get(CONTENT).write_bytes(b"damaged")
@@ -108,6 +103,7 @@ def test_a_sound_file_is_kept_and_a_damaged_one_replaced(get, publisher):
 @pytest.mark.parametrize(
     ("target", "members", "bad", "good"),
     [
+        ("a.csv", (), 404, b"x,y\n"),
         ("a.csv", (), PAGE, b"x,y\n"),
         ("a.csv", (), b"\xef\xbb\xbf\r\n <HTML lang=en>", b"<5,>5\n"),
         ("a.csv", (), b'<?xml version="1.0"?><Error>Moved</Error>', b"x,y\n"),
@@ -116,7 +112,7 @@ def test_a_sound_file_is_kept_and_a_damaged_one_replaced(get, publisher):
         ("a.zip", ("a",), b"Moved", zip_of("a")),
         ("a.zip", ("a",), zip_of("b"), zip_of("a")),
     ],
-    ids=["page", "odd page", "xml", "not gzip", "half a gzip", "not zip", "another zip"],
+    ids=["404", "page", "odd page", "xml", "not gzip", "half a gzip", "not zip", "another zip"],
 )
 def test_without_a_checksum_a_wrong_file_sends_us_to_the_next_address(
     get, publisher, target, members, bad, good

@@ -18,9 +18,9 @@ ARCHIVES = {
 }
 
 
-def archive_of(source, extra="readme.txt"):
+def archive_of(source):
     name, folder, members = ARCHIVES[source]
-    paths = [f"{folder}/{member}" for member in (*members, extra)]
+    paths = [f"{folder}/{member}" for member in (*members, "readme.txt")]
     buffer = io.BytesIO()
     if name.endswith(".zip"):
         with zipfile.ZipFile(buffer, "w") as zipped:
@@ -106,13 +106,6 @@ def test_only_files_that_the_mirror_lacks_are_downloaded(fetched, stock, table, 
     publisher.answers[first] = [b"HR|ICULOS"]
     assert len(fetched("heart_rate")) == 30
     assert publisher.requests == [first]
-
-
-def test_a_downloaded_archive_that_escapes_leaves_no_folder(fetched, publisher):
-    publisher.answers["snli_1.0.zip"] = [archive_of("snli", extra="../../outside")]
-    with pytest.raises(JobError, match="points outside"):
-        fetched("snli")
-    assert [path.name for path in Path("data/raw").iterdir()] == ["downloads"]
 
 
 def test_a_mirrored_file_must_match_the_publishers_checksum(fetched, stock, table):

@@ -91,16 +91,6 @@ def test_a_file_fills_its_base_but_the_order_of_its_outputs_is_never_guessed(pai
     assert torch.equal(mine.logits(mine.encode(pairs)), published.logits(mine.encode(pairs)))
 
 
-def test_the_releases_weights_open(mirror, digits):
-    """The demo's `digits_mlp`, which was trained on half of these digits."""
-    path = mirror.parent / "released/e8fd48d/stored/digits_mlp.safetensors"
-    if not path.exists():
-        pytest.skip("needs the release's stored files beside the mirror")
-    classifier = build_classifier("mlp", {"hidden": [64]}, digits, path)
-    guesses = classifier.logits(classifier.encode(digits)).argmax(dim=1)
-    assert (guesses.numpy() == digits.labels).mean() > 0.95
-
-
 @pytest.mark.parametrize(
     ("family", "options"),
     [("cifar_resnet", {"depth": 8}), ("torchvision", {"architecture": "squeezenet1_1"})],

@@ -7,7 +7,8 @@ import sys
 import pytest
 import torch
 
-from reproduce.models.devices import choose_device, claim_gpu
+from reproduce.job import JobError
+from reproduce.models.devices import Device, choose_device, claim_gpu
 
 
 @pytest.fixture
@@ -19,9 +20,21 @@ def cards(monkeypatch, tmp_path):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "set_device", selected.append)
+    monkeypatch.setattr(torch, "set_num_threads", lambda _: None)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
     yield selected
     torch.use_deterministic_algorithms(False)
     torch.backends.cudnn.benchmark = False
+
+
+def test_a_job_uses_a_gpu_only_if_granted_one_and_never_falls_back(cards, monkeypatch):
+    assert choose_device("auto", 1, 4) == Device("cuda", mixed_precision=True, loaders=3)
+    assert choose_device("cuda", 0, 4) == choose_device("cpu", 1, 4) == Device("cpu")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    assert choose_device("auto", 1, 4).name == "mps"
+    with pytest.raises(JobError, match="needs a GPU"):
+        choose_device("cuda", 1, 4)
 
 
 @pytest.mark.parametrize("deterministic", [True, False])

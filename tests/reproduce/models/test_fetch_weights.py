@@ -43,17 +43,6 @@ def test_refuses_an_incomplete_model(tmp_path, fill_mirror, names, message):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.slow
-def test_copies_what_the_mirror_lacks_out_of_the_hubs_cache(tmp_path, hub, fill_mirror):
-    fill_mirror()
-    name = "timm/resnet18.a1_in1k"
-    cached = hub(name) / "model.safetensors"
-    fetch_weights.main(name=name, folder=tmp_path / "out")
-    copy = tmp_path / "out/model.safetensors"
-    assert not copy.is_symlink()
-    assert copy.read_bytes() == cached.read_bytes()
-
-
 COMMIT = "a" * 40
 
 
@@ -103,6 +92,7 @@ def own_hub(tmp_path, monkeypatch):
 
 def fetched(folder, **arguments):
     fetch_weights.main(name="owner/model", folder=folder, **arguments)
+    assert not any(file.is_symlink() for file in folder.iterdir())
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 

@@ -8,7 +8,6 @@ from safetensors.torch import load_file, save_file
 
 from reproduce.job import JobError
 from reproduce.models import merge_shards, predict, train
-from reproduce.models.devices import Device, choose_device
 from shiftcert.readers import read_predictions
 
 CLUSTERS = [5, 5, 0, 2, 2, 2, 1]
@@ -135,36 +134,3 @@ def test_refuses_logits_that_are_not_finite(image_job, tmp_path):
     with pytest.raises(JobError, match="not finite in 1100 rows"):
         predict.main(**image_job, predictions=tmp_path / "out.npz")
     assert not (tmp_path / "out.npz").exists()
-
-
-@pytest.fixture
-def hardware(monkeypatch):
-    def pretend(*present):
-        monkeypatch.setattr(torch.cuda, "is_available", lambda: "cuda" in present)
-        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: "mps" in present)
-        monkeypatch.setattr(torch, "use_deterministic_algorithms", lambda *_, **__: None)
-        monkeypatch.setattr(torch, "set_num_threads", lambda _: None)
-        monkeypatch.setenv("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
-
-    return pretend
-
-
-@pytest.mark.parametrize(
-    ("present", "setting", "gpus", "expected"),
-    [
-        (["cuda"], "auto", 1, Device("cuda", mixed_precision=True, loaders=3)),
-        (["mps"], "auto", 1, Device("mps", mixed_precision=True, loaders=3)),
-        (["cuda"], "cuda", 0, Device("cpu")),
-        (["cuda"], "cpu", 1, Device("cpu")),
-    ],
-)
-def test_uses_a_gpu_only_when_granted_one(hardware, present, setting, gpus, expected):
-    hardware(*present)
-    assert choose_device(setting, gpus, threads=4) == expected
-
-
-@pytest.mark.parametrize(("present", "setting"), [([], "auto"), (["mps"], "cuda")])
-def test_never_falls_back_from_a_missing_gpu(hardware, present, setting):
-    hardware(*present)
-    with pytest.raises(JobError, match="needs a GPU"):
-        choose_device(setting, gpus=1, threads=1)

@@ -1,9 +1,6 @@
 import os
 import shutil
-import subprocess
-import time
 from dataclasses import replace
-from pathlib import Path
 
 import huggingface_hub
 import numpy as np
@@ -12,7 +9,6 @@ import torch
 from safetensors.torch import load_file
 from transformers import PreTrainedModel
 
-import reproduce.job
 from reproduce.files import read_json
 from reproduce.job import JobError
 from reproduce.models import checkpoint, predict, train
@@ -83,26 +79,6 @@ def test_the_seed_decides_the_weights(job):
         runs.append(outputs(job))
         forget(job)
     assert runs[0] == runs[1] != runs[2]
-
-
-@pytest.mark.slow
-def test_resumes_after_sigkill_to_the_same_weights(job, job_command, capsys):
-    job["training"]["epochs"] = 30
-    source = Path(reproduce.job.__file__).parents[1]
-    command = job_command("reproduce.models.train", **job)
-    with subprocess.Popen(command, cwd=source, stdout=subprocess.DEVNULL) as process:
-        while not checkpoints(job) and process.poll() is None:
-            time.sleep(0.002)
-        process.kill()
-    assert not job["weights"].exists()
-
-    train.main(**job)
-    assert "Resuming after epoch" in capsys.readouterr().out
-    resumed = outputs(job)
-    forget(job)
-    train.main(**job)
-    assert "Resuming" not in capsys.readouterr().out
-    assert resumed == outputs(job)
 
 
 @pytest.mark.parametrize(

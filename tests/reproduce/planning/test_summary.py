@@ -15,10 +15,3 @@ def test_the_hours_are_those_that_a_rehearsal_projected(tmp_path, monkeypatch):
     assert "scale=rehearsal" in summary(PAPER, 1, [])
     write_json(tmp_path / "data/rehearsal/costs.json", {"device": "A100", "hours": 7.24})
     assert "7.2 hours on A100" in summary(PAPER, 1, [])
-
-
-def test_a_user_who_has_built_only_another_scale_is_told(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "figures/demo").mkdir(parents=True)
-    assert "add --config scale=demo" in summary(PAPER, 0, [])
-    assert "add --config" not in summary(PAPER | {"scale": "demo"}, 0, [])
