@@ -191,7 +191,7 @@ def test_bad_settings(options, cause):
         ([0, 0.5], {"binary": True}, "neither 0 nor 1", 1),
         ([], {}, "no rows", None),
         (0.5, {}, "list", None),
-        ([[0.5, 0.5]], {}, "one number", None),
+        ([[0.5, 0.5]], {}, "in each row", None),
         ([0.5], {"bounds": (1, 0)}, "lower first", None),
         ([0.5], {"bounds": (0, np.inf)}, "finite", None),
         ([0.5], {"bounds": 1}, "two finite numbers", None),
