@@ -23,7 +23,7 @@ from shiftcert.evaluation.metrics import Metric, Reads
 
 # Each batch holds its rows' positions in this column. No name of a table's own can be this.
 ROW = "@0"
-_BATCH_CELLS = 2**20
+_BATCH_CELLS = 2**19
 
 
 @dataclass(frozen=True, kw_only=True)

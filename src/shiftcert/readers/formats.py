@@ -34,6 +34,7 @@ MOST_ARRAY_BYTES = 8 * 2**30
 # Otherwise Polars refuses a whole file for one column in a time zone such as +05:30.
 os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
 
+_SLICE_ROWS = 2**20
 _PARQUET, _FEATHER, _ZIP, _OLD_EXCEL = b"PAR1", b"ARROW1", b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _JOINED = (
     "several files are joined end to end, which hides all but the last. For Parquet parts, give "
@@ -133,15 +134,19 @@ def _is_parquet(path: Path) -> bool:
 
 def _of_parquet(files: Sequence[Path], *, partitioned: bool) -> Table:
     """Where the parts are ``partitioned``, a folder such as day=3 gives its rows a column."""
+    slices, total = [], 0
     for path in files:
         if not _is_parquet(path):
             raise InputError(f"the parts of a table must all be Parquet, but {path.name!r} is not")
         _refuse_joined(path, _PARQUET)
-    parts = [pl.scan_parquet(path, glob=False, hive_partitioning=partitioned) for path in files]
-    table = _in_local_time(pl.concat(parts, how="diagonal_relaxed") if parts[1:] else parts[0])
-    if table.cells.select(pl.len()).collect().item() > MOST_ROWS:
-        raise InputError(f"there are more rows than the limit of {MOST_ROWS:,}")
-    return table
+        part = pl.scan_parquet(path, glob=False, hive_partitioning=partitioned)
+        length = part.select(pl.len()).collect().item()
+        total += length
+        if total > MOST_ROWS:
+            raise InputError(f"there are more rows than the limit of {MOST_ROWS:,}")
+        # Polars reads far ahead within one scan, but takes the members of a concat in turn.
+        slices += [part.slice(at, _SLICE_ROWS) for at in range(0, max(length, 1), _SLICE_ROWS)]
+    return _in_local_time(pl.concat(slices, how="diagonal_relaxed"))
 
 
 def _refuse_joined(path: Path, mark: bytes) -> None:
