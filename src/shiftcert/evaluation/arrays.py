@@ -87,3 +87,8 @@ def first_row(flags: Any) -> int:
 def column_names(data: Any) -> list[object] | None:
     """A data frame's column names."""
     return list(data.columns) if hasattr(data, "columns") else None
+
+
+def extended(frame: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
+    """`with_columns`, whose usual engine copies all of a frame that was read in batches."""
+    return frame.lazy().with_columns(**columns).collect(engine="streaming")

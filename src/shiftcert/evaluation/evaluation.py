@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from shiftcert.errors import InputError
 from shiftcert.evaluation import design
-from shiftcert.evaluation.arrays import as_column, first_row
+from shiftcert.evaluation.arrays import as_column, extended, first_row
 from shiftcert.evaluation.cells import NumberFormat
 from shiftcert.evaluation.classes import (
     Coding,
@@ -154,7 +154,7 @@ def evaluate(
         rows, value = _with_values(predictions, metric), metric.per_row(metric, None)
     if metric.binary and metric.reads in (Reads.DECISIONS, Reads.ESTIMATES):
         value = value.cast(pl.UInt8)
-    rows = rows.with_columns(value=value)
+    rows = extended(rows, value=value)
     if metric.cap is not None:
         rows = rows.with_columns(uncapped=ABSOLUTE_ERROR)
 
@@ -207,13 +207,13 @@ def _with_outputs(table: Predictions, metric: Metric) -> pl.DataFrame:
             raise table.error(reason, option="threshold")
         if table.positive is None:
             raise _unclear_positive(table)
-        return rows.with_columns(predicted=cut(table, pl.col("score") >= metric.threshold))
+        return extended(rows, predicted=cut(table, pl.col("score") >= metric.threshold))
     if needs_score or ("predicted" if metric.reads is Reads.DECISIONS else "p_sq") in rows:
         return rows
     if "score" in rows and is_probability(rows["score"]):
         p = pl.col("score").cast(pl.Float64)
         p_true = pl.when(pl.col("label") == table.score_of).then(p).otherwise(1 - p)
-        return rows.with_columns(p_true=p_true, p_sq=p**2 + (1 - p) ** 2)
+        return extended(rows, p_true=p_true, p_sq=p**2 + (1 - p) ** 2)
     if "score" in rows:
         reason = (
             "a score is outside [0, 1], so it is not a probability. Say where to cut it with "

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from shiftcert.evaluation import checks
-from shiftcert.evaluation.arrays import first_row
+from shiftcert.evaluation.arrays import extended, first_row
 from shiftcert.evaluation.classes import (
     are_usual_pair,
     as_option,
@@ -56,7 +56,7 @@ def settle_classes(table: "Predictions", outputs: Batch, like: "Predictions | No
     else:
         table.score_of = outputs.score_of
     if "predicted" not in table.rows and is_probability(table.rows["score"]):
-        table.rows = table.rows.with_columns(predicted=cut(table, pl.col("score") > 0.5))
+        table.rows = extended(table.rows, predicted=cut(table, pl.col("score") > 0.5))
 
     if ask and table.decides and not outputs.classes:
         checks.check_same_coding(table)
