@@ -51,7 +51,7 @@ def main(folder: Path, environment: Path) -> None:
         _print_row(f"{name} | NannyML's CBPE | None", truth, runs, call)
 
         for option, value, labels, table in (
-            ("radius", "0", "None", after.drop("label")),
+            ("radius", 0, "None", after.drop("label")),
             ("radius", "history", "All, of earlier windows", after),
             ("sampled", "sampled", f"{_DRAWN} at random in each window", _with_sample(after)),
         ):
