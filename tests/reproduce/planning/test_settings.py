@@ -25,6 +25,11 @@ def test_skipping_a_data_set_removes_just_its_panels():
     assert shown == {"cifar10", "snli"}
 
 
+@pytest.mark.parametrize("scale", ["demo", "laptop"])
+def test_a_scale_may_skip_a_data_set_that_only_the_full_run_has(scale):
+    assert panels(load({"scale": scale, "skip": "imagenet_pair"})) == panels(load({"scale": scale}))
+
+
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [
