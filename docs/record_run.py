@@ -21,7 +21,8 @@ INTRODUCTION = """\
 These are the figures of one run at `laptop` scale, which `make gallery` records. A figure of a
 paper comes first as the paper has it. Where we add a bound or correct one, our version follows.
 [The findings](../docs/findings.md) judge the papers' claims, and
-[where we differ](../docs/differences.md) explains the corrections.
+[where we differ](../docs/differences.md) explains the corrections. The findings also define the
+terms. This scale has fewer restarts, samples and MNIST images than the full run.
 
 The command under each figure redraws it in `figures/laptop/`, as PNG and PDF. Beside it you will
 find its caption, and the numbers that it draws as a CSV file. Small tables are linked here too.
@@ -68,7 +69,10 @@ def section(pictures: list[Path], tables: set[str]) -> Iterator[str]:
         heading, *paragraphs, _ = caption_of(picture)
         yield f"### {heading.removesuffix('.')}"
         yield f"![{heading}](gallery/{name}.png)"
-        yield from (text for text in paragraphs if not (name.endswith("_ours") and text in above))
+        for text in paragraphs:
+            said_above = "laptop scale" in text or (name.endswith("_ours") and text in above)
+            if not said_above:
+                yield text
         if name in tables:
             yield f"The numbers are in [{name}.csv](gallery/{name}.csv)."
         target = name[:5] if name.startswith("fig") else f"figures/laptop/{name}.png"

@@ -11,7 +11,7 @@ import yaml
 from reproduce.job import JobError
 
 SOURCES_FILE = Path(__file__).parents[3] / "data/sources.yaml"
-# Within the raw folder. A source and its sample share it, so a change of scale downloads nothing.
+# Within the raw folder. A source and its sample share it, so a file is downloaded once.
 DOWNLOADS = "downloads"
 # A network's whole state, as opposed to a folder in the hub's layout.
 STATE_FILE = r".*\.(safetensors|pt|pth)(\.tar)?"

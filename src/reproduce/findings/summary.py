@@ -23,6 +23,13 @@ STANDARD = (
     "verdicts need the paper's data and its kind of model. Where something else stood in for "
     "them, we say what we saw, and the claim is untested."
 )
+TERMS = (
+    "The Gramian bound is that of Weber et al., and the sharp bound is ours. The JSD loss is the "
+    "Jensen–Shannon divergence between a prediction and its label. A kernel is interchangeable if "
+    "its distance is below the cut-off, which 95% of resampled kernels stay under. A solid "
+    "decision is amid the data and far from its threshold, and a fragile one is beyond the data "
+    "and near it. The NNGP is the Gaussian process of an infinitely wide network."
+)
 REHEARSAL = "the few rows and steps of a rehearsal"
 STYLE = "body { font: 16px/1.5 sans-serif; margin: 2em auto; max-width: 46em; padding: 0 1em }"
 MARKDOWN = {"h1": "# ", "h2": "## ", "h3": "### ", "li": "- ", "p": ""}
@@ -51,7 +58,7 @@ def main(
 
     title = "A rehearsal, not a result" if scale == "rehearsal" else f"Findings at {scale} scale"
     blocks = [("h1", title), *(("li", row["conclusion"]) for row in rows if row["conclusion"])]
-    blocks += [("p", STANDARD), *_verdicts(rows), ("h2", "How this was computed")]
+    blocks += [("p", STANDARD), ("p", TERMS), *_verdicts(rows), ("h2", "How this was computed")]
     if len(made.seeds) > 1:
         blocks.append(("p", f"The measurements are those of seed {settings['seed']}."))
     if skip:
@@ -102,9 +109,11 @@ def _verdicts(rows: list[Row]) -> Iterator[Block]:
 def _references(row: Row) -> list[str]:
     """A figure is given by its number or numbers, or by the name of its file."""
     places = [f"{row['section']} of the paper"] if row["section"] else []
-    if figure := row["figure"]:
-        is_several = figure[0].isdigit() and not figure.isdigit()
-        places.append(f"Figures {figure}" if is_several else f"Figure {figure}")
+    figure = row["figure"]
+    if figure and figure[0].isdigit():
+        places.append(f"Figure {figure}" if figure.isdigit() else f"Figures {figure}")
+    elif figure:
+        places.append(f"the figure {figure}.png")
     return [f"See {', and '.join(places)}."] if places else []
 
 
