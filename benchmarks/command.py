@@ -20,7 +20,13 @@ BLOCK_ROWS = 1_000_000
 def cases(factor: int) -> Iterator[Case]:
     if factor == 1:
         yield Case("shiftcert --help", [*COMMAND, "--help"], repeats=5)
-        yield Case("certify, the example file", [*COMMAND, "certify", EXAMPLE], repeats=5)
+        yield Case(
+            "certify, the example file",
+            [*COMMAND, "certify", EXAMPLE],
+            baseline=only_pandas("read_csv", EXAMPLE),
+            baseline_name="a process that only calls pandas.read_csv",
+            repeats=5,
+        )
 
     # Each file repeats one block of rows: that is quick to write, and no quicker to read.
     block = block_of_rows(0)
@@ -33,12 +39,7 @@ def cases(factor: int) -> Iterator[Case]:
         yield Case(
             f"certify, CSV of {factor * BLOCK_ROWS:,} rows × {CLASSES} classes",
             [*COMMAND, "certify", path],
-            baseline=[
-                sys.executable,
-                "-c",
-                "import sys, pandas; pandas.read_csv(sys.argv[1])",
-                path,
-            ],
+            baseline=only_pandas("read_csv", path),
             baseline_name="a process that only calls pandas.read_csv",
             repeats=repeats,
             min_speedup=1 / 1.5,
@@ -68,9 +69,15 @@ def cases(factor: int) -> Iterator[Case]:
         yield Case(
             f"certify, Parquet of {10 * factor * BLOCK_ROWS:,} rows × {CLASSES} classes",
             [*COMMAND, "certify", path],
+            baseline=only_pandas("read_parquet", path),
+            baseline_name="a process that only calls pandas.read_parquet",
             repeats=repeats,
             max_megabytes=600,
         )
+
+
+def only_pandas(function: str, path: Path) -> list[str | Path]:
+    return [sys.executable, "-c", f"import sys, pandas; pandas.{function}(sys.argv[1])", path]
 
 
 def block_of_rows(seed: int, rows: int = BLOCK_ROWS, classes: int = CLASSES) -> pl.DataFrame:

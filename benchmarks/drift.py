@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
 
-from benchmarks.command import BLOCK_ROWS, CLASSES, COMMAND, block_of_rows
+from benchmarks.command import BLOCK_ROWS, CLASSES, COMMAND, block_of_rows, only_pandas
 from benchmarks.harness import Case
 
 _WINDOWS = 1000
@@ -29,6 +29,8 @@ def cases(factor: int) -> Iterator[Case]:
             yield Case(
                 f"monitor {' '.join(options)}, {10 * BLOCK_ROWS:,} rows in {_WINDOWS:,} windows",
                 [*COMMAND, "monitor", source, target, "--window", "day", *options],
+                baseline=only_pandas("read_parquet", target),
+                baseline_name="a process that only calls pandas.read_parquet",
                 repeats=1,
                 max_seconds=20,
                 max_megabytes=600,
@@ -49,6 +51,8 @@ def cases(factor: int) -> Iterator[Case]:
         yield Case(
             f"compare, two Parquet files of {10 * BLOCK_ROWS:,} rows × {CLASSES} classes",
             [*COMMAND, "compare", source, target],
+            baseline=[*COMMAND, "certify", source],
+            baseline_name="certify of one",
             repeats=1,
             max_megabytes=1000,
         )

@@ -61,12 +61,13 @@ def largest_certificate() -> Case:
     rng = np.random.default_rng(0)
     x = rng.uniform(0, 10, (gp.MAX_POINTS, 3))
     y = np.sin(x).sum(1) + rng.normal(0, 0.1, len(x))
-    model = GaussianProcessRegressor(kernels.Matern(3, nu=2.5), alpha=0.01, optimizer=None).fit(
-        x, y
-    )
+    kernel = kernels.Matern(3, nu=2.5)
+    model = GaussianProcessRegressor(kernel, alpha=0.01, optimizer=None).fit(x, y)
     return Case(
         f"GP certificate, {len(x):,} points in 3 columns",
         lambda: certified(model, at=[5, 5, 5], threshold=0),
+        baseline=lambda: GaussianProcessRegressor(kernel, alpha=0.01).fit(x, y),
+        baseline_name="scikit-learn's fit of the lengthscale",
         repeats=1,
         max_seconds=20,
     )
@@ -110,12 +111,23 @@ def mauna_loa(folder: Path) -> Iterator[Case]:
         repeats=5,
         max_seconds=5,
     )
-    fitted = gp.fit(x[x < 2004], y[x < 2004], KERNEL, start=PUBLISHED_HYPERPARAMETERS, restarts=1)
-    yield Case("CO₂ certificate", lambda: certified(fitted, **decision), repeats=5, max_seconds=0.5)
+    fit = partial(
+        gp.fit, x[x < 2004], y[x < 2004], KERNEL, start=PUBLISHED_HYPERPARAMETERS, restarts=1
+    )
+    fitted = fit()
+    yield Case(
+        "CO₂ certificate",
+        lambda: certified(fitted, **decision),
+        baseline=fit,
+        baseline_name="one fit of the model",
+        max_seconds=0.5,
+    )
     for test in ("strict", "paper"):
         yield Case(
             f"Whole CO₂ audit, 200 hyperparameter samples, {test} test",
             partial(audited, fitted, **decision, test=test),
+            baseline=fit,
+            baseline_name="one fit of the model",
             repeats=1,
             max_seconds=5,
         )
