@@ -15,6 +15,7 @@ from datetime import datetime
 from lzma import LZMAError
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 import polars as pl
@@ -62,8 +63,8 @@ def open_table(source: Source, is_name: HeaderTest, sheet: str | None = None) ->
         with tempfile.TemporaryDirectory(prefix="shiftcert-") as scratch:
             if source.frame is not None:
                 table = _of_frame(source.frame)
-            elif source.in_parts and (len(source.files) > 1 or _is_parquet(source.files[0])):
-                table = _of_parquet(source.files, partitioned=True)
+            elif source.root and (len(source.files) > 1 or _is_parquet(source.files[0])):
+                table = _of_parquet(source.files, source.root)
             else:
                 table = _of_file(source.files[0], Path(scratch), is_name, sheet)
             yield table
@@ -75,7 +76,7 @@ def open_table(source: Source, is_name: HeaderTest, sheet: str | None = None) ->
     except _UNREADABLE as error:
         if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             raise
-        reason = "it is cut short or damaged"
+        reason = "it cannot be read, and may be cut short or damaged"
         if table and table.separator:
             reason = "a row has more cells than the header, or a stray quotation mark"
         cause = str(error).partition("\n")[0][:200]
@@ -100,7 +101,7 @@ def _of_file(path: Path, scratch: Path, is_name: HeaderTest, sheet: str | None) 
             with path.open("wb") as copy:
                 shutil.copyfileobj(content, copy)
     if start.startswith(_PARQUET):
-        return _of_parquet([path], partitioned=False)
+        return _of_parquet([path], path.parent)
     if start.startswith(_FEATHER):
         _refuse_joined(path, _FEATHER)
         return _in_local_time(pl.scan_ipc(path, glob=False))
@@ -132,14 +133,14 @@ def _is_parquet(path: Path) -> bool:
         return file.read(4) == _PARQUET
 
 
-def _of_parquet(files: Sequence[Path], *, partitioned: bool) -> Table:
-    """Where the parts are ``partitioned``, a folder such as day=3 gives its rows a column."""
+def _of_parquet(files: Sequence[Path], root: Path) -> Table:
     slices, total = [], 0
     for path in files:
         if not _is_parquet(path):
-            raise InputError(f"the parts of a table must all be Parquet, but {path.name!r} is not")
+            raise InputError(f"all parts must be Parquet, but {path.name!r} is not, or is empty")
         _refuse_joined(path, _PARQUET)
-        part = pl.scan_parquet(path, glob=False, hive_partitioning=partitioned)
+        part = pl.scan_parquet(path, glob=False, hive_partitioning=False)
+        part = _with_partitions(part, path.parent.relative_to(root))
         length = part.select(pl.len()).collect().item()
         total += length
         if total > MOST_ROWS:
@@ -147,6 +148,19 @@ def _of_parquet(files: Sequence[Path], *, partitioned: bool) -> Table:
         # Polars reads far ahead within one scan, but takes the members of a concat in turn.
         slices += [part.slice(at, _SLICE_ROWS) for at in range(0, max(length, 1), _SLICE_ROWS)]
     return _in_local_time(pl.concat(slices, how="diagonal_relaxed"))
+
+
+def _with_partitions(part: pl.LazyFrame, folder: Path) -> pl.LazyFrame:
+    """A folder such as day=3 gives its rows a column of text, unless they have that column.
+
+    Polars would also heed the folders above the table's own, and read 1.1 and 1.10 as one.
+    """
+    for name in folder.parts:
+        key, is_partition, value = map(unquote, name.partition("="))
+        if is_partition and key not in part.collect_schema():
+            cell = None if value == "__HIVE_DEFAULT_PARTITION__" else value
+            part = part.with_columns(pl.lit(cell, pl.String).alias(key))
+    return part
 
 
 def _refuse_joined(path: Path, mark: bytes) -> None:
@@ -181,9 +195,11 @@ def _of_frame(frame: Any) -> Table:
 def _from_pandas(cells: Any) -> pl.Series:
     """Anything but numbers and arrays becomes the text that a CSV file would hold."""
     holds_vectors = any(isinstance(cell, np.ndarray) and cell.ndim == 1 for cell in cells.head(1))
-    if cells.dtype.kind not in "biuf" and not holds_vectors:
-        cells = cells.astype("string")
-    return pl.Series(pl.from_pandas(cells))
+    is_text = cells.dtype.kind not in "biuf" and not holds_vectors
+    try:
+        return pl.Series(pl.from_pandas(cells.astype("string") if is_text else cells))
+    except (TypeError, ValueError):  # Such a column, as of images, is refused only if it is used.
+        return pl.Series(list(cells), dtype=pl.Object)
 
 
 def _of_npz(path: Path) -> Table:

@@ -2,7 +2,9 @@
 
 import glob
 import hashlib
+import itertools
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -20,12 +22,16 @@ STANDARD_INPUT = "-"
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Input that can be read more than once: one file, the parts of a folder, or a frame."""
+    """Input that can be read more than once: one file, the parts of a folder, or a frame.
+
+    Attributes:
+        root: The folder in which the parts were sought, if the table comes in parts.
+    """
 
     origin: Origin
     files: tuple[Path, ...] = ()
     frame: Any = None
-    in_parts: bool = False
+    root: Path | None = None
 
 
 @contextmanager
@@ -43,7 +49,7 @@ def open_source(data: Any) -> Iterator[Source]:
     elif files := _files(os.fspath(data)):
         with _unchanged(os.fspath(data)):
             origin = Origin(os.fspath(data), _sha256(files), tuple(map(Path.absolute, files)))
-            yield Source(origin, files, in_parts=files != (Path(data),))
+            yield Source(origin, files, root=None if files == (Path(data),) else _root(Path(data)))
     else:
         with tempfile.TemporaryDirectory(prefix="shiftcert-") as folder:
             copy = Path(folder, "input")
@@ -61,10 +67,19 @@ def _files(name: str) -> tuple[Path, ...]:
     if os.path.isdir(name):  # noqa: PTH112
         if (path / "_delta_log").exists():
             raise InputError(f"{name}: a Delta table keeps deleted rows too; export it as Parquet")
-        found = [part.relative_to(path) for part in sorted(path.rglob("*")) if part.is_file()]
-        return tuple(path / part for part in found if all(n[0] not in "._" for n in part.parts))
-    matches = map(Path, sorted(glob.glob(name, recursive=True)))  # noqa: PTH207
-    return tuple(match for match in matches if match.is_file() and match.name[0] != "_")
+        found = sorted(path.rglob("*"))
+    else:
+        found = sorted(map(Path, glob.glob(name, recursive=True)))  # noqa: PTH207
+    root = _root(path)
+    files = {file: file.relative_to(root).parts for file in found if file.is_file()}
+    return tuple(file for file, names in files.items() if all(n[0] not in "._" for n in names))
+
+
+def _root(path: Path) -> Path:
+    """A folder itself, or the one above a pattern's first wildcard."""
+    if os.path.isdir(path):  # noqa: PTH112
+        return path
+    return Path(*itertools.takewhile(lambda name: not re.search(r"[*?[]", name), path.parts))
 
 
 def _copy_pipe(name: str, copy: Path) -> str:
