@@ -149,11 +149,15 @@ def match_classes(names: Sequence[str], classes: Sequence[str], listed: bool) ->
     return {name: classes[at] for name, at in zip(names, positions, strict=True) if at is not None}
 
 
-def as_strings(cells: pl.Series) -> pl.Series:
-    """Cells as the text that a CSV file would hold. A missing one is ""."""
+def _check_has_text(cells: pl.Series) -> None:
     if cells.dtype.is_nested() or isinstance(cells.dtype, _WITHOUT_TEXT):
         reason = f"expected one name, number or date in each row, not {cells.dtype.base_type()}"
-        raise InputError(reason, column=cells.name)
+        raise InputError(f"{reason}; convert the column", column=cells.name)
+
+
+def as_strings(cells: pl.Series) -> pl.Series:
+    """Cells as the text that a CSV file would hold. A missing one is ""."""
+    _check_has_text(cells)
     if cells.dtype.is_float():
         cells = cells.fill_nan(None)
     return cells.cast(pl.String).fill_null("")
@@ -166,6 +170,7 @@ def as_names(cells: pl.Series) -> pl.Series:
 
 def as_categories(cells: pl.Series, tidy: Callable[[pl.Series], Any]) -> pl.Series:
     """Cells as categorical text. Each distinct one is spelt and tidied only once."""
+    _check_has_text(cells)
     distinct = cells.unique()
     return cells.replace_strict(distinct, tidy(as_strings(distinct)), return_dtype=pl.Categorical)
 

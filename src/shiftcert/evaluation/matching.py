@@ -162,9 +162,10 @@ def _match(table: "Predictions", column: str, *, unnamed: bool) -> None:
 def _stated_class(table: "Predictions", name: str, option: str) -> str:
     matched = match_classes([name], table.classes, bool(table.coding.classes))
     if not matched:
-        reason = f"`{option}={name}` is not one of the classes {list_names(table.classes)}"
+        reason = f"{name!r} is not one of the classes {list_names(table.classes)}"
+        reason += f"; name one of those with `{option}=`"
         if len(table.classes) < 2:
-            reason += "; if no row has it, list both classes with `classes=`"
+            reason += ", or list both classes with `classes=` if no row has it"
         raise table.error(reason, option=option)
     return matched[name]
 

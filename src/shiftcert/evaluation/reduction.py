@@ -87,19 +87,26 @@ def naming_rows(positions: pl.Series) -> Iterator[None]:
 def with_logits_in_lists(request: Request, first: pl.DataFrame) -> Request:
     """Hugging Face keeps a list of logits for each row under the name "predictions"."""
     roles = dict(request.roles)
-    for role in ("prediction", "score") if request.of_classifier else ():
-        if role not in roles or not cells.holds_vectors(first[roles[role][0]]):
-            continue
-        [column] = roles.pop(role)
-        with naming_rows(first[ROW]):
-            values, _ = cells.as_vectors(first[column], request.numbers)
-        if (values % 1 == 0).all():
-            raise InputError("a row holds several classes, where one is expected", column=column)
-        if request.soft and outputs.look_like_probabilities(values):
-            advice = f"`probabilities={column}` or `logits={column}`"
-            reason = f"its lists would count as logits, but they sum to 1. Give {advice}"
-            raise InputError(reason, column=column, option="probabilities")
-        roles.setdefault("logits", (column,))
+    with_lists = {
+        role: roles[role][0]
+        for role in ("prediction", "score")
+        if role in roles and cells.holds_vectors(first[roles[role][0]])
+    }
+    if not (request.of_classifier and with_lists):
+        return request
+    role, column = with_lists.popitem()
+    advice = f"give `probabilities={column}` or `logits={column}`"
+    if role == "score":
+        reason = f"it holds lists. If their entries are in the order of the classes, {advice}"
+        raise InputError(reason, column=column, option="probabilities")
+    with naming_rows(first[ROW]):
+        values, _ = cells.as_vectors(first[column], request.numbers)
+    if (values % 1 == 0).all():
+        raise InputError("a row holds several classes, where one is expected", column=column)
+    if request.soft and outputs.look_like_probabilities(values):
+        reason = f"its lists would count as logits, but they sum to 1; {advice}"
+        raise InputError(reason, column=column, option="probabilities")
+    roles.setdefault("logits", roles.pop("prediction"))
     return replace(request, roles=roles)
 
 

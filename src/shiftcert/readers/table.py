@@ -105,7 +105,7 @@ class Table:
         wanted = pl.nth([self.columns[name] for name in names])
         # Polars notices a stray quotation mark or an extra cell only if it parses every column.
         cells = self.cells if self.first_line else self.cells.select(wanted)
-        start, last = 0, None
+        start, kept, last = 0, 0, None
         for batch in cells.collect_batches(chunk_size=batch_rows(cells.collect_schema())):
             rows = pl.int_range(start, start + len(batch), dtype=pl.UInt32, eager=True).alias(ROW)
             start += len(batch)
@@ -117,6 +117,8 @@ class Table:
                 holds_data = self._holds_data(batch)
                 if not holds_data.all():
                     batch, rows = batch.filter(holds_data), rows.filter(holds_data)
+                self._refuse_gaps(batch, rows, kept)
+                kept += len(batch)
                 last = (batch.to_series(0), rows) if len(batch) else last
                 batch = batch.select(wanted)
             if len(batch):
@@ -127,9 +129,8 @@ class Table:
 
     def _holds_data(self, batch: pl.DataFrame) -> pl.Series:
         """False for a row that is empty or repeats the header. A column or two usually tell."""
-        # In a single column, pandas writes "" for a missing value, so that no reader skips it.
         empty = pl.repeat(True, len(batch), eager=True)
-        if self.quoted and len(self.header) == 1:
+        if self.quoted and len(self.header) == 1:  # pandas writes "" for a missing value.
             empty = batch.to_series(0).ne_missing("")
         # In a single column, such as "correct", the name may be a value too.
         repeats = pl.repeat(len(self.header) > 1, len(batch), eager=True)
@@ -148,6 +149,19 @@ class Table:
                 f"{self.separator!r} needs a quotation mark at each end"
             )
             raise InputError(reason, row=rows[first_row(extra)])
+
+    def _refuse_gaps(self, batch: pl.DataFrame, rows: pl.Series, kept: int) -> None:
+        """A missing value that has left no empty cell. ``kept`` rows of data came before these."""
+        if len(self.header) == 1:
+            expected = pl.int_range(kept, kept + len(rows), eager=True)
+            if (rows != expected).any():
+                reason = (
+                    "in a table of one column, an empty row may be a lost value; fill or delete it"
+                )
+                raise InputError(reason, row=expected[first_row(rows != expected)])
+        elif self.separator == " " and (short := batch.to_series(-2).is_null()).any():
+            reason = "a cell is missing, and spaces do not show which; save the table with commas"
+            raise InputError(reason, row=rows[first_row(short)])
 
     def _refuse_joined_rows(self, batch: pl.DataFrame, rows: pl.Series) -> None:
         """Two stray quotation marks make one cell of the end of a row, whole rows, and a start."""

@@ -24,8 +24,8 @@ MOST_EMPTY_CHARACTERS = 32 * 2**20
 MOST_DOCUMENT_BYTES = 256 * 2**20  # for a file that is parsed whole, such as a JSON array
 
 _CHUNK = 2**20
-# A row ends with its line, unless that is within a short cell in quotation marks, such as a name.
-_ROW = re.compile(r'((?:[^\n"]++|(?<![^\n\t,;])"[^"]{0,200}"(?![^\n\t,;])|")*+)\n?')
+# A row ends with its line, unless that is within a cell in quotation marks.
+_ROW = re.compile(r'((?:[^\n"]++|(?<![^\n\t,;])"(?:[^"]|"")*+"(?![^\n\t,;])|")*+)\n?')
 _QUOTED = r'"[^"]*"'
 _ARFF_ATTRIBUTE = re.compile(r"""(?im)^@attribute\s+('[^']*'|"[^"]*"|\S+)""")
 # Python writes NaN into JSON, which has no such word.
@@ -46,7 +46,7 @@ def of_text(content: Any, copy: Path, is_name: HeaderTest) -> Table:
     text.seek(0)
     if len(re.findall("[\0-\x08]", start[:1000])) > 2:
         raise InputError("this is not CSV, JSON, Parquet, Feather, ARFF, a spreadsheet or .npz")
-    if re.match(r'\[\s*[\[\]{]|\{\s*["}]', start) or start.count('\n{"') > 1:
+    if re.match(r'\[\s*[\[\]{]|\{\s*["}]', start):
         return _of_json(text, copy, is_array=start.startswith("["))
     if _ARFF_ATTRIBUTE.search(start):
         return _of_arff(_chunks(text), copy)

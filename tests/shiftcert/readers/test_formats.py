@@ -207,6 +207,43 @@ def test_a_folder_of_parts_is_one_table(read, tmp_path):
         assert read(path, by="day").rows["group"].to_list() == ["0", "1", "1"]
 
 
+def test_only_a_tables_own_folders_give_it_columns_and_rows(read, tmp_path):
+    root = tmp_path / "label=tea/_runs"
+    for name in ("v=1.1", "v=1.10", "v=a%2Fb", "v=__HIVE_DEFAULT_PARTITION__", "_temporary"):
+        (root / name).mkdir(parents=True)
+        FRAME[:1].write_parquet(root / name / "part.parquet")
+    for path in (root, root / "**/*.parquet"):
+        rows = read(path, by="v").rows
+        assert sorted(rows["group"]) == ["(empty)", "1.1", "1.10", "a/b"]
+        assert set(rows["label"]) == {"café"}
+
+
+@pytest.mark.parametrize("answer", ["Step one, then\n" * 30 + "two", 'So:\n{"a": 1}\n{"a": 2}\n'])
+def test_a_cell_may_hold_a_long_answer_of_several_lines(values, answer):
+    frame = pl.DataFrame({"answer": [answer] * 3, "correct": [1, 0, 1]})
+    assert values(frame.write_csv(), "pass-rate", value="correct") == [1, 0, 1]
+
+
+def test_a_missing_value_that_leaves_no_empty_cell_is_refused(values, refusal):
+    assert values("value\n1\n0\n\n\n", "pass-rate") == [1, 0]
+    assert refusal("value\n1\n\n0\n", "pass-rate").row == 1
+    assert refusal(pd.DataFrame({"value": [1, None]}).to_csv(index=False), "pass-rate").row == 1
+    assert refusal("age label prediction note\n3 1 1 1\n 0 1 1\n").row == 1
+
+
+def test_a_list_under_the_name_of_scores_needs_its_kind_named(values, refusal):
+    content = written(pl.DataFrame({"label": [0, 1], "score": [[0.25], [0.25]]}).write_parquet)
+    assert refusal(content).option == "probabilities"
+    assert values(content, probabilities="score") == [0, 1]
+
+
+def test_a_pandas_column_that_has_no_text_matters_only_if_it_is_used(values, refusal):
+    sparse = pd.arrays.SparseArray([0, 1, 0])
+    frame = FRAME.to_pandas().assign(image=[b"\xff\xd8"] * 3, dummy=sparse)
+    assert values(frame, "brier") == pytest.approx(BRIER)
+    assert refusal(frame, by="image").column == "image"
+
+
 def test_a_key_may_hold_numbers_and_truth_values(values):
     content = '{"value": true}\n{"value": 0.0}\n{"value": 1}\n'
     assert values(content, "pass-rate") == [1, 0, 1]
@@ -334,12 +371,6 @@ def test_text_past_a_limit_is_refused(refusal, monkeypatch, limit, content):
 def test_an_error_names_the_line_however_many_are_skipped(refusal):
     error = refusal("A title\n\nlabel,score\n1,0.5\n\n \nlabel,score\n0,high\n")
     assert (error.place, error.column) == ("line 8", "score")
-
-
-def test_a_missing_value_in_a_single_column_is_no_empty_row(values, refusal):
-    content = pd.DataFrame({"loss": [0.5, None, 1]}).to_csv(index=False)
-    assert refusal(content, "loss", {"bounds": (0, 1)}).row == 1
-    assert values('loss\n"0.5"\n\n1\n', "loss", {"bounds": (0, 1)}) == [0.5, 1]
 
 
 def test_rows_keep_their_positions_across_batches(refusal):
