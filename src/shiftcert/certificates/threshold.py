@@ -89,11 +89,11 @@ class ThresholdSearch:
         """
         if metric.form is Form.POSITIVES:
             positives = [group.positives for group in self.groups.values()]
-            return 1 - max(self._mistakes(rows, rows.values < threshold) for rows in positives)
+            return 1 - max(self._mistakes(rows, threshold, positive=True) for rows in positives)
         recall = max(limit.value for limit in self.limits if limit.is_upper)
         values = []
         for group in self.groups.values():
-            fpr = self._mistakes(group.negatives, group.negatives.values >= threshold)
+            fpr = self._mistakes(group.negatives, threshold, positive=False)
             prevalence = group.lowest_prevalence if metric.depends_on_prevalence else 0.5
             values.append(float(from_rates(metric, recall, fpr, prevalence)))
         return min(values) if metric.higher_is_better else max(values)
@@ -124,11 +124,16 @@ class ThresholdSearch:
         first = bisect_left(scores, True, key=meets)
         return float(scores[first]) if first < len(scores) else None
 
-    def _mistakes(self, rows: Sample, wrong: NDArray[np.bool_]) -> float:
+    def _mistakes(self, rows: Sample, threshold: float, *, positive: bool) -> float:
         """The most that the rate of mistakes in one class can be, within the radius."""
-        mistakes, plan = rows.of_events(wrong), self.plan
-        if wrong.all() or not wrong.any():
-            plan = replace(plan, method="sharp")  # The approximation would have no spread.
+        scores, plan = rows.values, self.plan
+        wrong = scores < threshold if positive else scores >= threshold
+        if plan.approximate and self.sampling_error and len(rows) and not wrong.any():
+            # The approximation needs a spread. The bound at the first mistake holds here too.
+            wrong = scores == (scores.min() if positive else scores.max())
+        if wrong.all():
+            plan = replace(plan, method="sharp")
+        mistakes = rows.of_events(wrong)
         rate = mistakes.mean_bound(plan) if self.sampling_error or not len(rows) else mistakes.mean
         return min(1.0, float(zero_one(rate, np.array(self.radius))) + ROUNDING_MARGIN)
 

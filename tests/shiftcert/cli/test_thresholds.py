@@ -115,3 +115,15 @@ def test_a_search_without_a_proof_is_refused(rows, require, options, option):
     with pytest.raises(shiftcert.InputError) as raised:
         search(rows, *require, **options)
     assert raised.value.option == option
+
+
+def test_the_approximation_finds_the_thresholds_of_a_model_that_makes_few_mistakes():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(2, size=4000)
+    scores = 1 / (1 + np.exp(-rng.normal(5 * labels - 2.5)))
+    rows = pl.DataFrame({"label": labels, "score": scores, "day": np.arange(4000) % 40})
+    options = {"require": ["recall>=0.9", "fpr<=0.1"], "cluster": "day", "method": "normal"}
+    assert shiftcert.certify_table(rows, threshold=0.5, radius=0, **options)
+    found = shiftcert.certify_table(rows, threshold="auto", radius=0, **options)
+    low, high = found.to_dict()["thresholds"]
+    assert low < 0.5 < high
