@@ -28,7 +28,8 @@ def draw_monitoring(result: "Monitoring") -> Figure:
     for ax, timeline in zip(axes, result.timelines, strict=True):
         _draw_intervals(ax, timeline.windows)
         _draw_requirement(ax, timeline)
-        ax.set_ylabel(timeline.metric.title)
+        title, cap = timeline.metric.title, timeline.metric.cap
+        ax.set_ylabel(title if cap is None else f"{title}, errors capped at {cap:g}")
         style_axes(ax, percent=timeline.metric.percent)
 
     names = [short(str(window.window)) for window in result.windows]

@@ -31,7 +31,7 @@ def render_text(document: Document, spell: Callable[[str], str] = str) -> str:
         for grid in document.grids:
             console.print()
             console.print(_plain(grid.title, "bold"))
-            console.print(_table(grid))
+            console.print(_table(grid), crop=False)
             if grid.caption:
                 console.print(_plain(spell(grid.caption), "dim"))
         if document.notes:
@@ -65,9 +65,12 @@ def _pairs(pairs: Sequence[tuple[str, str]], gap: int, style: str = "") -> Table
 def _table(grid: Grid) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="")
     for index, header in enumerate(grid.headers):
+        is_text = index in grid.text_columns
         table.add_column(
             _plain(header),
-            justify="left" if index in grid.text_columns else "right",
+            justify="left" if is_text else "right",
+            # A number that is folded would be misread.
+            min_width=None if is_text else max((len(row[index]) for row in grid.rows), default=0),
             style="bold" if index == grid.key_column else "",
             overflow="fold",
         )
