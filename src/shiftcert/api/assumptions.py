@@ -59,6 +59,8 @@ def check_stated(
             "If the rows are independent, say `cluster=False`."
         )
         missing["cluster"] = False
+        if "weight" not in tables[0].stated and not tables[0].questions:
+            requests.append("If one says how much each row counts, name it with `weight=`.")
     if not cluster and len(ids := tables[0].roles.get("id", ())) > 1:
         requests.append(
             "Several columns make up a row's id, so rows that share one may be related. "

@@ -12,6 +12,7 @@ from shiftcert.api.question import check_one_decision, listed, metrics_and_requi
 from shiftcert.drift.gate import Gate
 from shiftcert.drift.monitoring import Assumptions, Monitor
 from shiftcert.drift.outputs import check_same_classifier, notes_on_outputs, shared_score
+from shiftcert.drift.sampled import check_days_drawn_alike
 from shiftcert.drift.strata import Move
 from shiftcert.drift.timeline import HISTORY, Status, Timeline, Window
 from shiftcert.drift.windows import Windows, by_column, by_rows, check_windowing
@@ -205,6 +206,8 @@ def monitor(
         raise new.error(reason, option="cluster")
 
     windows = by_rows(len(new), rows) if rows else by_column(new.rows["window"], period)
+    if sampled is not None and period is not None:
+        check_days_drawn_alike(new.rows, windows.of_rows, sampled)
     judged = windows.judged(last)
     assumptions = Assumptions(delta, assumed, sampled, seed)
     monitors = [_monitor(old, new, each, windows, assumptions) for each in metrics]

@@ -62,7 +62,6 @@ class Monitor:
     ) -> None:
         self.metric, self.windows, self.assumptions = source.metric, windows, assumptions
         self.weighted = "weight" in target.rows
-        self.uncapped = _uncapped_errors(source, target, windows)
         self._strata = Strata(source, score, assumptions.seed)
         self._cells = cells = self._strata.count(target, windows.of_rows)
         count, delta = len(windows), assumptions.delta
@@ -81,6 +80,7 @@ class Monitor:
         self.mean_losses = self._estimated_mean_losses()
 
         sampled = self.drawn.sizes.any(axis=0)
+        self.uncapped = _uncapped_errors(source, target, windows, sampled | self.complete)
         self._by_labels = np.array([self.labels.best, self.labels.worst])
         for t in np.flatnonzero(sampled).tolist():
             draw = self.draw(t)
@@ -183,8 +183,11 @@ class Monitor:
         return bool((self._needed_by_labels(outside, strict_delta) > self.radii).any())
 
 
-def _uncapped_errors(source: Evaluation, target: Evaluation, windows: Windows) -> Array:
-    """A capped metric without its cap: on each window's labelled rows, or else on the source."""
+def _uncapped_errors(source: Evaluation, target: Evaluation, windows: Windows, own: Mask) -> Array:
+    """A capped metric without its cap, on each window's labelled rows.
+
+    Only the ``own`` windows have labels that speak for all rows. No other is below the source.
+    """
     if source.metric.cap is None:
         return np.full(len(windows), np.nan)
     power = source.metric.power
@@ -195,8 +198,9 @@ def _uncapped_errors(source: Evaluation, target: Evaluation, windows: Windows) -
         return (weight * errors**power).sum() / (weight * errors.is_not_null()).sum()
 
     rows = target.rows.with_columns(window=windows.of_rows)
-    means = rows.group_by("window").agg(mean=mean(target)).sort("window")["mean"]
-    return means.fill_nan(source.rows.select(mean(source)).item()).to_numpy() ** (1 / power)
+    means = rows.group_by("window").agg(mean=mean(target)).sort("window")["mean"].to_numpy()
+    at_least_source = np.fmax(means, source.rows.select(mean(source)).item())
+    return np.where(own & ~np.isnan(means), means, at_least_source) ** (1 / power)
 
 
 def _number(value: float) -> float | None:

@@ -122,6 +122,27 @@ def check_drawn_at_random(cells: pl.DataFrame, column: str) -> None:
         )
 
 
+def check_days_drawn_alike(rows: pl.DataFrame, windows: pl.Series, column: str) -> None:
+    """Refuse windows that join days which were drawn at different rates, as weeks in a month are.
+
+    Bernstein's inequality bounds how far a day's count of drawn rows can stray by chance.
+    """
+    marks = pl.LazyFrame({"day": rows["window"], "sampled": rows["sampled"], "window": windows})
+    days = marks.group_by("window", "day").agg(rows=pl.len(), drawn=pl.sum("sampled"))
+    share = pl.sum("drawn").over("window") / pl.sum("rows").over("window")
+    counts = days.with_columns(expected=pl.col("rows") * share).collect(engine="streaming")
+    stray = (pl.col("drawn") - pl.col("expected")).abs()
+    level = math.log(2 * len(counts) / _FALSE_REFUSALS)
+    uneven = counts.filter(stray**2 > 2 * (pl.col("expected") + stray / 3) * level).sort("day")
+    if len(uneven):
+        day, drawn, expected = uneven.select("day", "drawn", "expected").row(0)
+        raise InputError(
+            f"{column!r} marks {drawn:,} rows of {day}, where an even draw from its window would "
+            f"mark about {expected:,.0f}. Draw from whole windows, and give their `period=`",
+            option="period",
+        )
+
+
 def stratifying_helps(rows: Array, error_rates: Array, delta: float) -> bool:
     """Whether two parts should give a narrower interval for an error, at the source's rates."""
     shares = rows / rows.sum()

@@ -36,7 +36,7 @@ class Window:
     Attributes:
         radius: The hidden shift that the interval allows for; None if it rests on labels alone.
         measured: The metric on the ``n_labelled`` rows that have a label.
-        uncapped: A capped metric without its cap, on those rows or else on the source.
+        uncapped: A capped metric without its cap, on those rows or, if worse, on the source.
         needed_radius: The least radius that would have held that value, without sampled labels.
         n_sampled: The rows that were drawn at random, of which ``n_sampled_labelled`` have a label.
         unfamiliar: The share of rows that count as the worst case, being unlike the source's.
@@ -90,6 +90,11 @@ class Timeline:
     settled: bool = False
     tipping_radius: float | None = None
     alarm: Window | None = None
+
+    def __bool__(self) -> bool:
+        if self.passed is None:
+            raise TypeError("nothing is required of this metric, so it is neither true nor false")
+        return self.passed
 
     @property
     def status(self) -> Status | None:

@@ -57,7 +57,7 @@ _SERVES = {
     Reads.VALUES: ("value",),
     Reads.ESTIMATES: ("prediction",),
 }
-_WEIGHT_NAME = re.compile(r"(.*_)?(weights?|wt|wgt|counts?|freq|frequency)|n")
+_WEIGHT_NAME = re.compile(r".*weights?|(.*_)?(wt|wgt|ipw|counts?|freq|frequency)|n")
 _ID_NAME = re.compile(r"(?!.*(label|class|pred))(.*[_.])?(id|uid|uuid)")
 # What pandas and R call the column of row numbers that they write first.
 _INDEX_NAME = re.compile(r"@1|Unnamed: 0|\.\.\.1|__index_level_0__")

@@ -111,11 +111,14 @@ def _names(given: Any) -> list[str]:
 
 
 def _columns_beside(table: Table, given: Mapping[str, Sequence[str]], *, is_target: bool) -> Beside:
+    # Weights under another name than the source's must not pass for none.
+    has_weights = any(map(columns.is_named_as_weight, table.columns))
+    may_lack = ("cluster",) if has_weights else ("cluster", "weight")
     beside = {}
     for option, names in given.items():
         if len(names) > 1 and option not in ("by", "segment", "id"):
             raise InputError(f"`{option}=` takes one column, not {len(names)}", option=option)
-        if is_target and option in ("cluster", "weight"):
+        if is_target and option in may_lack:
             names = [name for name in names if table.matches(name)]
         if names:
             role = "group" if option == "by" else option

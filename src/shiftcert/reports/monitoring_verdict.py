@@ -115,10 +115,9 @@ def _worst_window(timeline: Timeline) -> str:
     window, words, claim = timeline.worst, MetricWords(timeline.metric), _claim(timeline)
     assert window is not None
     if window.status is Status.CANNOT_TELL and (window.uncapped or 0) > (timeline.required or 0):
-        rows = "its labels show" if window.n_labelled else "the source shows"
         return (
             f"in window {window.window}, the {words.noun} must be {claim}, but without the cap "
-            f"{rows} {words.value(window.uncapped or 0)}."
+            f"the labels of this window or of the source show {words.value(window.uncapped or 0)}."
         )
     if timeline.settled and window.measured is not None and window.n_labelled == window.n:
         finding = f"is {words.value(window.measured)} by its labels, and must be {claim}"

@@ -223,12 +223,33 @@ def test_rows_that_were_picked_by_the_models_output_are_no_random_sample():
     assert refusal.value.option == "sampled"
 
 
+def test_weeks_that_were_drawn_alone_are_no_random_sample_of_their_month():
+    quiet = sampled(30, day=date(2021, 2, 1))
+    busy = window(120, 180, 9700, drawn=300, day=date(2021, 2, 8))
+    options = {"window": "day", "sampled": "sampled"}
+    assert statuses(gate([quiet, busy], period="week", **options))[0] == "certified"
+    with pytest.raises(InputError) as refusal:
+        gate([quiet, busy], period="month", **options)
+    assert refusal.value.option == "period"
+    assert gate([quiet, sampled(30, day=date(2021, 2, 8))], period="month", **options)
+
+
+def test_a_target_may_lack_the_weights_but_not_hide_them_under_another_name():
+    source, target = SOURCE.with_columns(w=2), window(0, 0, 1000).drop("sampled")
+    options = {"rows": 1000, "radius": 0, "require": 0.3, "weight": "w", "cluster": False}
+    assert monitor(source, target, **options)
+    with pytest.raises(InputError) as refusal:
+        monitor(source, target.with_columns(weight=2), **options)
+    assert refusal.value.option == "weight"
+
+
 def test_every_requirement_is_judged():
     requirements = ["error<=0.2", "accuracy>=0.95", 0.3]
     found = gate([sampled(30)], requirements, sampled="sampled")
     results = {(r["metric"], r["require"]): r["passed"] for r in found.to_dict()["requirements"]}
     assert results == {("error", 0.2): True, ("accuracy", 0.95): False, ("error", 0.3): True}
     assert (found.passed, len(found.to_frame())) == (False, 3)
+    assert sorted(map(bool, found.requirements)) == [False, True, True]
     assert len(found.plot().axes) == 3
 
 
@@ -255,6 +276,8 @@ def test_a_capped_error_cannot_pass_if_the_uncapped_one_breaks_the_requirement()
     assert judged(mild, mild) == ("certified", 2)
     assert judged(mild, wild) == ("cannot tell", 10)
     assert judged(wild, mild.drop("label")) == ("cannot tell", 10)
+    one_label = mild.with_columns(label=pl.when(pl.int_range(pl.len()) == 0).then("label"))
+    assert judged(wild, one_label) == ("cannot tell", 10)
 
 
 def alarm(windows, require=0.2, **options):
