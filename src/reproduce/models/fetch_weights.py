@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, is_offline_mode, try_to_load_from_cache
+from huggingface_hub import hf_hub_download, is_offline_mode
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
 from reproduce.files import atomic, read_json
@@ -65,8 +65,6 @@ def download(name: str, revision: str | None = None) -> Path:
 
 def _download_if_present(name: str, file: str, commit: str) -> None:
     """Pass over a file that the model lacks, but not one that the network failed to bring."""
-    if try_to_load_from_cache(name, file, revision=commit):  # cached, or known to be absent
-        return
     try:
         hf_hub_download(name, file, revision=commit)
     except EntryNotFoundError as error:

@@ -80,12 +80,9 @@ def own_hub(tmp_path, monkeypatch):
         server.absent, server.asked, server.cut = 404, [], ()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         cache, address = tmp_path / "cache", f"http://127.0.0.1:{server.server_port}"
-        for function, own in [
-            ("hf_hub_download", {"endpoint": address, "token": False}),
-            ("try_to_load_from_cache", {}),
-        ]:
-            local = partial(getattr(fetch_weights, function), cache_dir=cache, **own)
-            monkeypatch.setattr(fetch_weights, function, local)
+        own = {"cache_dir": cache, "endpoint": address, "token": False}
+        local = partial(fetch_weights.hf_hub_download, **own)
+        monkeypatch.setattr(fetch_weights, "hf_hub_download", local)
         yield server
         server.shutdown()
 
