@@ -31,6 +31,16 @@ def test_a_collapsed_model_stops_the_run_and_keeps_its_weights(fresh):
     assert kept(fresh)
 
 
+def test_a_failure_leaves_no_older_figure_and_is_not_forgotten(fresh):
+    fresh.run("fig02")
+    first = kept(fresh)
+    configure(fresh, least_accuracy=0.999)
+    fresh.run("fig02", succeeds=False)
+    assert not list(fresh.root.glob("figures/**/*.png"))
+    assert "rule predict_split" in fresh.run("-n", "fig02")
+    assert kept(fresh) == first
+
+
 def test_an_edit_keeps_the_weights_that_took_a_gpu_until_the_user_asks(fresh):
     configure(fresh, gpu=True)
     fresh.run(WEIGHTS, ELU, **CPU)

@@ -59,8 +59,16 @@ class Guard:
             sys.exit(f"\n{preflight.message(problems)}")
 
     def on_error(self) -> None:
-        """End with each failed job's message, which is far above by now."""
+        """Delete what the failed jobs have outdated, and end with their messages."""
+        dag = self._workflow.dag
         failed = _ours(job for job in self._workflow.scheduler.failed if not job.is_group())
+        # Snakemake would not repeat a failed job while the files that follow from it exist.
+        for job in _ours(dag.bfs(dag.depending, *failed)):
+            for path in map(Path, job.output):
+                if path.is_dir() and not path.is_symlink():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink(missing_ok=True)
         errors = {logged_error(Path(job.log[0])) for job in failed}
         for error in sorted(filter(None, errors)):
             print(f"\n{error}\n", file=sys.stderr)
