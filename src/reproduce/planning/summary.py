@@ -9,8 +9,8 @@ from reproduce.files import read_json
 # For a whole run. docs/benchmarks.md gives the methods.
 EXPECTED = {
     "demo": "a few minutes on two cores",
-    "laptop": "about 20 minutes on two cores",
-    "rehearsal": "about 20 minutes on two cores",
+    "laptop": "about 15 minutes on two cores",
+    "rehearsal": "about 15 minutes on two cores",
 }
 PROJECTION = Path("data/rehearsal/costs.json")
 
