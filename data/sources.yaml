@@ -121,10 +121,11 @@ co2:
   addresses: # the copy that Stephenson et al. read; Scripps serves only its latest revision
     - https://raw.githubusercontent.com/checkGP/checkGP/c62143941644729ccfb85e0299ce7b4ca8810041/data/
   files:
-    maunaloa.csv: sha256:e7b8add8d519c29306b074d54f5084caacfbfa65d02c2ec15f43c5c745453051
+    maunaloa.csv: &maunaloa sha256:e7b8add8d519c29306b074d54f5084caacfbfa65d02c2ec15f43c5c745453051
   copies:
     - [monthly_in_situ_co2_mlo_2021.csv]
-    - [monthly_in_situ_co2_mlo.csv]
+  checksums:
+    monthly_in_situ_co2_mlo_2021.csv: *maunaloa
 
 heart_rate:
   title: PhysioNet/CinC Challenge 2019, 30 patients of training set A

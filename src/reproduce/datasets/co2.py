@@ -8,9 +8,8 @@ import numpy as np
 from reproduce.files import write_json
 from reproduce.job import JobError, run
 
-# The paper's release of early 2021, under the authors' name and a mirror's; then the current one.
-RELEASES = ("maunaloa.csv", "monthly_in_situ_co2_mlo_2021.csv", "monthly_in_situ_co2_mlo.csv")
-# Later releases add the station's name to these columns of numbers.
+# The paper's release of early 2021, under the authors' name and a mirror's.
+NAMES = ("maunaloa.csv", "monthly_in_situ_co2_mlo_2021.csv")
 COLUMNS = 10
 DATE_COLUMN, PPM_COLUMN = 3, 4
 MISSING = -99.99
@@ -26,10 +25,10 @@ class Record:
 
 
 def read_release(folder: Path) -> Record:
-    """The measured months of the first Scripps release that ``folder`` holds."""
-    path = next((folder / name for name in RELEASES if (folder / name).exists()), None)
+    """The measured months of the Scripps release that ``folder`` holds."""
+    path = next((folder / name for name in NAMES if (folder / name).exists()), None)
     if path is None:
-        raise JobError(f"{folder} holds none of {', '.join(RELEASES)}")
+        raise JobError(f"{folder} holds none of {', '.join(NAMES)}")
     lines = path.read_text("utf-8", errors="replace").splitlines()
     months = [line for line in lines if line.partition(",")[0].strip().isdigit()]
     if not months:

@@ -24,7 +24,7 @@ def main(*, table: Path | None, source: str, output: Path, given: Path | None = 
             _link_images(entry, given, mirror, folder)
         elif copy := entry.mirrored_copy(mirror):
             for path in copy:
-                _verify(path, _listed_checksum(path, mirror))
+                _verify(path, entry.checksums.get(path.name) or _listed_checksum(path, mirror))
                 shutil.copyfile(path, folder / path.name)
         else:
             _gather_publishers_files(entry, mirror, output.parent / DOWNLOADS, folder)

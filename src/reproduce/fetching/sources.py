@@ -26,6 +26,7 @@ class Source:
     ``files`` maps the publisher's file names to checksums; each is served under any of
     ``addresses``. ``members`` are the files wanted from a source that is one archive. ``copies``
     are other sets of files that serve as well, if the mirror's ``folder`` holds one whole.
+    ``checksums`` has those that are known of such files.
     A source with a ``setting`` cannot be downloaded: the user gives ``imagenet.<setting>``.
     """
 
@@ -38,6 +39,7 @@ class Source:
     files: dict[str, str | None] = field(default_factory=dict)
     members: list[str] = field(default_factory=list)
     copies: list[list[str]] = field(default_factory=list)
+    checksums: dict[str, str] = field(default_factory=dict)
     setting: str | None = None
     megabytes: float | None = None
 

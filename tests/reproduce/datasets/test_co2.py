@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from reproduce.datasets import co2
+from reproduce.fetching import fetch
 from reproduce.fetching.sources import read_sources
 from reproduce.job import JobError
 
@@ -17,7 +18,7 @@ def test_another_file_or_one_that_is_cut_off_is_refused(tmp_path, text):
         co2.read_release(tmp_path)
 
 
-def test_the_release_of_2021_is_preferred(mirror):
+def test_the_release_of_2021_is_read(mirror):
     """The count and mean before 2004 are those of an independent NumPy prototype."""
     record = co2.read_release(mirror / "co2")
     training = np.array(record.ppm)[np.array(record.years) < 2004]
@@ -33,12 +34,13 @@ def test_the_authors_file_is_the_release_of_2021(mirror, tmp_path):
     assert co2.read_release(tmp_path).source.endswith("2021")
 
 
-def test_the_current_release_stands_in_under_its_own_year(mirror, tmp_path):
-    """The release of February 2025 measures 798 months, from March 1958 to January 2025."""
-    shutil.copy(mirror / "co2" / "monthly_in_situ_co2_mlo.csv", tmp_path)
-    record = co2.read_release(tmp_path)
-    assert (len(record.ppm), record.years[0], record.years[-1]) == (798, 1958.2027, 2025.0411)
-    assert record.source.endswith("2025")
+def test_a_mirrors_copy_that_lacks_some_years_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "co2").mkdir()
+    copy = tmp_path / "co2/monthly_in_situ_co2_mlo_2021.csv"
+    copy.write_text("1958, 04, 21290, 1958.2877, 317.45, 315.16, 317.30, 314.99, 317.45, 315.16\n")
+    monkeypatch.setenv("SHIFTCERT_DATA_MIRROR", str(tmp_path))
+    with pytest.raises(JobError, match=copy.name):
+        fetch.main(table=None, source="co2", output=tmp_path / "raw/co2")
 
 
 def test_statsmodels_weeks_become_months():
