@@ -10,7 +10,7 @@ from reproduce.files import read_json
 EXPECTED = {
     "demo": "a few minutes on two cores",
     "laptop": "about 15 minutes on two cores",
-    "rehearsal": "about 15 minutes on two cores",
+    "rehearsal": "about 10 minutes on two cores",
 }
 PROJECTION = Path("data/rehearsal/costs.json")
 
