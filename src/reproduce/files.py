@@ -23,15 +23,15 @@ def atomic(path: Path) -> Iterator[Path]:
     for leftover in path.parent.glob(f"{glob.escape(prefix)}*~{glob.escape(path.name)}"):
         writer = leftover.name.removeprefix(prefix).partition("~")[0]
         if writer.isdecimal() and not _is_another_live_process(int(writer)):
-            _remove(leftover)
+            remove(leftover)
     temporary = path.with_name(f"{prefix}{os.getpid()}~{path.name}")
     try:
         yield temporary
         if temporary.is_dir():
-            _remove(path)
+            remove(path)
         temporary.replace(path)
     finally:
-        _remove(temporary)
+        remove(temporary)
 
 
 def _is_another_live_process(pid: int) -> bool:
@@ -44,7 +44,8 @@ def _is_another_live_process(pid: int) -> bool:
     return pid != os.getpid()
 
 
-def _remove(path: Path) -> None:
+def remove(path: Path) -> None:
+    """Delete a file, a link or a whole folder, if there is one."""
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from reproduce.files import remove
 from reproduce.job import logged_error
 from reproduce.planning import cluster, preflight
 from reproduce.planning.calls import JOB
@@ -64,11 +65,8 @@ class Guard:
         failed = _ours(job for job in self._workflow.scheduler.failed if not job.is_group())
         # Snakemake would not repeat a failed job while the files that follow from it exist.
         for job in _ours(dag.bfs(dag.depending, *failed)):
-            for path in map(Path, job.output):
-                if path.is_dir() and not path.is_symlink():
-                    shutil.rmtree(path)
-                else:
-                    path.unlink(missing_ok=True)
+            for output in job.output:
+                remove(Path(output))
         errors = {logged_error(Path(job.log[0])) for job in failed}
         for error in sorted(filter(None, errors)):
             print(f"\n{error}\n", file=sys.stderr)
