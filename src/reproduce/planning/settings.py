@@ -127,10 +127,12 @@ def _mirror(configured: str | None) -> str | None:
 
 def _check_datasets(settings: Mapping[str, Any]) -> None:
     sources, used = read_sources(settings.get("sources_file")), sources_by_dataset(settings)
-    # One config.yaml serves every scale, so it may skip what only the full run has.
-    of_paper = _read(ROOT / "workflow/scales/paper.yaml")["datasets"]
-    for name in settings["skip"]:
-        _require("skip", "data set", name, list(dict.fromkeys([*used, *GP_SOURCES, *of_paper])))
+    if settings["skip"]:
+        # One config.yaml serves every scale, so it may skip what only the full run has.
+        of_paper = _read(ROOT / "workflow/scales/paper.yaml")["datasets"]
+        known = dict.fromkeys([*used, *GP_SOURCES, *of_paper])
+        for name in settings["skip"]:
+            _require("skip", "data set", name, known)
     for name, names in used.items():
         for source in sorted(names):
             _require(f"datasets.{name}", "source", source, sources)
